@@ -1,0 +1,1 @@
+"""Turn bibliographic records into a knowledge graph of their field."""

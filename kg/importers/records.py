@@ -1,0 +1,125 @@
+"""The plain records that every importer yields.
+
+The graph keeps them as JSON to undo an import, so their field names are part of the store's
+format: add fields with defaults, and never rename one without a migration.
+"""
+
+from msgspec import Struct
+
+MESH = "http://id.nlm.nih.gov/mesh/"
+
+
+class Institution(Struct, omit_defaults=True, frozen=True):
+    name: str
+    id: str = ""
+    country: str = ""
+
+
+class Author(Struct, omit_defaults=True, frozen=True):
+    """`name` is "Family, Given", "Given Family" or "Family G.H."; `id` is unique across vendors."""
+
+    name: str
+    id: str = ""
+    orcid: str = ""  # bare: 0000-0002-1825-0097
+    institutions: tuple[Institution, ...] = ()
+
+
+class Venue(Struct, omit_defaults=True, frozen=True):
+    name: str
+    id: str = ""
+    kind: str = ""  # journal, conference, book, repository or unknown
+    issns: tuple[str, ...] = ()
+
+
+class Subject(Struct, omit_defaults=True, frozen=True):
+    """A heading that a person assigned.
+
+    With a `scheme` and a `name`, it becomes a concept at once. Otherwise it waits for a vocabulary
+    that has its id or, lacking an id, its name.
+    """
+
+    id: str = ""
+    name: str = ""
+    scheme: str = ""
+
+
+class CitedWork(Struct, omit_defaults=True, frozen=True):
+    """A reference given as text. It matches by DOI, or by author and year with more evidence."""
+
+    doi: str = ""
+    author: str = ""  # the first
+    year: int | None = None
+    titles: tuple[str, ...] = ()  # candidates, where the text does not delimit the title
+    source: str = ""
+    volume: str = ""
+    page: str = ""  # the first, or the article number
+
+
+class Paper(Struct, omit_defaults=True, frozen=True):
+    """`ids` maps a kind to an id that is unique across kinds; the first is the record's own.
+
+    For example {"id": "p1", "doi": "doi:10.1/x", "pmid": "pmid:7", "eid": "2-s2.0-1"}. A `partial`
+    record, such as a row of annotations, adds to a paper and never makes one.
+    """
+
+    ids: dict[str, str] = {}
+    title: str = ""
+    abstract: str = ""
+    year: int | None = None
+    type: str = ""
+    cited_by: int | None = None
+    volume: str = ""
+    page: str = ""
+    venue: Venue | None = None
+    authors: tuple[Author, ...] = ()
+    authors_truncated: bool = False
+    institutions: tuple[Institution, ...] = ()  # those not tied to one author
+    countries: tuple[str, ...] = ()  # likewise
+    keywords: tuple[str, ...] = ()  # the authors' own
+    subjects: tuple[Subject, ...] = ()
+    references: tuple[str, ...] = ()  # ids, spelled as in `ids`
+    cited_works: tuple[CitedWork, ...] = ()
+    partial: bool = False
+
+
+class Concept(Struct, omit_defaults=True, frozen=True):
+    """None means that the format does not say, so what another file said stands."""
+
+    id: str
+    name: str
+    scheme: str | None = None
+    synonyms: tuple[str, ...] | None = None
+    definition: str | None = None
+    notations: tuple[str, ...] | None = None
+    broader: tuple[str, ...] | None = None
+    deprecated: bool | None = None
+    successors: tuple[str, ...] | None = None
+
+
+class Page(Struct, omit_defaults=True, frozen=True):
+    """A Wikipedia title. A `partial` record adds to a page and never makes one."""
+
+    title: str
+    text: str = ""
+    types: tuple[str, ...] = ()
+    links: tuple[str, ...] = ()  # may name redirects and missing pages
+    redirect: str = ""
+    disambiguation: bool = False
+    partial: bool = False
+
+
+class Skipped(Struct, frozen=True):
+    """A bad record; the rest of its file goes in."""
+
+    place: str  # "line 12", or "record 3" in a format without lines
+    reason: str
+
+
+class Note(Struct, frozen=True):
+    """Something about the whole file that the summary should tell."""
+
+    text: str
+
+
+Record = Paper | Concept | Page
+Item = Record | Skipped | Note
