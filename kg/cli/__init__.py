@@ -1,0 +1,1 @@
+"""Typer commands and Rich output. Heavy imports stay inside commands, so help is quick."""

@@ -1,0 +1,69 @@
+"""The entry point: gathers the commands, and turns errors into a sentence and an exit code."""
+
+import logging
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import kg.cli
+from kg.cli.options import app, choose_home
+from kg.cli.output import MessageHandler
+from kg.errors import KgError
+
+for module in pkgutil.iter_modules(kg.cli.__path__):
+    import_module(f"kg.cli.{module.name}")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("kg", version("kg"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    home: Annotated[
+        Path | None,
+        typer.Option(
+            callback=choose_home,
+            expose_value=False,
+            file_okay=False,
+            help="The workspace folder. Default: KG_HOME, else .kg here.",
+        ),
+    ] = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def _share(option: Any, group: Any) -> None:
+    """Let a top-level option stand after any command too."""
+    for command in getattr(group, "commands", {}).values():
+        command.params.append(option)
+        _share(option, command)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    log = logging.getLogger("kg")
+    log.handlers = [MessageHandler()]
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    root = typer.main.get_command(app)
+    _share(next(option for option in root.params if option.name == "home"), root)
+    try:
+        root(arguments, prog_name="kg")
+    except (KgError, OSError) as error:
+        if os.environ.get("KG_DEBUG"):
+            raise
+        log.error("%s", error)
+        sys.exit(1)

@@ -1,0 +1,65 @@
+"""The command groups, and the options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from kg.workspace import Workspace
+
+# Headings in `kg --help`.
+START = "Start here"
+BUILD = "Build the graph, a stage at a time"
+EXPLORE = "Explore"
+IMPROVE = "Check and improve"
+MANAGE = "Take out and manage"
+
+app = typer.Typer(
+    name="kg",
+    help="Turn bibliographic records into a knowledge graph of their field, in Neo4j.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+evaluate = typer.Typer(help="Measure a stage on your own data.", no_args_is_help=True)
+app.add_typer(evaluate, name="evaluate", rich_help_panel=IMPROVE)
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    TSV = "tsv"
+    CSV = "csv"
+    JSON = "json"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
+LimitOption = Annotated[int, typer.Option("--limit", min=1, help="The most rows to print.")]
+YearsOption = Annotated[
+    str | None, typer.Option("--years", help="Only papers of these years: 1995, 1990-1999, 2010-.")
+]
+TypeOption = Annotated[str | None, typer.Option("--type", help="Only this document type.")]
+VenueOption = Annotated[
+    str | None, typer.Option("--venue", help="Only venues whose name contains this.")
+]
+InstitutionOption = Annotated[
+    str | None, typer.Option("--institution", help="Only institutions whose name contains this.")
+]
+CountryOption = Annotated[
+    str | None, typer.Option("--country", help="Only this country, by its two-letter code.")
+]
+
+_home: Path | None = None
+
+
+def choose_home(home: Path | None) -> None:
+    global _home
+    _home = home or _home
+
+
+def open_workspace() -> "Workspace":
+    """The workspace that --home or the environment names. Use it in a `with`."""
+    from kg.workspace import Workspace
+
+    return Workspace(_home)

@@ -1,0 +1,95 @@
+"""Prints rows and messages so that users' text stays text, in terminals and spreadsheets."""
+
+import json
+import logging
+import re
+import sys
+from typing import TYPE_CHECKING, Any, TextIO
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from kg import progress
+from kg.cli.options import Format
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+# Control characters other than tab and newline, and those that reorder text.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.]*$))")
+_WIDTH_WHEN_PIPED = 200
+
+
+def plain(value: object, style: str = "") -> Text:
+    """Text that a terminal will neither interpret nor take for markup."""
+    return Text(_CONTROL.sub(" ", str(value)), style=style)
+
+
+def stdout(stream: TextIO | None = None) -> Console:
+    stream = stream or sys.stdout
+    width = None if stream.isatty() else _WIDTH_WHEN_PIPED
+    return Console(file=stream, width=width, markup=False, emoji=False, highlight=False)
+
+
+def say(message: str) -> None:
+    """Print a result that is a sentence."""
+    stdout().print(plain(message), soft_wrap=True)
+
+
+def print_rows(
+    frame: "DataFrame", format: Format, stream: TextIO | None = None, title: str = ""
+) -> None:
+    """Print a frame. The title shows on tables only."""
+    stream = stream or sys.stdout
+    if format is Format.TABLE:
+        if title:
+            stdout(stream).print(plain(f"\n{title}", "bold"))
+        stdout(stream).print(_table(frame))
+    elif format is Format.JSON:
+        text = frame.to_json(orient="records", force_ascii=False, default_handler=str)
+        stream.write(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n")
+    else:
+        cells = frame.rename(columns=_spreadsheet_cell)
+        for column in cells.select_dtypes(exclude=["number", "bool"]):
+            cells[column] = cells[column].map(_spreadsheet_cell, na_action="ignore")
+        separator = "\t" if format is Format.TSV else ","
+        cells.to_csv(stream, sep=separator, index=False, lineterminator="\n")
+
+
+def _table(frame: "DataFrame") -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    numbers = set(frame.select_dtypes("number"))
+    for column in frame.columns:
+        table.add_column(
+            plain(column), justify="right" if column in numbers else "left", overflow="fold"
+        )
+    for row in frame.astype(object).where(frame.notna(), "").itertuples(index=False):
+        table.add_row(*(plain(f"{v:.3f}" if isinstance(v, float) else _flat(v)) for v in row))
+    return table
+
+
+def _flat(value: Any) -> str:
+    if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
+        return "; ".join(value)
+    if isinstance(value, list | tuple | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value)
+
+
+def _spreadsheet_cell(value: Any) -> str:
+    text = _CONTROL.sub(" ", _flat(value)).replace("\n", " ").replace("\t", " ")
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+class MessageHandler(logging.Handler):
+    """Writes log records to standard error, above any progress bars."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        line = plain(record.getMessage())
+        if record.levelno >= logging.WARNING:
+            style = "red" if record.levelno >= logging.ERROR else "yellow"
+            line = Text.assemble((f"{record.levelname.capitalize()}: ", style), line)
+        progress.console.print(line, soft_wrap=True)

@@ -1,0 +1,15 @@
+// The concepts that a term names: by id, then name, then synonym. Old ids lead to their successors.
+MATCH (named:Concept)
+WITH named, CASE
+  WHEN named.id = $term THEN 0
+  WHEN toLower(named.name) = toLower($term) THEN 1
+  WHEN $term IN named.synonyms THEN 2
+  WHEN any(synonym IN named.synonyms WHERE toLower(synonym) = toLower($term)) THEN 3
+END AS rank
+WHERE rank IS NOT NULL
+OPTIONAL MATCH (named)-[:REPLACED_BY*]->(successor) WHERE successor.deprecated IS NULL
+WITH coalesce(successor, named) AS current, rank
+MATCH (c:Concept {id: coalesce(current.merged_into, current.id)})
+WITH c, min(rank) AS rank
+RETURN c.id AS id, c.name AS name, rank
+ORDER BY rank, coalesce(c.deprecated, c.rejected, false), COUNT { (c)<-[:HAS_SUBJECT|TAGGED]-() } DESC, id

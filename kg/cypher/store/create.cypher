@@ -1,0 +1,3 @@
+// Marks the database as kg's.
+MERGE (store:KgStore {id: 1})
+SET store.format = $format, store.schema = $schema

@@ -1,0 +1,7 @@
+// The papers tagged with each concept, and their scores.
+MATCH (c:Concept) WHERE EXISTS { (c)<-[:TAGGED]-() }
+CALL (c) {
+  MATCH (c)<-[tag:TAGGED]-(p)
+  RETURN collect(p.id) AS sources, collect(tag.score) AS weights
+}
+RETURN c.id AS target, sources, weights

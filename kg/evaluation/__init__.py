@@ -1,0 +1,1 @@
+"""Measures of each stage on the user's own data."""

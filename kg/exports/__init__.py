@@ -1,0 +1,1 @@
+"""Writers of the file formats that are not plain tables."""

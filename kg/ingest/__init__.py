@@ -1,0 +1,1 @@
+"""Turns imported records into the graph: identity, origin and links."""

@@ -1,0 +1,114 @@
+"""A workspace: one folder with the trained models and the store of a managed Neo4j."""
+
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from kg import stages
+from kg.errors import NotReadyError
+from kg.graph.connection import Address, Graph
+from kg.graph.server import USER, ManagedServer
+from kg.graph.store import open_store
+
+log = logging.getLogger(__name__)
+
+
+class Workspace:
+    """The folder is `home`, else KG_HOME, else `.kg`. Only a write creates it."""
+
+    def __init__(self, home: str | Path | None = None) -> None:
+        self.home = Path(home or os.environ.get("KG_HOME") or ".kg").expanduser().resolve()
+        self.models = self.home / "models"
+        self.cache = self.home / "cache"
+        self.outside_uri = os.environ.get("NEO4J_URI")
+        self.server = ManagedServer(self.home / "neo4j")
+        self._write_lock = FileLock(self.home / "write.lock")
+        self._graph: Graph | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Disconnect. The server keeps running."""
+        if self._graph:
+            self._graph.close()
+            self._graph = None
+
+    @property
+    def graph(self) -> Graph:
+        return self.connect(create=False)
+
+    def connect(self, create: bool) -> Graph:
+        if self._graph is None:
+            graph = Graph.connect(self._address(create))
+            try:
+                open_store(graph, create)
+            except BaseException:
+                graph.close()
+                raise
+            self._graph = graph
+        return self._graph
+
+    @contextmanager
+    def writing(self, create: bool = False) -> Iterator[Graph]:
+        """Be the only writer. Another one waits for its turn."""
+        if not create:
+            self.connect(create=False)
+        self.home.mkdir(parents=True, exist_ok=True)
+        try:
+            self._write_lock.acquire(timeout=0)
+        except Timeout:
+            log.info("Waiting for another kg command to finish writing.")
+            self._write_lock.acquire()
+        try:
+            yield self.connect(create)
+        finally:
+            self._write_lock.release()
+
+    @contextmanager
+    def reading(self, *needed: str, optional: tuple[str, ...] = ()) -> Iterator[Graph]:
+        """Read the output of stages, refusing what is unfinished or changes meanwhile.
+
+        An `optional` stage need not have run.
+        """
+        before = stages.read_states(self.graph)
+        for name in (*needed, *optional):
+            before[name].check_readable(required=name in needed)
+        yield self.graph
+        after = stages.read_states(self.graph)
+        for name in (*needed, *optional):
+            if after[name].runs != before[name].runs:
+                command = before[name].stage.command
+                raise NotReadyError(f"`{command}` wrote while this was being read. Try again.")
+
+    def model_dir(self, stage: str) -> Path:
+        """The folder in which the last finished run of a stage saved its model."""
+        state = stages.read_states(self.graph)[stage]
+        state.check_readable(required=True, warn=False)
+        folder = self.models / state.model
+        if not folder.is_dir():
+            raise NotReadyError(f"The model is not in {self.models}. Run `{state.stage.command}`.")
+        return folder
+
+    def _address(self, create: bool) -> Address:
+        if self.outside_uri:
+            return Address(
+                self.outside_uri,
+                os.environ.get("NEO4J_USERNAME", USER),
+                os.environ.get("NEO4J_PASSWORD", ""),
+                os.environ.get("NEO4J_DATABASE") or None,
+            )
+        if not (create or self.server.folder.exists()):
+            raise NotReadyError(
+                f"There is no workspace at {self.home}. Start with `kg run FILE...` or `kg demo`, "
+                "or name another with --home."
+            )
+        return Address(self.server.start().uri, USER, self.server.password, "neo4j")
