@@ -1,0 +1,1 @@
+"""Words, names in running text and their vectors, shared by the stages."""

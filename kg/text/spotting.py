@@ -1,0 +1,174 @@
+"""Find the names of concepts in running text."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from kg.text.tokens import fold, split, split_qualifier, tokenize, uninvert
+
+# A name inside one of these turns of phrase is not about its concept.
+_IDIOMS = """lead to, can lead, may lead, could lead, will lead, might lead, would lead,
+    in order to, with respect to, as well, well as, well known, in turn, in light of,
+    in the light of, shed light, shed new light, shedding light, on the other hand, on the one hand,
+    in the face of, in term of, play a role, in contrast, by contrast, in addition, in general,
+    in particular, by mean of, in the case of, point of view, state of the art, take place,
+    taking place, into account, account for, in fact, in line with, a number of, a range of,
+    wide range, a set of, a series of, a variety of, at the same time, for the first time,
+    this paper, the paper, present paper, this article, the article, this book, the book,
+    this chapter, this volume, this work, this study, this thesis, this review, this letter,
+    all right reserved, give rise, in the presence of, in the field of, body of, sample of"""
+_FUNCTION_WORDS = frozenset(
+    """a about after all also an and any are as at be been before being between both but by can
+    could do does down each for from had has have he her here his how i if in into is it its may
+    more most must no nor not of off on one only or other our out over per same she should so some
+    such than that the their them then there these they this those through to two under up upon us
+    use very via was we were what when where which while who why will with would you
+    """.split()  # noqa: SIM905
+)
+_PREFIX = re.compile(r"\b(non|anti|multi|semi|post|pre|micro|macro|inter|intra|co)(?=\w{5})", re.I)
+_IDIOM = -1
+
+
+class Mention(NamedTuple):
+    """`start` and `end` index `split(text)`. A `nested` mention lies inside a longer one."""
+
+    concept: int
+    label: int  # its place among the concept's labels
+    start: int
+    end: int
+    nested: bool
+
+
+class _Name(NamedTuple):
+    concept: int
+    label: int
+    capitals: bool | None  # whether the text must be in capitals, must not be, or may be either
+
+
+class Spotter:
+    """Matches whole words, whatever their case, accents, hyphens, number or heading order.
+
+    A label in capitals matches only capitals, so "WHO" is not "who". An acronym that a text
+    defines, as in "rheumatoid arthritis (RA)", stands for that phrase in that text.
+    """
+
+    def __init__(self, labels_per_concept: Iterable[Sequence[str]]) -> None:
+        # Every beginning of a name is a key, so that a search knows when to stop.
+        self._names: dict[str, list[_Name]] = {}
+        self.size = 0
+        for concept, labels in enumerate(labels_per_concept):
+            self.size += 1
+            for place, label in enumerate(labels):
+                for spelling in _spellings(label):
+                    name = _Name(concept, place, _capitals(spelling))
+                    self._add(tokenize(spelling), name)
+                    if "." in spelling or "," in spelling:
+                        self._add([fold(word) for word in split(spelling.rstrip("."))], name)
+        for idiom in _IDIOMS.split(","):
+            self._add(tokenize(idiom), _Name(_IDIOM, 0, None))
+
+    def find(self, text: str) -> list[Mention]:
+        """Every mention, in the order of the text."""
+        written = split(text)
+        words = list(map(fold, written))
+        has_case = not (text.isupper() or text.islower())
+        mentions: list[Mention] = []
+        defined: dict[str, list[_Name]] = {}
+        covered = idiom_end = 0
+        for start, word in enumerate(words):
+            if word not in self._names and word not in defined:
+                continue
+            for end, names in self._matches(words, start):
+                if end == start + 1:
+                    in_capitals = _is_acronym(written[start])
+                    if in_capitals and word in defined:
+                        names = defined[word]
+                    elif has_case:
+                        names = [n for n in names if n.capitals in (None, in_capitals)]
+                    elif word in _FUNCTION_WORDS or len(word) < 3:
+                        continue
+                if not names or end <= idiom_end:
+                    continue
+                if names[0].concept == _IDIOM:
+                    idiom_end = end
+                    continue
+                nested = end <= covered
+                mentions += [Mention(n.concept, n.label, start, end, nested) for n in names]
+                if not nested and end > start + 1 and _defines_acronym(written, start, end):
+                    defined[words[end + 1]] = names
+                covered = max(covered, end)
+        return mentions
+
+    def count(self, texts: Iterable[str], *, nested: bool = False) -> sparse.csr_array:
+        """Mentions as texts x concepts. With `nested`, "knee pain" also counts for "pain"."""
+        concepts: list[int] = []
+        bounds = [0]
+        for text in texts:
+            concepts += [m.concept for m in self.find(text) if nested or not m.nested]
+            bounds.append(len(concepts))
+        counts = sparse.csr_array(
+            (np.ones(len(concepts), np.float32), concepts, bounds), (len(bounds) - 1, self.size)
+        )
+        counts.sum_duplicates()
+        return counts
+
+    def _add(self, words: list[str], name: _Name) -> None:
+        is_noise = len("".join(words)) < 2 or "".join(words).isdigit()
+        if is_noise or (not name.capitals and name.concept != _IDIOM and _is_filler(words)):
+            return
+        for length in range(1, len(words)):
+            self._names.setdefault(" ".join(words[:length]), [])
+        names = self._names.setdefault(" ".join(words), [])
+        if name.concept == _IDIOM and names:
+            return  # a vocabulary that lists the phrase means it
+        if not names or names[-1].concept != name.concept:
+            names.append(name)
+        elif names[-1].capitals != name.capitals:
+            names[-1] = names[-1]._replace(capitals=None)
+
+    def _matches(self, words: list[str], start: int) -> list[tuple[int, list[_Name]]]:
+        """The names that begin at a word, with their ends, longest first."""
+        phrase = words[start]
+        found = [(start + 1, self._names.get(phrase, []))]
+        for end in range(start + 1, len(words)):
+            phrase = f"{phrase} {words[end]}"
+            names = self._names.get(phrase)
+            if names is None:
+                break
+            if names:
+                found.append((end + 1, names))
+        return found[::-1]
+
+
+def _spellings(label: str) -> Iterator[str]:
+    heading, _ = split_qualifier(label)
+    for order in dict.fromkeys([heading, uninvert(heading)]):
+        yield from dict.fromkeys([order, order.replace("-", ""), _PREFIX.sub(r"\1-", order)])
+
+
+def _capitals(label: str) -> bool | None:
+    if not label.isalpha() or label.islower():
+        return None
+    if _is_acronym(label):
+        return True
+    return False if len(label) <= 4 and label.istitle() else None  # "Pets" is not "PET"
+
+
+def _is_acronym(word: str) -> bool:
+    return 2 <= len(word) <= 6 and word.removesuffix("s").isupper() and word[1] != "s"
+
+
+def _is_filler(words: list[str]) -> bool:
+    return all(word in _FUNCTION_WORDS for word in words)
+
+
+def _defines_acronym(written: list[str], start: int, end: int) -> bool:
+    after = written[end : end + 3]
+    return (
+        after[::2] == ["(", ")"]
+        and _is_acronym(after[1])
+        and after[1][0] == written[start][0].upper()
+    )

@@ -1,0 +1,107 @@
+"""Cut text into words, and fold the spellings of one word into one form.
+
+Ids of mined concepts are made from `normalise`, so a change to its results changes the store.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_WORD = r"[^\W_]+(?:['’][sS]\b|\+\+|#)?"
+_WORDS = re.compile(_WORD)
+_WORDS_AND_STOPS = re.compile(_WORD + r"|[.,;:!?()\[\]\n]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_QUALIFIED = re.compile(r"(.*?\S)(\s+\([^()]*\))?", re.DOTALL)
+
+_IRREGULAR = dict(
+    pair.split(":")
+    for pair in """children:child women:woman men:man mice:mouse teeth:tooth feet:foot
+    matrices:matrix indices:index vertices:vertex vortices:vortex appendices:appendix
+    criteria:criterion phenomena:phenomenon automata:automaton bacteria:bacterium
+    spectra:spectrum equilibria:equilibrium curricula:curriculum mitochondria:mitochondrion
+    vacua:vacuum fungi:fungus nuclei:nucleus stimuli:stimulus loci:locus menisci:meniscus
+    tori:torus crises:crisis gases:gas biases:bias lenses:lens buses:bus quizzes:quiz
+    movies:movie calories:calorie cookies:cookie niches:niche caches:cache
+    avalanches:avalanche potatoes:potato tomatoes:tomato heroes:hero volcanoes:volcano
+    mosquitoes:mosquito""".split()  # noqa: SIM905
+)
+# "Economics" is not the plural of "economic", though "antibiotics" is that of "antibiotic".
+_SINGULAR = re.compile(
+    r""".*(ss|us|is|omics|physics|namics|matics|iatrics|statics|onics|netics|[^r]istics|politics
+    |ethics|optics|anics|.metrics|botics|ustics|utics|edics|thetics|etrics|antics|ontics|lytics)
+    |series|species|news|diabetes|herpes|rabies|caries|measles|mumps|lens|bias|atlas|pancreas
+    |chaos|cosmos|does|always|perhaps|whereas|sometimes|graphics""",
+    re.VERBOSE,
+)
+_COUNTABLE = re.compile(r".*(an(a)?esthetics|olytics|mimetics|emetics)|metrics")
+_PLURAL_ENDINGS = [
+    (re.compile(ending), singular)
+    for ending, singular in [
+        (r"(?<=..)ies$", "y"),
+        (r"(ly|the|gno|sten|ycho|neuro|thrombo|fibro|metasta)ses$", r"\1sis"),
+        (r"(ss|x|(?<!da)ch|sh|(vir|stat|fet|sin|cens|camp)us)es$", r"\1"),
+        (r"s$", ""),
+        (r"ae$", "a"),
+    ]
+]
+_BRITISH = [
+    (re.compile(british), american)
+    for british, american in [
+        (r"(?<=...)is(ation|ed|ing)(?=(al)?$)", r"iz\1"),
+        (r"(lab|behavi|tum|col|neighb|fav|flav|harb|vap|hum)our", r"\1or"),
+        (r"ae(?=mi|mo|mat|diat|dic|sthe|colog|tiolog|sarea)", "e"),
+        (r"^oe(?=str|dem|soph)|(?<=rrh)oe|(?<=^f)oe(?=t)", "e"),
+        (r"(cent|fib|met|theat)re$", r"\1er"),
+        (r"(model|signal|label|counsel|tunnel)l(ing|ed)$", r"\1\2"),
+    ]
+]
+
+
+def split(text: str) -> list[str]:
+    """The words as they are written, with the punctuation that ends a phrase."""
+    return _WORDS_AND_STOPS.findall(unicodedata.normalize("NFKC", text))
+
+
+@lru_cache(maxsize=1 << 19)
+def fold(word: str) -> str:
+    """One form for a word's cases, accents, possessive, plural and British spelling."""
+    word = _ACCENTS.sub("", unicodedata.normalize("NFKD", word).casefold())
+    word = _singular(word.removesuffix("'s").removesuffix("’s"))
+    for british, american in _BRITISH:
+        word = british.sub(american, word)
+    return unicodedata.normalize("NFC", word)
+
+
+def tokenize(text: str) -> list[str]:
+    """The folded words of a text. Hyphens separate words."""
+    return list(map(fold, _WORDS.findall(unicodedata.normalize("NFKC", text))))
+
+
+def uninvert(name: str) -> str:
+    """A heading in reading order: "Arthritis, Rheumatoid" gives "Rheumatoid Arthritis"."""
+    heading, qualifier = split_qualifier(name)
+    parts = heading.split(", ")
+    is_list = re.search(r"(^| )(and|or|&) ", parts[-1])
+    return name if is_list else " ".join(reversed(parts)) + qualifier
+
+
+def split_qualifier(name: str) -> tuple[str, str]:
+    """Part "Mercury (planet)" into "Mercury" and " (planet)"."""
+    match = _QUALIFIED.fullmatch(name.strip())
+    return (match[1], match[2] or "") if match else ("", "")
+
+
+def normalise(name: str) -> str:
+    """The key under which two ways to write one name meet."""
+    return " ".join(tokenize(uninvert(name)))
+
+
+def _singular(word: str) -> str:
+    if word in _IRREGULAR:
+        return _IRREGULAR[word]
+    if len(word) <= 3 or (_SINGULAR.fullmatch(word) and not _COUNTABLE.fullmatch(word)):
+        return word
+    for ending, singular in _PLURAL_ENDINGS:
+        if ending.search(word):
+            return ending.sub(singular, word)
+    return word
