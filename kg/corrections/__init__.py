@@ -1,0 +1,1 @@
+"""People's decisions about concepts, edges and tags, which outlive every run."""
