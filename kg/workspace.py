@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Self
 
@@ -50,7 +50,8 @@ class Workspace:
         if self._graph is None:
             graph = Graph.connect(self._address(create))
             try:
-                open_store(graph, create)
+                with FileLock(self.home / "create.lock") if create else nullcontext():
+                    open_store(graph, create)
             except BaseException:
                 graph.close()
                 raise

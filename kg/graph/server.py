@@ -154,7 +154,7 @@ class ManagedServer:
         result = subprocess.run(
             # A file keeps the password out of the process list.
             [*java, self._argument_file("set-password", command)],
-            env=os.environ | {"NEO4J_HOME": ".", "NEO4J_CONF": "conf"},
+            env={**os.environ, "NEO4J_HOME": str(self.folder), "NEO4J_CONF": str(self.folder / "conf")},
             cwd=self.folder,
             capture_output=True,
             text=True,
@@ -163,7 +163,7 @@ class ManagedServer:
         (self.folder / "conf" / "set-password").unlink()
         if result.returncode:
             output = (result.stderr + result.stdout).replace(password, "…")
-            raise ServerError(f"Neo4j could not be set up: {output.strip()}")
+            raise ServerError(f"Neo4j could not be set up: {output.strip()[:400]}")
         draft = self.password_file.with_suffix(".new")
         draft.touch(mode=0o600)
         draft.write_text(password + "\n")
