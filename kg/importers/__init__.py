@@ -1,0 +1,1 @@
+"""Bytes in, plain records out. Start at `inputs.find_inputs`."""

@@ -1,0 +1,114 @@
+"""One spelling for each kind of identifier."""
+
+import re
+from urllib.parse import unquote
+
+from kg.importers.records import MESH
+
+OPENALEX = "https://openalex.org/"
+
+_DOI = re.compile(
+    r"(?P<url>(?:https?://)?[\w.-]*doi[.-]org[\w.:-]*/)?(?:(?:info:)?doi[:/]?\s*)*"
+    r"(?P<doi>10\.\d[\d.]*(?:/|%2f)\S+)",
+    re.I,
+)
+_PUBMED = re.compile(
+    r"(?:(?:pmid|pubmed|medline)[:\s]\s*|(?:https?://)?"
+    r"(?:pubmed\.ncbi\.nlm\.nih\.gov|(?:www\.)?ncbi\.nlm\.nih\.gov/pubmed)/)0*([1-9]\d*)/?",
+    re.I,
+)
+_OPENALEX = re.compile(
+    r"(?:(?:https?://)?(?:api\.)?openalex\.org/(?:[a-z]+/)?|openalex:|(?=(?-i:W)\d{4}))([a-z]\d+)",
+    re.I,
+)
+_MESH = re.compile(
+    r"(?:https?://id\.nlm\.nih\.gov/mesh/(?:\d{4}/)?|https?://purl\.bioontology\.org/ontology/MESH/)"
+    r"(D\d+)(?:Q\d+)?"
+)
+_ORCID = re.compile(r"(?<!\d)(\d{4})-?(\d{4})-?(\d{4})-?(\d{3}[\dX])\b", re.I)
+_ISSN = re.compile(r"(?<![\d-])(\d{4})-?(\d{3}[\dX])(?![\d-])", re.I)
+
+
+def doi_id(text: str) -> str:
+    """Return "doi:10.1/x" for any spelling of a DOI, else ""."""
+    found = _DOI.fullmatch(text.strip())
+    if not found:
+        return ""
+    doi = unquote(found["doi"]) if found["url"] or "/" not in found["doi"] else found["doi"]
+    return "doi:" + doi.lower().rstrip(".,;")
+
+
+def pubmed_id(text: str) -> str:
+    """Return "pmid:7" for text that is known to be a PubMed id, so a bare number will do."""
+    found = _PUBMED.fullmatch(text.strip()) or _PUBMED.fullmatch("pmid:" + text.strip())
+    return f"pmid:{found[1]}" if found else ""
+
+
+def openalex_id(text: str) -> str:
+    """Return the URL for text that is known to be an OpenAlex id, so "A5" will do."""
+    found = _OPENALEX.fullmatch(text.strip()) or _OPENALEX.fullmatch("openalex:" + text.strip())
+    return OPENALEX + found[1].upper() if found else ""
+
+
+def recognise(text: str) -> tuple[str, str] | None:
+    """The kind and spelling of a paper's id, if the text shows which kind it is."""
+    text = text.strip()
+    if "10." in text and (doi := doi_id(text)):
+        return "doi", doi
+    if found := _PUBMED.fullmatch(text):
+        return "pmid", f"pmid:{found[1]}"
+    if found := _OPENALEX.fullmatch(text):
+        return "openalex", OPENALEX + found[1].upper()
+    return None
+
+
+def canonical_id(text: str) -> str:
+    """A DOI, PubMed or OpenAlex id as `Paper.ids` spells it; anything else unchanged."""
+    known = recognise(text)
+    return known[1] if known else text
+
+
+def paper_ids(**ids: str) -> dict[str, str]:
+    """Build `Paper.ids` from raw values in order of preference, leaving out the unusable."""
+    found: dict[str, str] = {}
+    for kind, value in ids.items():
+        if not value:
+            continue
+        if kind in _SPELLERS:
+            value = _SPELLERS[kind](value)
+        elif kind in _PREFIXED:
+            value = f"{kind}:{value}"
+        if value:
+            found[kind] = value
+        if kind == "id" and (known := recognise(value)):
+            found.setdefault(*known)
+    return found
+
+
+def concept_id(text: str) -> str:
+    """Drop angle brackets, and the edition and qualifier from a MeSH URI."""
+    text = text.strip().removeprefix("<").removesuffix(">")
+    found = _MESH.fullmatch(text)
+    return MESH + found[1] if found else text
+
+
+def orcid(text: str) -> str:
+    found = _ORCID.search(text)
+    return "-".join(found.groups()).upper() if found else ""
+
+
+def issns(*texts: str) -> tuple[str, ...]:
+    found = _ISSN.findall(" ".join(texts))
+    return tuple(dict.fromkeys(f"{first}-{last}".upper() for first, last in found))
+
+
+def _wos_id(text: str) -> str:
+    """The same accession number was "ISI:…" before it was "WOS:…"."""
+    return (
+        "WOS:" + text.removeprefix("ISI:") if text.startswith("ISI:") or ":" not in text else text
+    )
+
+
+_SPELLERS = {"doi": doi_id, "pmid": pubmed_id, "openalex": openalex_id, "wos": _wos_id}
+# Bare values of these kinds would not be unique across kinds.
+_PREFIXED = {"s2", "corpusid", "arxiv", "lens", "marc"}

@@ -1,0 +1,161 @@
+"""SKOS vocabularies in Turtle, N-Triples, RDF/XML or JSON-LD."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import pyoxigraph
+from pyoxigraph import Literal, RdfFormat
+
+from kg.importers.identifiers import concept_id
+from kg.importers.records import MESH, Concept, Item, Note, Skipped
+from kg.importers.source import Source
+from kg.importers.values import clean, unique
+from kg.importers.xml_files import elements
+
+SKOS = "http://www.w3.org/2004/02/skos/core#"
+_XL = "http://www.w3.org/2008/05/skos-xl#"
+_DCT = "http://purl.org/dc/terms/"
+_FIELDS = {
+    "http://www.w3.org/1999/02/22-rdf-syntax-ns#type": "type",
+    "http://www.w3.org/2000/01/rdf-schema#label": "label",
+    "http://www.w3.org/2002/07/owl#deprecated": "deprecated",
+    _DCT + "isReplacedBy": "successor",
+    _XL + "literalForm": "form",
+    **{space + "prefLabel": "name" for space in (SKOS, _XL)},
+    **{space + kind: "synonym" for space in (SKOS, _XL) for kind in ("altLabel", "hiddenLabel")},
+    **{SKOS + field: field for field in ("definition", "scopeNote", "notation", "broader")},
+    SKOS + "inScheme": "scheme",
+    SKOS + "topConceptOf": "scheme",
+    "http://www.w3.org/1999/02/22-rdf-syntax-ns#value": "form",
+}
+_INVERSES = {
+    SKOS + "narrower": "broader",
+    SKOS + "hasTopConcept": "scheme",
+    _DCT + "replaces": "successor",
+}
+_OTHER_THINGS = re.compile(r"(?:ConceptScheme|Collection|#Label|Property|Ontology)$")
+
+# A value is its text and its language: "" if untagged, None for a link to another resource.
+Value = tuple[str, str | None]
+Resources = dict[str, dict[str, list[Value]]]
+
+
+def read(source: Source) -> Iterator[Item]:
+    resources = _resources(source)
+    language = source.options.language.lower()
+    concepts = {id: facts for id, facts in resources.items() if _is_concept(facts)}
+    schemes = Counter(s for facts in concepts.values() for s, _ in facts.get("scheme", ()))
+    # Some thesauri put each concept in a sub-scheme too, or leave a few out of any.
+    main_scheme = max(sorted(schemes), key=schemes.__getitem__, default=None)
+    foreign = 0
+    for id, facts in concepts.items():
+        names = _texts(resources, facts.get("name") or facts.get("label", ()))
+        deprecated = _is_deprecated(facts)
+        if id.startswith("_:") or not (names or deprecated):
+            yield Skipped(id, "the concept has no URI or no label")
+            continue
+        spoken = _best_language(names, language)
+        foreign += spoken.split("-")[0] not in (language.split("-")[0], "")
+        name = min((text for text, tag in names if tag == spoken), default=id)
+        wanted = {language.split("-")[0], spoken.split("-")[0], ""}
+        labels = _in(wanted, names + _texts(resources, facts.get("synonym", ())))
+        notes = _in(wanted, _texts(resources, facts.get("definition", ()))) or _in(
+            wanted, _texts(resources, facts.get("scopeNote", ()))
+        )
+        own_schemes = sorted(s for s, _ in facts.get("scheme", ()))
+        scheme = max(own_schemes, key=schemes.__getitem__, default=main_scheme)
+        yield Concept(
+            concept_id(id),
+            name,
+            scheme=MESH if concept_id(id).startswith(MESH) else scheme,
+            synonyms=tuple(label for label in labels if label != name),
+            definition=" ".join(notes),
+            notations=tuple(sorted({clean(text) for text, _ in facts.get("notation", ())})),
+            broader=_links(facts.get("broader", ()), id),
+            deprecated=deprecated,
+            successors=_links(facts.get("successor", ()), id),
+        )
+    if foreign:
+        yield Note(
+            f"{foreign:,} concepts have no label in the language {language!r} and keep one in "
+            "another; --language chooses the language."
+        )
+
+
+def _resources(source: Source) -> Resources:
+    resources: Resources = defaultdict(lambda: defaultdict(list))
+    for triple in _triples(source):
+        predicate = triple.predicate.value
+        if field := _FIELDS.get(predicate):
+            value = triple.object
+            said = (value.value, value.language or "") if type(value) is Literal else None
+            resources[_id(triple.subject)][field].append(said or (_id(value), None))
+        elif field := _INVERSES.get(predicate):
+            resources[_id(triple.object)][field].append((_id(triple.subject), None))
+    return resources
+
+
+def _triples(source: Source) -> Iterator[Any]:
+    head = source.head().lstrip()
+    syntax = RdfFormat.TRIG  # which includes Turtle and N-Triples
+    if head.startswith(("{", "[")) and '"@' in head:
+        syntax = RdfFormat.JSON_LD  # the parser has no means to fetch a remote context
+    elif re.match(r"<[?!]|<[\w:]+\s", head):
+        syntax = RdfFormat.RDF_XML
+        list(elements(source, ()))  # enforces the limits on entities and nesting
+    with source.text() as stream:
+        # The text is decoded already, so the parser must not see a declared encoding.
+        stream.read(len(m[0]) if (m := re.match(r"\s*<\?xml[^>]*>", source.head())) else 0)
+        try:
+            yield from pyoxigraph.parse(stream, syntax, base_iri="file:///", lenient=True)
+        except SyntaxError as error:
+            name = "Turtle" if syntax == RdfFormat.TRIG else syntax.name
+            raise source.error(f"it is not valid {name} ({error.msg})") from error
+
+
+def _id(node: Any) -> str:
+    return node.value if type(node) is pyoxigraph.NamedNode else str(node)
+
+
+def _is_deprecated(facts: dict[str, list[Value]]) -> bool:
+    said = {text.strip().lower() for text, _ in facts.get("deprecated", ())}
+    return bool(said & {"true", "1"} or (not said and "successor" in facts))
+
+
+def _is_concept(facts: dict[str, list[Value]]) -> bool:
+    """Withdrawn concepts often lose their type, and small vocabularies never state it."""
+    types = [type for type, _ in facts.get("type", ())]
+    if SKOS + "Concept" in types:
+        return True
+    if any(_OTHER_THINGS.search(type) for type in types):
+        return False
+    if "name" in facts:
+        return not types or "broader" in facts or "scheme" in facts or _is_deprecated(facts)
+    return _is_deprecated(facts) and ("successor" in facts or "scheme" in facts)
+
+
+def _texts(resources: Resources, values: Iterable[Value]) -> list[tuple[str, str]]:
+    """Literals, and the literal forms of SKOS-XL labels and of notes that are resources."""
+    found = []
+    for value in values:
+        forms = [value] if value[1] is not None else resources.get(value[0], {}).get("form", [])
+        found += [(text, (tag or "").lower()) for raw, tag in forms if (text := clean(raw))]
+    return found
+
+
+def _best_language(names: list[tuple[str, str]], wanted: str) -> str:
+    def rank(tag: str) -> tuple[bool, bool, bool, bool, str]:
+        main = tag.split("-")[0]
+        return tag != wanted, main != wanted.split("-")[0], tag != "", main != "en", tag
+
+    return min((tag for _, tag in names), key=rank, default="")
+
+
+def _in(languages: set[str], texts: list[tuple[str, str]]) -> list[str]:
+    return sorted({text for text, tag in texts if tag.split("-")[0] in languages})
+
+
+def _links(values: Iterable[Value], own_id: str) -> tuple[str, ...]:
+    return unique(sorted(concept_id(id) for id, _ in values if id != own_id and id[:2] != "_:"))
