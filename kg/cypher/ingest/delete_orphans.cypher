@@ -1,0 +1,13 @@
+// Deletes some of the authors, institutions, venues and headings that no paper has any more.
+CALL () {
+  MATCH (n:Author) WHERE NOT EXISTS { (n)-[:WROTE]->() } RETURN n
+  UNION ALL
+  MATCH (n:Institution) WHERE NOT EXISTS { (n)<-[:AFFILIATED_WITH]-() } RETURN n
+  UNION ALL
+  MATCH (n:Venue) WHERE NOT EXISTS { (n)<-[:PUBLISHED_IN]-() } RETURN n
+  UNION ALL
+  MATCH (n:Concept {source: 'vocabulary'})
+  WHERE n._claims IS NULL AND NOT EXISTS { (n)<-[:HAS_SUBJECT]-() } RETURN n
+}
+WITH n LIMIT 20000
+DETACH DELETE n

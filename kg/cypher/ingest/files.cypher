@@ -1,0 +1,5 @@
+// The imported files.
+MATCH (file:File)
+RETURN file.id AS id, file.path AS path, file.format AS format, file.finished AS finished,
+       file.removed AS removed
+ORDER BY path

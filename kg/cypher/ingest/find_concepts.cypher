@@ -1,0 +1,4 @@
+// The claims of the imported concepts with these ids.
+UNWIND $keys AS key
+MATCH (c:Concept {id: key}) WHERE c._claims IS NOT NULL
+RETURN key, c._claims AS claims

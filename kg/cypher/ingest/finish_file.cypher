@@ -1,0 +1,2 @@
+// Records whether a file was read to its end.
+MATCH (file:File {id: $id}) SET file.finished = $finished

@@ -1,0 +1,105 @@
+"""What each file said about a paper, concept or page.
+
+A node keeps its claims, and its properties and edges follow from them alone. So the order of
+imports hardly matters, a repeat changes nothing, and a file can be taken out again.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Generic, TypeVar
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from kg.importers.records import Concept, Page, Paper
+
+R = TypeVar("R", Paper, Concept, Page)
+T = TypeVar("T")
+
+
+class Claim(msgspec.Struct, Generic[R], frozen=True, array_like=True):
+    """`edition` counts imports of new content, over all files: higher is later."""
+
+    file: int
+    edition: int
+    record: R
+
+
+_DECODERS: dict[type, msgspec.json.Decoder[Any]] = {
+    Paper: msgspec.json.Decoder(list[Claim[Paper]]),
+    Concept: msgspec.json.Decoder(list[Claim[Concept]]),
+    Page: msgspec.json.Decoder(list[Claim[Page]]),
+}
+
+
+def decode(text: str, kind: type[R]) -> list[Claim[R]]:
+    return _DECODERS[kind].decode(text)
+
+
+def origin(claims: Sequence[Claim[R]]) -> dict[str, Any]:
+    """The properties that record where a node came from."""
+    return {
+        "files": sorted({claim.file for claim in claims}),
+        "_claims": msgspec.json.encode(claims).decode(),
+    }
+
+
+def own_id(record: Paper | Concept | Page) -> str:
+    if isinstance(record, Paper):
+        return next(iter(record.ids.values()))
+    return record.id if isinstance(record, Concept) else record.title
+
+
+def with_claim(claims: Sequence[Claim[R]], new: Claim[R]) -> list[Claim[R]]:
+    """The claims with one more, oldest first. A file has one claim for each of its ids."""
+    others = []
+    for claim in claims:
+        if claim.file != new.file or own_id(claim.record) != own_id(new.record):
+            others.append(claim)
+        elif claim.edition == new.edition:
+            new = replace(new, record=_joined(claim.record, new.record))
+        else:
+            new = replace(new, record=_revised(claim.record, new.record))
+    return in_order([*others, new])
+
+
+def in_order(claims: Iterable[Claim[R]]) -> list[Claim[R]]:
+    return sorted(claims, key=lambda claim: (claim.edition, own_id(claim.record)))
+
+
+def distinct(items: Iterable[T]) -> list[T]:
+    return list(dict.fromkeys(items))
+
+
+def _stated(record: R) -> dict[str, Any]:
+    """The fields on which a record says something."""
+    silent = (None,) if isinstance(record, Concept) else (None, "", ())
+    return {field: value for field, value in asdict(record).items() if value not in silent}
+
+
+def _revised(old: R, new: R) -> R:
+    """A changed file corrects what it said before, but silence erases nothing."""
+    return replace(old, **_stated(new) | _common_fields(old, new))
+
+
+def _joined(first: R, second: R) -> R:
+    """Two rows of one file, such as a paper's annotations, add up."""
+    if first == second:
+        return first
+    earlier, later = _stated(first), _stated(second)
+    fields = later | earlier
+    for field in earlier.keys() & later.keys():
+        if isinstance(earlier[field], tuple):
+            if field == "authors" and not later["partial"]:
+                fields[field] = max(earlier[field], later[field], key=len)
+            else:
+                fields[field] = tuple(distinct(earlier[field] + later[field]))
+    return replace(first, **fields | _common_fields(first, second))
+
+
+def _common_fields(old: R, new: R) -> dict[str, Any]:
+    if isinstance(old, Concept):
+        return {}
+    fields: dict[str, Any] = {"partial": old.partial and new.partial}
+    if isinstance(old, Paper):
+        fields["ids"] = old.ids | new.ids
+    return fields

@@ -1,0 +1,168 @@
+"""Brings files into the graph, and takes them out again."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from kg.corrections.apply import apply_corrections
+from kg.errors import InputError, NotFoundError
+from kg.graph.connection import Graph
+from kg.importers.inputs import Input, ReadOptions
+from kg.importers.records import Concept, Note, Page, Paper, Record, Skipped
+from kg.ingest.changes import Changes
+from kg.ingest.claims import Claim, own_id
+from kg.ingest.identity import IdMaker
+from kg.ingest.keyed import CONCEPTS, PAGES
+from kg.ingest.papers import PaperWriter
+from kg.ingest.report import Report
+from kg.progress import step, track
+
+BATCH_RECORDS = 4_000
+LONGEST_ID = 1_000  # Neo4j's index keys end at 8 kB
+
+
+class Importer:
+    """Call `settle` last, also after an error: it makes the edges between what has arrived."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._changes = Changes(graph)
+        self._papers = PaperWriter(graph, self._changes)
+        self._finish_removals()
+
+    def add(self, source: Input, options: ReadOptions) -> Report:
+        if source.holds == "papers":
+            self._relink_subjects()
+        file = _file_id(source.name)
+        [opened] = self._graph.write(
+            "ingest/begin_file",
+            id=file,
+            path=source.name,
+            format=source.format,
+            digest=_digest(source.files, options),
+        )
+        report = Report(source.name, source.format)
+        batches: dict[type, list[Claim[Any]]] = {Concept: [], Page: [], Paper: []}
+        try:
+            for record in _usable_records(source, report):
+                batch = batches[type(record)]
+                batch.append(Claim[Any](file, opened["edition"], record))
+                if len(batch) >= BATCH_RECORDS:
+                    self._flush(batches, report)
+        except InputError as error:
+            report.error = str(error)
+        self._flush(batches, report)
+        if not (report.records or report.error):
+            report.error = f"{source.name} gave no records (read as {source.format})."
+        if report.records or not opened["is_new"]:
+            self._graph.write("ingest/finish_file", id=file, finished=not report.error)
+        else:
+            self._graph.write("ingest/delete_files", files=[file])
+        return report
+
+    def remove(self, paths: Sequence[Path]) -> list[str]:
+        """Take out what only these files, or the files in these folders and archives, brought."""
+        imported = self._graph.read("ingest/files")
+        chosen = {}
+        for path in paths:
+            spellings = (path.absolute(), path.resolve())
+            within = [f for f in imported if any(map(Path(f["path"]).is_relative_to, spellings))]
+            if not within:
+                raise NotFoundError(f"{path} was not imported. `kg status` lists the files.")
+            chosen |= {file["id"]: file["path"] for file in within}
+        self._changes.announce("orphans")
+        self._graph.write("ingest/mark_removed", files=list(chosen))
+        self._finish_removals()
+        return sorted(chosen.values())
+
+    def settle(self) -> None:
+        changes, graph = self._changes, self._graph
+        if not changes:
+            return
+        with step("Linking"):
+            if "headings" in changes and graph.read("ingest/has_unsure_subjects")[0]["found"]:
+                changes.announce("subjects")
+            self._relink_subjects()
+            if "vocabulary" in changes:
+                graph.write("ingest/link_concepts")
+            if "pages" in changes:
+                for query in ("link_redirects", "link_pages"):
+                    graph.write(f"ingest/{query}")
+            if "papers" in changes:
+                graph.write("ingest/link_citations")
+            if "papers" in changes or "orphans" in changes:
+                for query in ("merge_authors", "merge_venues", "delete_orphans"):
+                    graph.drain(f"ingest/{query}")
+                graph.write("ingest/record_heading_files")
+            apply_corrections(graph)
+            changes.settle_all()
+
+    def _flush(self, batches: dict[type, list[Claim[Any]]], report: Report) -> None:
+        if batches[Concept]:
+            report.outcomes += CONCEPTS.add(self._graph, self._changes, batches[Concept])
+        if batches[Page]:
+            report.outcomes += PAGES.add(self._graph, self._changes, batches[Page])
+        if batches[Paper]:
+            report.outcomes += self._papers.add(batches[Paper])
+        for batch in batches.values():
+            batch.clear()
+
+    def _relink_subjects(self) -> None:
+        if "subjects" in self._changes:
+            with step("Linking subjects"):
+                self._papers.refresh()
+            self._changes.settle("subjects")
+
+    def _finish_removals(self) -> None:
+        files = [file["id"] for file in self._graph.read("ingest/files") if file["removed"]]
+        if not files:
+            return
+        with step("Removing"):
+            CONCEPTS.remove(self._graph, self._changes, files)
+            PAGES.remove(self._graph, self._changes, files)
+            # Shared nodes hold names, ids and affiliations from any file: build them anew.
+            self._graph.write("ingest/delete_shared_nodes", files=files)
+            self._papers.refresh(without=files)
+            self._changes.settle("subjects")
+            self._graph.write("ingest/delete_files", files=files)
+
+
+def _usable_records(source: Input, report: Report) -> Iterable[Record]:
+    id_maker = IdMaker()
+    items = track(source.read(), f"Importing {Path(source.name).name}")
+    for number, item in enumerate(items, 1):
+        if isinstance(item, Note):
+            report.notes.append(item.text)
+        elif isinstance(item, Skipped):
+            report.skip(item)
+        elif any(len(id) > LONGEST_ID for id in _ids(item)):
+            report.skip(Skipped(f"record {number}", f"an id is over {LONGEST_ID:,} characters long"))
+        elif isinstance(item, Paper):
+            report.observe(item)
+            yield id_maker.identified(item)
+        else:
+            yield item
+
+
+def _ids(record: Record) -> Iterable[str]:
+    if not isinstance(record, Paper):
+        return [own_id(record)]
+    institutions = [i for author in record.authors for i in author.institutions]
+    parts = (*record.authors, *institutions, *record.subjects, record.venue)
+    return [*record.ids.values(), *(part.id for part in parts if part)]
+
+
+def _file_id(name: str) -> int:
+    # Small enough to store on every subject edge, and the same in any order of import.
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:6])
+
+
+def _digest(files: Iterable[Path], options: ReadOptions) -> str:
+    whole = hashlib.sha256(msgspec.json.encode(options))
+    for path in files:
+        with path.open("rb") as file:
+            whole.update(hashlib.file_digest(file, "sha256").digest())
+    return whole.hexdigest()

@@ -1,0 +1,92 @@
+"""Writes concepts and Wikipedia pages, whose key alone is their identity."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import Generic
+
+from kg.graph.connection import Graph, Row
+from kg.importers.records import Concept, Page
+from kg.ingest.changes import Change, Changes
+from kg.ingest.claims import Claim, R, decode, origin, own_id, with_claim
+from kg.ingest.merging import merged_concept, merged_page
+from kg.ingest.subjects import scheme_of
+
+
+@dataclass(frozen=True)
+class KeyedKind(Generic[R]):
+    """`name` picks the queries `ingest/find_…`, `write_…`, `delete_…` and `…_of_files`."""
+
+    name: str
+    record: type[R]
+    row: Callable[[Sequence[Claim[R]]], Row]
+    changes: tuple[Change, ...]
+
+    def add(self, graph: Graph, changes: Changes, claims: Sequence[Claim[R]]) -> Counter[str]:
+        found = graph.read(f"ingest/find_{self.name}", keys=[own_id(c.record) for c in claims])
+        stored = {row["key"]: decode(row["claims"], self.record) for row in found}
+        current: dict[str, list[Claim[R]]] = {}
+        outcomes: Counter[str] = Counter()
+        for claim in claims:
+            key = own_id(claim.record)
+            before = current.get(key) or stored.get(key, [])
+            after = with_claim(before, claim)
+            if after != before:
+                current[key] = after
+            same = before and (after == before or self.row(after) == self.row(before))
+            outcomes["unchanged" if same else "updated" if before else "new"] += 1
+        if outcomes.keys() - {"unchanged"}:
+            changes.announce(*self.changes)
+        self._write(graph, current)
+        return outcomes
+
+    def remove(self, graph: Graph, changes: Changes, files: Collection[int]) -> None:
+        while found := graph.read(f"ingest/{self.name}_of_files", files=list(files)):
+            changes.announce(*self.changes)
+            kept = {
+                row["key"]: [c for c in decode(row["claims"], self.record) if c.file not in files]
+                for row in found
+            }
+            graph.write(f"ingest/delete_{self.name}", keys=[key for key in kept if not kept[key]])
+            self._write(graph, {key: claims for key, claims in kept.items() if claims})
+
+    def _write(self, graph: Graph, claims_by_key: dict[str, list[Claim[R]]]) -> None:
+        graph.write_rows(
+            f"ingest/write_{self.name}",
+            (
+                {"key": key, "origin": origin(claims), **self.row(claims)}
+                for key, claims in claims_by_key.items()
+            ),
+        )
+
+
+def _concept_row(claims: Sequence[Claim[Concept]]) -> Row:
+    concept = merged_concept(claims)
+    return {
+        "properties": {
+            "name": concept.name,
+            "scheme": scheme_of(concept.id, concept.scheme),
+            "synonyms": list(concept.synonyms or ()),
+            "definition": concept.definition or None,
+            "notations": sorted(concept.notations or ()) or None,
+            "deprecated": concept.deprecated or None,
+            "_broader": sorted(set(concept.broader or ()) - {concept.id}) or None,
+            "_successors": sorted(concept.successors or ()) or None,
+        }
+    }
+
+
+def _page_row(claims: Sequence[Claim[Page]]) -> Row:
+    page = merged_page(claims)
+    is_article = not (page.partial or page.redirect or page.disambiguation)
+    return {
+        "is_article": is_article,
+        "text": page.text or None,
+        "types": list(page.types),
+        "links": list(page.links) if is_article else [],
+        "redirect": page.redirect or None,
+    }
+
+
+CONCEPTS = KeyedKind("concepts", Concept, _concept_row, ("vocabulary", "subjects"))
+PAGES = KeyedKind("pages", Page, _page_row, ("pages",))

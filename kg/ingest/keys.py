@@ -1,0 +1,112 @@
+"""Keys that stay the same however a vendor spells a name or a title.
+
+They are stored in the graph: changing one needs a migration.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+from hashlib import blake2b
+from typing import NamedTuple
+
+# Punctuation, but for the + and # that tell C++ from C#.
+_SEPARATORS = re.compile(r"[\s!\"$-*,-/:-@\[-`{-~\xa1-\xbf\u2000-\u206f\u2212\u3000-\u303f]+")
+_ACCENTS_AND_APOSTROPHES = re.compile(r"[\u0300-\u036f'’]")
+_NAME_SUFFIX = re.compile(r",? +(?:Jr|Sr|II|III|IV)\.?(?=,|$)|,? *\(?\d{4}-(?:\d{4})?\)?\.?$")
+_LONGEST_READABLE_KEY = 200
+# A title made only of these words heads many different papers.
+_GENERIC_TITLE = re.compile(
+    r"(?:(?:an?|and|from|in|of|on|the|this|to|abstracts?|acknowledge?ments?|addendum|afterword"
+    r"|announcements?|appendix|authors?|back|bibliography|books?|brief|calendar|chairs?|chief"
+    r"|comments?|commentary|concluding|conclusions?|contents|corrections?|correspondence"
+    r"|corrigendum|cover|discussion|editorials?|editors?|einleitung|epilogue|errata|erratum"
+    r"|foreword|front|guest|index|introduction|introductory|issue|letters?|matter|memoriam|message"
+    r"|news|notes?|obituary|overview|preface|presidents?|references|rejoinder|remarks|reply"
+    r"|respond|response|retraction|reviews?|special|summary|table|untitled|vorwort|welcome) ?)*"
+)
+
+
+class PersonName(NamedTuple):
+    given: tuple[str, ...]
+    family: tuple[str, ...]
+
+
+def words(text: str) -> list[str]:
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text)
+    return _SEPARATORS.sub(" ", _ACCENTS_AND_APOSTROPHES.sub("", text).casefold()).split()
+
+
+def digest(data: bytes) -> str:
+    return blake2b(data, digest_size=10).hexdigest()
+
+
+def name_key(name: str) -> str:
+    key = " ".join(words(name)) or name
+    return key if len(key) <= _LONGEST_READABLE_KEY else digest(key.encode())
+
+
+@lru_cache(maxsize=100_000)
+def parse_name(name: str) -> PersonName:
+    """Reads "Doe, Jane", "Jane Doe", "J.Doe", "Doe J.A." and "Doe JA"."""
+    family, comma, given = name.partition(",")
+    parts = name.split() if not comma else []
+    initials: list[str] = []
+    while len(parts) > 1 and _are_initials(parts[-1], name):
+        initials.insert(0, parts.pop())
+    if initials:
+        family, given = " ".join(parts), " ".join(initials)
+    elif not comma:
+        in_order = words(name)
+        return PersonName(tuple(in_order[:-1]), tuple(in_order[-1:]))
+    spelled_out = (" ".join(part) if _are_initials(part, name) else part for part in given.split())
+    return PersonName(tuple(words(" ".join(spelled_out))), tuple(words(family)))
+
+
+def person_key(name: str) -> str:
+    """The whole name, given names first: namesakes with other full names stay apart."""
+    given, family = parse_name(name)
+    return name_key(" ".join(given + family) or name)
+
+
+def initial(name: str) -> str:
+    return "".join(_without_suffix(name).given)[:1]
+
+
+def title_key(title: str, year: int | None, author: str) -> str | None:
+    """Title, year and first author's surname; None where these do not identify a paper."""
+    family = _without_suffix(author).family
+    if not (year and family):
+        return None
+    title_words = words(title)
+    if _GENERIC_TITLE.fullmatch(" ".join(title_words)):
+        return None
+    return digest(f"{''.join(title_words)}|{year}|{family[-1]}".encode())
+
+
+def page_key(author: str, year: int | None, volume: str, page: str) -> str | None:
+    """What a reference without a title gives: first author, year, volume and first page."""
+    # The surname's end, because Web of Science writes "van der Berg" as VANDERBERG.
+    surname = "".join(_without_suffix(author).family)[-4:]
+    if not (surname and year and number(volume) and number(page)):
+        return None
+    return f"{surname}|{year}|{number(volume)}|{number(page)}"
+
+
+def number(text: str) -> str:
+    found = re.search(r"[1-9]\d{0,19}", text)
+    return found[0] if found else ""
+
+
+@lru_cache(maxsize=100_000)
+def _without_suffix(name: str) -> PersonName:
+    return parse_name(_NAME_SUFFIX.sub("", name))
+
+
+def _are_initials(part: str, name: str) -> bool:
+    letters = part.replace(".", "").replace("-", "")
+    if not (letters.isalpha() and letters.isupper()):
+        return False
+    if part.endswith("."):
+        return len(letters) <= 4
+    return len(letters) <= (2 if name.isupper() else 3)

@@ -1,0 +1,122 @@
+"""Writes papers, a batch a transaction."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+
+import msgspec
+
+from kg.graph.connection import Graph, Row
+from kg.importers.records import Paper
+from kg.ingest.changes import Changes
+from kg.ingest.claims import Claim, decode, distinct, origin
+from kg.ingest.identity import Group, Groups, regroup, title_key_of
+from kg.ingest.paper_rows import paper_row
+from kg.ingest.subjects import SubjectIndex
+
+REFRESH_BATCH = 2_000
+
+
+class PaperWriter:
+    def __init__(self, graph: Graph, changes: Changes) -> None:
+        self._graph = graph
+        self._changes = changes
+
+    @cached_property
+    def subjects(self) -> SubjectIndex:
+        return SubjectIndex(self._graph.stream("ingest/vocabulary"))
+
+    def add(self, claims: Sequence[Claim[Paper]]) -> Counter[str]:
+        """Count the records as new, updated or unchanged; fragments without a paper as waiting."""
+        groups = Groups(self._stored_groups(claims))
+        joined = [groups.add(claim) for claim in claims]
+        altered = self._write(groups.changed())
+        return Counter(_outcome(group.survivor, is_new, altered) for group, is_new in joined)
+
+    def refresh(self, without: Collection[int] = ()) -> None:
+        """Rewrite the papers that no longer follow from their claims, less those of some files."""
+        self.__dict__.pop("subjects", None)
+        outdated: list[Group] = []
+        gone: list[str] = []
+        for stored in self._graph.stream("ingest/all_papers"):
+            group = _group(stored)
+            kept = [claim for claim in group.claims if claim.file not in without]
+            if len(kept) < len(group.claims):
+                parts = regroup(group.id, kept)
+                if parts:
+                    parts[0].stored = group.stored
+                else:
+                    gone.append(group.id)
+                outdated += parts
+            elif not group.paper.partial:
+                row = paper_row(group, self.subjects)
+                if row["properties"]["_digest"] != stored["digest"]:
+                    outdated.append(group)
+            if len(outdated) + len(gone) >= REFRESH_BATCH:
+                self._write(outdated, gone)
+                outdated, gone = [], []
+        self._write(outdated, gone)
+
+    def _stored_groups(self, claims: Sequence[Claim[Paper]]) -> Iterable[Group]:
+        ids = distinct(id for claim in claims for id in claim.record.ids.values())
+        title_keys = distinct(filter(None, (title_key_of(claim.record) for claim in claims)))
+        return map(_group, self._graph.read("ingest/find_papers", ids=ids, title_keys=title_keys))
+
+    def _write(self, groups: list[Group], gone: Sequence[str] = ()) -> set[Group]:
+        """Return the groups whose content, not just origin, changed."""
+        if not (groups or gone):
+            return set()
+        rows = {g: paper_row(g, self.subjects) for g in groups if not g.paper.partial}
+        altered = {g for g, row in rows.items() if g.stored != {g.id: row["properties"]["_digest"]}}
+        fragments = [{"id": g.id, "origin": origin(g.claims)} for g in groups if g.paper.partial]
+        kept = {group.id for group in rows}
+        replaced = [*gone, *(id for group in groups for id in group.stored)]
+        if altered or not kept.issuperset(replaced):
+            self._changes.announce("papers")
+        if replaced:
+            self._changes.announce("orphans")
+        with self._graph.transaction() as graph:
+            if replaced:
+                graph.write("ingest/unlink_papers", ids=replaced)
+                graph.write("ingest/delete_papers", ids=[id for id in replaced if id not in kept])
+            graph.write_rows("ingest/write_fragments", fragments)
+            _write_rows(graph, list(rows.values()))
+        if self.subjects.has_grown:
+            self._changes.announce("headings")
+        return altered
+
+
+def _group(stored: Row) -> Group:
+    return Group(stored["id"], decode(stored["claims"], Paper), {stored["id"]: stored["digest"]})
+
+
+def _outcome(group: Group, is_new: bool, altered: set[Group]) -> str:
+    if group.paper.partial:
+        return "waiting"
+    return "new" if is_new else "updated" if group in altered else "unchanged"
+
+
+def _write_rows(graph: Graph, rows: list[Row]) -> None:
+    headings = distinct(heading for row in rows for heading in row["headings"])
+    graph.write_rows("ingest/write_headings", map(msgspec.structs.asdict, headings))
+    graph.write_rows("ingest/write_venues", _unique(row["venue"] for row in rows if row["venue"]))
+    authors = _unique(author for row in rows for author in row["authors"])
+    graph.write_rows("ingest/write_authors", authors)
+    graph.write_rows("ingest/write_affiliations", (a for a in authors if a["institutions"]))
+    graph.write_rows(
+        "ingest/write_papers",
+        (
+            {
+                "id": row["id"],
+                "properties": row["properties"],
+                "authors": [author["id"] for author in row["authors"]],
+                "venue": row["venue"] and row["venue"]["id"],
+                "subjects": row["subjects"],
+            }
+            for row in rows
+        ),
+    )
+
+
+def _unique(rows: Iterable[Row]) -> list[Row]:
+    return list({msgspec.json.encode(row): row for row in rows}.values())

@@ -1,0 +1,62 @@
+"""Counts what became of a file's records, and says what the file lacked."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from kg.importers.records import Paper, Skipped
+
+SKIPS_SHOWN = 20
+COST_OF_LACKING = {
+    "abstracts": "concepts and tags rest on titles",
+    "years": "no trends",
+    "authors": "no experts, and no co-authors to inform the vectors",
+    "affiliations": "no filters by institution or country",
+    "references": "no citations to inform the tags",
+}
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Report:
+    file: str
+    format: str
+    outcomes: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+    error: str = ""  # why the file gave nothing, or broke off
+    _papers_with: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def records(self) -> int:
+        return self.outcomes.total() - self.outcomes["skipped"]
+
+    def skip(self, skipped: Skipped) -> None:
+        self.outcomes["skipped"] += 1
+        if self.outcomes["skipped"] <= SKIPS_SHOWN:
+            log.warning("%s, %s: skipped: %s", self.file, skipped.place, skipped.reason)
+
+    def observe(self, paper: Paper) -> None:
+        if paper.partial:
+            return
+        seen = self._papers_with
+        seen["anything"] += 1
+        seen["abstracts"] += bool(paper.abstract)
+        seen["years"] += bool(paper.year)
+        seen["authors"] += bool(paper.authors)
+        seen["affiliations"] += bool(paper.institutions or any(a.institutions for a in paper.authors))
+        seen["references"] += bool(paper.references or paper.cited_works)
+        seen["cut authors"] += paper.authors_truncated
+
+    def remarks(self) -> Iterator[str]:
+        seen = self._papers_with
+        if seen["anything"] and (lacking := [what for what in COST_OF_LACKING if not seen[what]]):
+            yield "Has " + ", ".join(f"no {x} ({COST_OF_LACKING[x]})" for x in lacking) + "."
+        if seen["cut authors"]:
+            yield f"Papers whose list of authors may be incomplete: {seen['cut authors']:,}."
+        if self.outcomes["waiting"]:
+            yield f"Rows that wait for their papers to be imported: {self.outcomes['waiting']:,}."
+        if self.outcomes["skipped"] > SKIPS_SHOWN:
+            yield f"Only the first {SKIPS_SHOWN} skipped records were listed."
+        yield from self.notes

@@ -1,0 +1,79 @@
+"""Finds the concepts that a paper's subject headings stand for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from urllib.parse import quote
+
+from kg.graph.connection import Row
+from kg.importers.records import MESH, Subject
+from kg.ingest.keys import name_key
+
+# Marks the id of a heading that came as a name only. It gives way to the heading's real id.
+BY_NAME = "?name="
+
+
+def scheme_of(concept_id: str, stated: str | None) -> str:
+    if concept_id.startswith(MESH):
+        return MESH
+    return stated or re.sub(r"[^/#:]*$", "", concept_id) or "vocabulary"
+
+
+class SubjectIndex:
+    """The imported concepts, and those that papers brought by naming them."""
+
+    def __init__(self, concepts: Iterable[Row]) -> None:
+        self._successors: dict[str, list[str]] = {}
+        self._deprecated: set[str] = set()
+        self._in_vocabulary: set[str] = set()
+        self._by_name: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        self._by_synonym: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        self.has_grown = False
+        for row in concepts:
+            self._successors[row["id"]] = row["successors"]
+            if row["deprecated"]:
+                self._deprecated.add(row["id"])
+            if row["in_vocabulary"]:
+                self._in_vocabulary.add(row["id"])
+            if row["in_vocabulary"] or BY_NAME not in row["id"]:
+                self._by_name[name_key(row["name"])][row["id"]] = row["scheme"]
+                for synonym in row["synonyms"]:
+                    self._by_synonym[name_key(synonym)][row["id"]] = row["scheme"]
+
+    def resolve(self, subject: Subject) -> list[Subject]:
+        """None while the subject waits. One with a name is a concept that no vocabulary defines."""
+        id = subject.id or self._named(subject)
+        if id in self._in_vocabulary:
+            return [Subject(current) for current in self._current(id)]
+        if not (subject.name and subject.scheme):
+            return [Subject(id)] if id in self._successors else []
+        if not id:
+            id = subject.scheme + BY_NAME + quote(name_key(subject.name))
+        elif id not in self._successors:
+            self._successors[id] = []
+            self._by_name[name_key(subject.name)][id] = scheme_of(id, subject.scheme)
+            self.has_grown = True
+        return [Subject(id, subject.name, scheme_of(id, subject.scheme))]
+
+    def _named(self, subject: Subject) -> str:
+        for labels in (self._by_name, self._by_synonym):
+            ids = {
+                id
+                for id, scheme in labels.get(name_key(subject.name), {}).items()
+                if subject.scheme in ("", scheme)
+            }
+            if ids := ids - self._deprecated or ids:
+                return ids.pop() if len(ids) == 1 else ""
+        return ""
+
+    def _current(self, id: str) -> list[str]:
+        """A deprecated heading's papers count for its successors."""
+        seen, frontier = {id}, {id}
+        while frontier := {
+            successor
+            for old in frontier & self._deprecated
+            for successor in self._successors[old]
+            if successor in self._in_vocabulary and successor not in seen
+        }:
+            seen |= frontier
+        return sorted(seen - self._deprecated) or [id]
