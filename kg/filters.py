@@ -25,7 +25,9 @@ class PaperFilter:
             return cls(None, None, **others)
         found = re.fullmatch(r"(\d{4})?(?:([-–:])(\d{4})?)?", years.replace(" ", ""))
         if not found or not (found[1] or found[3]):
-            raise InputError(f"Years must look like 1995, 1990-1999, 1990- or -1999, not {years!r}.")
+            raise InputError(
+                f"Years must look like 1995, 1990-1999, 1990- or -1999, not {years!r}."
+            )
         first = int(found[1]) if found[1] else None
         last = int(found[3]) if found[3] else None if found[2] else first
         if first and last and first > last:

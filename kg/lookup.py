@@ -42,6 +42,19 @@ def find_paper(graph: Graph, text: str) -> Found:
     return Found(rows[0]["id"], rows[0]["title"] or "")
 
 
+def find_paper_or_concept(graph: Graph, text: str) -> tuple[Found, bool]:
+    """What the text names, and whether that is a paper. A concept's name beats a paper's title."""
+    if not graph.read("lookup/paper", ids=[text]):
+        try:
+            return find_concept(graph, text), False
+        except NotFoundError as no_concept:
+            try:
+                return find_paper(graph, text), True
+            except NotFoundError as no_paper:
+                raise NotFoundError(f"{no_paper} {no_concept}") from None
+    return find_paper(graph, text), True
+
+
 def _by_spelling(graph: Graph, term: str) -> Found:
     """Accept another plural, accent or word order of a name; otherwise suggest near ones."""
     from rapidfuzz import fuzz, process, utils

@@ -39,7 +39,9 @@ class Job:
     @contextmanager
     def writing(self) -> Iterator[Graph]:
         if not self.has_begun:
-            self.graph.write("store/begin_stage", name=self.state.stage.name, options=self.options_json)
+            self.graph.write(
+                "store/begin_stage", name=self.state.stage.name, options=self.options_json
+            )
             self.has_begun = True
         yield self.graph
 

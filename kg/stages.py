@@ -30,7 +30,9 @@ STAGES = {
     for stage in (
         Stage("discover", "kg discover", "kg.discovery.stage", _GIVEN),
         Stage("tag", "kg tag", "kg.tagging.stage", (*_GIVEN, "discover")),
-        Stage("hierarchy", "kg build-hierarchy", "kg.hierarchy.stage", (*_GIVEN, "discover", "tag")),
+        Stage(
+            "hierarchy", "kg build-hierarchy", "kg.hierarchy.stage", (*_GIVEN, "discover", "tag")
+        ),
         Stage("embed", "kg embed", "kg.embedding.stage", (*_GIVEN, "discover", "tag")),
     )
 }

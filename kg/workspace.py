@@ -25,6 +25,7 @@ class Workspace:
         self.home = Path(home or os.environ.get("KG_HOME") or ".kg").expanduser().resolve()
         self.models = self.home / "models"
         self.cache = self.home / "cache"
+        self.demo = self.home / "kg-invented-demo"
         self.outside_uri = os.environ.get("NEO4J_URI")
         self.server = ManagedServer(self.home / "neo4j")
         self._write_lock = FileLock(self.home / "write.lock")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from kg.demo import write_demo
 from kg.errors import InputError
 from kg.importers.inputs import ReadOptions, find_inputs
 from kg.ingest.importing import Importer
@@ -31,17 +32,24 @@ def import_files(
     format: str | None = None,
     language: str = "en",
     columns: Mapping[str, str] | None = None,
+    encoding: str = "utf-8",
 ) -> pd.DataFrame:
     """Import papers, vocabularies and Wikipedia pages. Returns a row of counts for each file."""
-    options = ReadOptions(format=format, language=language, columns=dict(columns or {}))
-    inputs = find_inputs([Path(path) for path in paths], options)
+    options = ReadOptions(
+        format=format, language=language, columns=dict(columns or {}), encoding=encoding
+    )
+    named = [Path(path).expanduser().resolve() for path in paths]
+    inputs = find_inputs(named, options)
     with workspace.writing(create=True) as graph:
         importer = Importer(graph)
         # Vocabularies first, so that no paper has to be written twice.
         inputs.sort(key=lambda source: source.holds != "concepts")
         reports = [importer.add(source, options) for source in inputs]
+        if any(report.records and not _is_demo(workspace, report.file) for report in reports):
+            _take_out_demo(workspace, importer)
         importer.settle()
         [waiting] = graph.read("ingest/waiting_subjects")
+    _excuse_empty_members(reports, named)
     _remark_on(reports)
     if waiting["subjects"]:
         log.info(
@@ -59,6 +67,18 @@ def import_files(
     return summary
 
 
+def import_demo(workspace: Workspace) -> pd.DataFrame:
+    """Import the invented example, into a workspace that holds nothing else."""
+    with workspace.writing(create=True) as graph:
+        if not all(_is_demo(workspace, file["path"]) for file in graph.read("ingest/files")):
+            raise InputError(
+                "This workspace holds your own records, which must not mix with invented ones. "
+                "Try `kg demo --home kg-demo`."
+            )
+        write_demo(workspace.demo)
+        return import_files(workspace, [workspace.demo])
+
+
 def remove_files(workspace: Workspace, paths: Iterable[str | Path]) -> pd.DataFrame:
     """Take out what only these files brought. They need not exist any more."""
     with workspace.writing() as graph:
@@ -72,6 +92,26 @@ def finish_import(workspace: Workspace) -> None:
     """Link up what an interrupted import or removal left."""
     with workspace.writing() as graph:
         Importer(graph).settle()
+
+
+def _is_demo(workspace: Workspace, file: str) -> bool:
+    # By the folder's name alone, which stays the same when a workspace is moved.
+    return Path(file).parent.name == workspace.demo.name
+
+
+def _take_out_demo(workspace: Workspace, importer: Importer) -> None:
+    files = [file["path"] for file in workspace.graph.read("ingest/files")]
+    if invented := [Path(file) for file in files if _is_demo(workspace, file)]:
+        importer.remove(invented)
+        log.info("Took the demo's invented records out, so that they do not mix with yours.")
+
+
+def _excuse_empty_members(reports: list[Report], named: list[Path]) -> None:
+    """An empty file in a folder or archive, such as an API's last page, is no error."""
+    if any(report.records for report in reports):
+        for report in reports:
+            if report.is_empty and Path(report.file) not in named:
+                report.error = ""
 
 
 def _remark_on(reports: list[Report]) -> None:

@@ -1,5 +1,6 @@
 """The command groups, and the options that several commands share."""
 
+import shlex
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -63,3 +64,18 @@ def open_workspace() -> "Workspace":
     from kg.workspace import Workspace
 
     return Workspace(_home)
+
+
+def home_argument() -> str:
+    """What a suggested command needs in order to reach the same workspace."""
+    return f" --home {shlex.quote(str(_home))}" if _home else ""
+
+
+def parse_pairs(pairs: list[str] | None, option: str) -> dict[str, str]:
+    parsed = {}
+    for pair in pairs or ():
+        name, equals, value = pair.partition("=")
+        if not (name and equals):
+            raise typer.BadParameter(f"expected NAME=VALUE, not {pair!r}", param_hint=option)
+        parsed[name] = value
+    return parsed

@@ -154,7 +154,11 @@ class ManagedServer:
         result = subprocess.run(
             # A file keeps the password out of the process list.
             [*java, self._argument_file("set-password", command)],
-            env={**os.environ, "NEO4J_HOME": str(self.folder), "NEO4J_CONF": str(self.folder / "conf")},
+            env={
+                **os.environ,
+                "NEO4J_HOME": str(self.folder),
+                "NEO4J_CONF": str(self.folder / "conf"),
+            },
             cwd=self.folder,
             capture_output=True,
             text=True,

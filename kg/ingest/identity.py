@@ -62,7 +62,9 @@ class Groups:
 
     def add(self, claim: Claim[Paper]) -> tuple[Group, bool]:
         """The claim's group, and whether the claim made a new paper of it."""
-        sharing = {self._by_id[id].survivor for id in claim.record.ids.values() if id in self._by_id}
+        sharing = {
+            self._by_id[id].survivor for id in claim.record.ids.values() if id in self._by_id
+        }
         is_new = not claim.record.partial and all(group.paper.partial for group in sharing)
         if sharing:
             group = _unite(sharing)
@@ -138,7 +140,12 @@ def _unite(groups: set[Group]) -> Group:
     """The paper that was imported first takes in the others, and keeps its id."""
     first, *others = sorted(
         groups,
-        key=lambda group: (group.paper.partial, not group.stored, group.claims[0].edition, group.age),
+        key=lambda group: (
+            group.paper.partial,
+            not group.stored,
+            group.claims[0].edition,
+            group.age,
+        ),
     )
     for other in others:
         first.set_claims(in_order(first.claims + other.claims))

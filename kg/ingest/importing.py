@@ -56,6 +56,7 @@ class Importer:
             report.error = str(error)
         self._flush(batches, report)
         if not (report.records or report.error):
+            report.is_empty = not report.outcomes
             report.error = f"{source.name} gave no records (read as {source.format})."
         if report.records or not opened["is_new"]:
             self._graph.write("ingest/finish_file", id=file, finished=not report.error)
@@ -139,7 +140,9 @@ def _usable_records(source: Input, report: Report) -> Iterable[Record]:
         elif isinstance(item, Skipped):
             report.skip(item)
         elif any(len(id) > LONGEST_ID for id in _ids(item)):
-            report.skip(Skipped(f"record {number}", f"an id is over {LONGEST_ID:,} characters long"))
+            report.skip(
+                Skipped(f"record {number}", f"an id is over {LONGEST_ID:,} characters long")
+            )
         elif isinstance(item, Paper):
             report.observe(item)
             yield id_maker.identified(item)

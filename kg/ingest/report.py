@@ -26,6 +26,7 @@ class Report:
     outcomes: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     error: str = ""  # why the file gave nothing, or broke off
+    is_empty: bool = False
     _papers_with: Counter[str] = field(default_factory=Counter)
 
     @property
@@ -45,7 +46,9 @@ class Report:
         seen["abstracts"] += bool(paper.abstract)
         seen["years"] += bool(paper.year)
         seen["authors"] += bool(paper.authors)
-        seen["affiliations"] += bool(paper.institutions or any(a.institutions for a in paper.authors))
+        seen["affiliations"] += bool(
+            paper.institutions or any(a.institutions for a in paper.authors)
+        )
         seen["references"] += bool(paper.references or paper.cited_works)
         seen["cut authors"] += paper.authors_truncated
 

@@ -1,0 +1,63 @@
+"""The whole pipeline, and what the graph holds."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from kg.stages import read_states
+from kg.workspace import Workspace
+
+
+def run(workspace: Workspace, paths: Iterable[str | Path] = (), **reading: Any) -> pd.DataFrame:
+    """Import any files, as `import_files` does, then bring every stage up to date."""
+    from kg.api.importing import finish_import, import_files
+    from kg.pipeline import run_stale_stages
+
+    if paths := list(paths):
+        import_files(workspace, paths, **reading)
+    with workspace.writing():
+        finish_import(workspace)
+        run_stale_stages(workspace)
+    return stages(workspace)
+
+
+def counts(workspace: Workspace) -> pd.DataFrame:
+    [row] = workspace.graph.read("store/counts")
+    return pd.DataFrame(row.items(), columns=["kind", "count"])
+
+
+def stages(workspace: Workspace) -> pd.DataFrame:
+    states = read_states(workspace.graph).values()
+    return pd.DataFrame(
+        [(state.stage.name, state.status.value, state.summary) for state in states],
+        columns=["stage", "status", "summary"],
+    )
+
+
+def files(workspace: Workspace) -> pd.DataFrame:
+    def status(file: dict[str, Any]) -> str:
+        if file["removed"]:
+            return "unfinished removal"
+        return "imported" if file["finished"] else "unfinished"
+
+    return pd.DataFrame(
+        [(f["path"], status(f), f["format"]) for f in workspace.graph.read("ingest/files")],
+        columns=["file", "status", "format"],
+    )
+
+
+def status(workspace: Workspace) -> pd.DataFrame:
+    """Counts, stages and files in one table."""
+    rows = [("count", *row, "") for row in counts(workspace).itertuples(index=False)]
+    rows += [("stage", *row) for row in stages(workspace).itertuples(index=False)]
+    rows += [("file", *row) for row in files(workspace).itertuples(index=False)]
+    return pd.DataFrame(rows, columns=["section", "name", "value", "detail"])
+
+
+def main_concepts(workspace: Workspace, limit: int = 10) -> pd.DataFrame:
+    """The concepts below the top-level fields that most papers are about."""
+    with workspace.reading(optional=("discover", "tag")) as graph:
+        rows = graph.read("show/main_concepts", limit=limit)
+    return pd.DataFrame(rows, columns=["concept", "name", "papers"])

@@ -1,0 +1,94 @@
+"""kg run, demo and status."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kg.cli import importing
+from kg.cli.options import START, Format, FormatOption, app, home_argument, open_workspace
+from kg.cli.output import print_rows, say
+
+if TYPE_CHECKING:
+    from kg.workspace import Workspace
+
+
+@app.command(rich_help_panel=START)
+def run(
+    files: Annotated[list[Path] | None, typer.Argument(help="Files, folders or archives.")] = None,
+    formats: importing.FormatsOption = None,
+    language: importing.LanguageOption = "en",
+    columns: importing.ColumnsOption = None,
+    encoding: importing.EncodingOption = "utf-8",
+) -> None:
+    """Import files, then run every stage that the data allows and that is out of date."""
+    from kg.api import overview
+    from kg.api.importing import import_files
+
+    output, reading = importing.split_options(formats, language, columns, encoding)
+    with open_workspace() as workspace:
+        if output is not Format.TABLE:
+            print_rows(overview.run(workspace, files or (), **reading), output)
+            return
+        if files:
+            importing.print_import(lambda: import_files(workspace, files, **reading), output)
+        _run_and_summarise(workspace)
+
+
+@app.command(rich_help_panel=START)
+def demo() -> None:
+    """Run everything on a small example of invented papers."""
+    from kg.api.importing import import_demo
+
+    with open_workspace() as workspace:
+        importing.print_import(lambda: import_demo(workspace), Format.TABLE)
+        _run_and_summarise(workspace)
+    say("\nThe demo's papers and authors are invented. Importing your own files takes them out.")
+
+
+@app.command(rich_help_panel=START)
+def status(format: FormatOption = Format.TABLE) -> None:
+    """Say what is in the graph, and which stages are stale or unfinished."""
+    from kg.api import overview
+
+    with open_workspace() as workspace:
+        if format is not Format.TABLE:
+            print_rows(overview.status(workspace), format)
+            return
+        _print_counts(workspace)
+        stages, files = overview.stages(workspace), overview.files(workspace)
+    print_rows(stages, format, title="Stages")
+    print_rows(files, format, title="Files")
+    if (files["status"] == "unfinished").any():
+        say("\nAn unfinished file is only partly in: import it again, or `kg import --remove` it.")
+    if not stages["status"].isin(["current", "skipped"]).all():
+        say("\n`kg run` brings the stages up to date.")
+
+
+def _print_counts(workspace: "Workspace") -> None:
+    from kg.api import overview
+
+    counts = overview.counts(workspace).itertuples(index=False)
+    held = ", ".join(f"{count:,} {kind}" for kind, count in counts if count)
+    say(f"The graph holds {held or 'nothing'}.")
+
+
+def _run_and_summarise(workspace: "Workspace") -> None:
+    from kg.api import overview
+
+    stages = overview.run(workspace).set_index("stage")["status"]
+    say("")
+    _print_counts(workspace)
+    concepts = overview.main_concepts(workspace)
+    if concepts.empty:
+        say("No paper has a concept yet. `kg status` says what each stage lacks.")
+        return
+    print_rows(concepts[["name", "papers"]], Format.TABLE, title="Main concepts")
+    example = shlex.quote(concepts["name"].iloc[0])
+    commands = [f"show {example}"]
+    commands += [f"similar {example}"] if stages["embed"] == "current" else []
+    commands += ["show --tree"] if stages["hierarchy"] == "current" else []
+    say("\nTry next:")
+    for command in (*commands, "trends", "serve"):
+        say(f"  kg {command}{home_argument()}")

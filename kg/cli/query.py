@@ -1,0 +1,45 @@
+"""kg query."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from kg.cli.options import EXPLORE, Format, FormatOption, app, open_workspace, parse_pairs
+from kg.cli.output import print_rows, say
+from kg.errors import InputError
+
+
+@app.command(rich_help_panel=EXPLORE)
+def query(
+    text: Annotated[str, typer.Argument(metavar="CYPHER|NAME", show_default=False)] = "",
+    parameters: Annotated[
+        list[str] | None,
+        typer.Option("--param", metavar="NAME=VALUE", help="A parameter: JSON, or else text."),
+    ] = None,
+    list_them: Annotated[bool, typer.Option("--list", help="List the named queries.")] = False,
+    print_it: Annotated[
+        bool, typer.Option("--print", help="Print a named query, to paste into Neo4j Browser.")
+    ] = False,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Run any read query, or a named one."""
+    from kg.api import query as api
+
+    if list_them:
+        print_rows(api.named_queries(), format)
+    elif not text:
+        raise InputError("Give a query in Cypher, or a name from `kg query --list`.")
+    elif print_it:
+        say(api.named_query(text))
+    else:
+        values = {name: _value(value) for name, value in parse_pairs(parameters, "--param").items()}
+        with open_workspace() as workspace:
+            print_rows(api.query(workspace, text, values), format)
+
+
+def _value(text: str) -> object:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text

@@ -1,0 +1,90 @@
+"""kg show and explain."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kg.cli.options import EXPLORE, Format, FormatOption, LimitOption, app, open_workspace
+from kg.cli.output import plain, print_rows, stdout
+from kg.errors import InputError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+@app.command(rich_help_panel=EXPLORE)
+def show(
+    concept: Annotated[list[str] | None, typer.Argument(help="A name, synonym or id.")] = None,
+    tree: Annotated[
+        bool, typer.Option("--tree", help="Print the hierarchy under it, or from the roots.")
+    ] = False,
+    depth: Annotated[int, typer.Option(min=1, help="How many levels of the tree.")] = 2,
+    limit: LimitOption = 8,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Show a concept: its definition, neighbours, papers, authors and venues."""
+    from kg.api.show import show as describe
+    from kg.lookup import find_concept
+
+    term = " ".join(concept or ())
+    if not (term or tree):
+        raise InputError("Name a concept, or ask for the whole hierarchy with --tree.")
+    with open_workspace() as workspace:
+        if tree:
+            from kg.api import hierarchy
+
+            root = find_concept(workspace.graph, term).id if term else None
+            rows = hierarchy.tree(workspace, root, depth)
+        else:
+            rows = describe(workspace, term, limit)
+    if format is not Format.TABLE:
+        print_rows(rows, format)
+    elif tree:
+        _print_tree(rows)
+    else:
+        _print_concept(rows)
+
+
+@app.command(rich_help_panel=EXPLORE)
+def explain(
+    subject: Annotated[str, typer.Argument(metavar="PAPER|CHILD", help="A paper or a concept.")],
+    concept: Annotated[str, typer.Argument(metavar="CONCEPT", help="Its tag or its parent.")],
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Show the evidence for a paper's tag, or for a concept's parent."""
+    from kg.lookup import find_concept, find_paper_or_concept
+
+    with open_workspace() as workspace:
+        target = find_concept(workspace.graph, concept)
+        found, is_paper = find_paper_or_concept(workspace.graph, subject)
+        if is_paper:
+            from kg.api.tagging import explain_tag as explain_it
+        else:
+            from kg.api.hierarchy import explain_edge as explain_it
+        rows = explain_it(workspace, found.id, target.id)
+    print_rows(rows, format, title=f"{found.name} → {target.name}")
+
+
+def _print_concept(rows: "DataFrame") -> None:
+    console = stdout()
+    for section, part in rows.groupby("section", sort=False):
+        if section == "concept":
+            [row] = part.itertuples()
+            console.print(plain(row.name, "bold"))
+            console.print(plain(f"{row.id} ({row.detail})", "dim"))
+        elif section in ("definition", "synonyms", "evidence"):
+            console.print(plain(f"{section.capitalize()}: {'; '.join(part['name'])}"))
+        else:
+            console.print(plain(f"\n{section.capitalize()}", "bold"))
+            for row in part.itertuples():
+                detail = f"{row.detail}; {row.id}" if section == "papers" else row.detail
+                console.print(plain(f"  {row.name}  ") + plain(f"({detail})", "dim"))
+
+
+def _print_tree(rows: "DataFrame") -> None:
+    console = stdout()
+    top = rows["depth"].min()
+    for row in rows.itertuples():
+        kind = f", {row.kind}" if isinstance(row.kind, str) and row.kind else ""
+        name = plain("  " * (row.depth - top) + row.name, "bold" if row.depth == top else "")
+        console.print(name + plain(f"  ({row.papers:,} papers{kind})", "dim"))
