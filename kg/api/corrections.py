@@ -1,0 +1,103 @@
+"""Make, list and undo corrections. Each takes effect at once, and in every later run."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from kg.corrections.apply import apply_corrections
+from kg.corrections.records import Correction, read_corrections, write_corrections
+from kg.corrections.requests import Ledger, Request
+from kg.corrections.table import read_table
+from kg.errors import InputError, NotFoundError
+from kg.graph.connection import Graph
+from kg.hierarchy.store import amend_hierarchy
+from kg.stages import Status, read_states, touch
+from kg.workspace import Workspace
+
+_MOST_FAULTS_SHOWN = 10
+
+
+def correct(
+    workspace: Workspace,
+    action: str,
+    concept: str,
+    parent: str = "",
+    paper: str = "",
+    value: str = "",
+) -> pd.DataFrame:
+    """Accept or reject a concept, its edge to `parent` or its tag on `paper`; rename or merge it.
+
+    `value` is the new name, the concept to merge into, or the kind of an accepted edge.
+    """
+    with workspace.writing() as graph:
+        ledger = Ledger(graph)
+        record = ledger.add(Request(action, concept, parent, paper, value))
+        _save(graph, ledger.records.values())
+    return _frame([record])
+
+
+def load_corrections(workspace: Workspace, path: str | Path) -> pd.DataFrame:
+    """Add a table with the arguments of `correct` as its columns: every row, or none.
+
+    A row with an empty action is passed over.
+    """
+    rows = list(read_table(Path(path), ("action", "concept")))
+    added, faults = [], []
+    with workspace.writing() as graph:
+        ledger = Ledger(graph)
+        for line, row in rows:
+            cells = {field: row.get(field, "") for field in Request._fields}
+            try:
+                if action := row["action"].lower():
+                    added.append(ledger.add(Request(**cells | {"action": action})))
+            except (InputError, NotFoundError) as error:
+                faults.append(f"line {line}: {error}")
+        if faults:
+            heading = f"Nothing was changed. Faulty rows in {path}: {len(faults):,}."
+            raise InputError("\n".join([heading, *faults[:_MOST_FAULTS_SHOWN]]))
+        if not added:
+            raise InputError(f"No row of {path} has an action.")
+        _save(graph, ledger.records.values())
+    return _frame(added)
+
+
+def list_corrections(workspace: Workspace) -> pd.DataFrame:
+    """Oldest first, in columns that `load_corrections` reads."""
+    return _frame(read_corrections(workspace.graph).records)
+
+
+def undo_correction(workspace: Workspace, key: str) -> pd.DataFrame:
+    """Withdraw a correction. What it deleted comes back with the next `kg run`."""
+    with workspace.writing() as graph:
+        records = {record.key: record for record in read_corrections(graph).records}
+        if key not in records:
+            raise NotFoundError(f"No correction has the key {key!r}. See `kg correct list`.")
+        undone = records.pop(key)
+        _save(graph, records.values())
+    return _frame([undone])
+
+
+def _save(graph: Graph, records: Iterable[Correction]) -> None:
+    hierarchy = read_states(graph)["hierarchy"]
+    with graph.transaction() as transaction:
+        touch(transaction, "corrections")
+        write_corrections(transaction, records)
+        apply_corrections(transaction)
+        if hierarchy.revision and hierarchy.status is not Status.UNFINISHED:
+            amend_hierarchy(transaction)
+
+
+def _frame(records: Iterable[Correction]) -> pd.DataFrame:
+    rows = [(r.key, r.action, r.concept, r.parent, r.paper, r.value, _told(r)) for r in records]
+    return pd.DataFrame(rows, columns=["key", *Request._fields, "meaning"])
+
+
+def _told(record: Correction) -> str:
+    first, last = record.snapshots[0].name, record.snapshots[-1].name
+    if record.parent:
+        return f"{record.action} {first} under {last}"
+    if record.paper:
+        return f"{record.action} {first} as a tag of {record.paper}"
+    rest = {"rename": f" to {record.value}", "merge": f" into {last}"}.get(record.action, "")
+    return f"{record.action} {first}{rest}"

@@ -1,0 +1,89 @@
+"""Build, browse and measure the hierarchy."""
+
+from pathlib import Path
+from typing import Literal
+
+import pandas as pd
+
+from kg.corrections.table import read_table
+from kg.errors import InputError
+from kg.evaluation.hierarchy import agreement, shape
+from kg.graph.subgraph import Concepts, read_concepts
+from kg.hierarchy import browse, stage, store
+from kg.hierarchy.build import Frame
+from kg.hierarchy.material import Pair
+from kg.importers.identifiers import concept_id
+from kg.pipeline import run_stage
+from kg.text.encoder import DEFAULT_ENCODER, Encoder
+from kg.workspace import Workspace
+
+
+def build_hierarchy(
+    workspace: Workspace,
+    method: Literal["evidence", "shen"] = "evidence",
+    threshold: float = stage.SHEN_THRESHOLD,
+    encoder: str = DEFAULT_ENCODER,
+) -> str:
+    """Replace the learned edges and the levels, and return a summary."""
+    return run_stage(workspace, "hierarchy", stage.Options(method, threshold, encoder))
+
+
+def tree(workspace: Workspace, concept_id: str | None, depth: int) -> pd.DataFrame:
+    """A concept, or else every root, at depth 0, with `depth` levels below, in display order."""
+    with workspace.reading(optional=("tag", "hierarchy")) as graph:
+        rows = browse.branches(graph, concept_id, depth)
+    return pd.DataFrame(rows, columns=list(browse.Branch._fields))
+
+
+def explain_edge(workspace: Workspace, child_id: str, parent_id: str) -> pd.DataFrame:
+    """Why one concept is under another, or what there is between them if it is not."""
+    if child_id == parent_id:
+        raise InputError("The child and the parent are one concept.")
+    with workspace.reading(optional=("tag", "hierarchy")) as graph:
+        rows = list(browse.reasons(graph, child_id, parent_id))
+    return pd.DataFrame(rows, columns=["evidence", "detail"])
+
+
+def evaluate_hierarchy(
+    workspace: Workspace,
+    gold: str | Path | None = None,
+    min_papers: int = 5,
+    method: Literal["evidence", "shen"] = "evidence",
+) -> pd.DataFrame:
+    """Measure the stored edges against a `gold` table of children and parents.
+
+    With no table but an imported thesaurus, learn edges as if it were flat and measure those.
+    With neither, only the shape can be measured.
+    """
+    with workspace.reading(optional=("discover", "tag")) as graph:
+        concepts = read_concepts(graph)
+        given = store.read_given(graph, concepts)
+        counts = graph.read("hierarchy/paper_counts", ids=concepts.ids)
+        papers = {concepts.position[row["id"]]: row["papers"] for row in counts}
+        if given and not gold:
+            options, encoder = stage.Options(method), Encoder(cache_dir=workspace.cache)
+            edges = stage.learn(graph, concepts, Frame(), options, encoder).edges
+            truth, given = given, []
+        else:
+            with workspace.reading("hierarchy"):
+                edges = store.read_edges(graph, concepts)
+            truth = _gold_pairs(Path(gold), concepts) if gold else []
+    figures = shape(edges, given, {concept for concept in papers if papers[concept]})
+    if truth:
+        figures |= agreement(edges, truth, {c for c in papers if papers[c] >= min_papers})
+    return pd.DataFrame(figures.items(), columns=["measure", "value"], dtype=object).assign(
+        value=pd.Series(figures.values(), dtype=object)
+    )
+
+
+def _gold_pairs(path: Path, concepts: Concepts) -> list[Pair]:
+    # Ids that the graph lacks get places too, because a path of ancestors may run through them.
+    place = dict(concepts.position)
+    pairs = []
+    for _, row in read_table(path, ("child", "parent")):
+        ends = (concept_id(row["child"]), concept_id(row["parent"]))
+        child, parent = (place.setdefault(end, len(place)) for end in ends)
+        pairs.append((child, parent))
+    if not any(max(pair) < len(concepts) for pair in pairs):
+        raise InputError(f"No row of {path} holds the ids of two concepts in the graph.")
+    return pairs

@@ -1,0 +1,94 @@
+"""`kg build-hierarchy`, `kg evaluate hierarchy` and `kg audit`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kg.cli.options import BUILD, IMPROVE, Format, FormatOption, app, evaluate, open_workspace
+from kg.cli.output import print_rows, say
+
+
+class Method(StrEnum):
+    EVIDENCE = "evidence"
+    SHEN = "shen"
+
+
+class Finding(StrEnum):
+    MISSING_CONCEPT = "missing-concept"
+    MISSING_PARENT = "missing-parent"
+    DOUBTFUL_PARENT = "doubtful-parent"
+    NEAR_DUPLICATE = "near-duplicate"
+    UNUSED = "unused"
+
+
+MethodOption = Annotated[
+    Method, typer.Option(help="Weigh names, meaning and subsumption, or relative coverage alone.")
+]
+
+
+@app.command("build-hierarchy", rich_help_panel=BUILD)
+def build_hierarchy(
+    method: MethodOption = Method.EVIDENCE,
+    threshold: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, help="Relative coverage to pass, for shen. Default: 0.35."),
+    ] = None,
+    encoder: Annotated[
+        str | None, typer.Option(help="A sentence-transformers model, by name or folder.")
+    ] = None,
+) -> None:
+    """Arrange the concepts in at most six levels."""
+    from kg.api import hierarchy
+    from kg.hierarchy.stage import SHEN_THRESHOLD
+    from kg.text.encoder import DEFAULT_ENCODER
+
+    if threshold is not None and method is not Method.SHEN:
+        raise typer.BadParameter("It goes with --method shen.", param_hint="--threshold")
+    threshold = SHEN_THRESHOLD if threshold is None else threshold
+    with open_workspace() as workspace:
+        say(
+            hierarchy.build_hierarchy(
+                workspace, method.value, threshold, encoder or DEFAULT_ENCODER
+            )
+        )
+
+
+@evaluate.command("hierarchy")
+def evaluate_hierarchy(
+    gold: Annotated[
+        Path | None, typer.Option(help="A table of concept ids, with columns child and parent.")
+    ] = None,
+    min_papers: Annotated[
+        int, typer.Option(min=0, help="Judge only the concepts on this many papers.")
+    ] = 5,
+    method: MethodOption = Method.EVIDENCE,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Compare learned edges with a gold table, else with the imported thesaurus, held out."""
+    from kg.api import hierarchy
+
+    with open_workspace() as workspace:
+        print_rows(hierarchy.evaluate_hierarchy(workspace, gold, min_papers, method.value), format)
+
+
+@app.command(rich_help_panel=IMPROVE)
+def audit(
+    only: Annotated[list[Finding] | None, typer.Option(help="Only this sort of finding.")] = None,
+    limit: Annotated[int, typer.Option(min=1, help="The most findings of each sort.")] = 20,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Check an imported thesaurus: what it lacks, misplaces, repeats and never uses."""
+    from kg.api.audit import audit as find
+
+    with open_workspace() as workspace:
+        findings = find(workspace, [sort.value for sort in only or Finding], limit)
+    if format is not Format.TABLE:
+        print_rows(findings, format)
+    elif findings.empty:
+        say("The audit found nothing.")
+    else:
+        for sort, rows in findings.groupby("finding", sort=False):
+            shown = rows[["name", "other_name", "score", "evidence"]].dropna(axis=1, how="all")
+            print_rows(shown, format, title=str(sort).replace("-", " ").capitalize())

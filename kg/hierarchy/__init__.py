@@ -1,0 +1,1 @@
+"""The concept DAG: `broader` edges from names and meaning, `topic` edges from subsumption."""

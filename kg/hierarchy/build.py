@@ -1,0 +1,57 @@
+"""Chooses among the proposed edges, so that they make a shallow DAG with people's edges."""
+
+from collections.abc import Callable, Iterable, Sequence, Set
+from dataclasses import dataclass
+
+from kg.hierarchy.broader import broader_edges
+from kg.hierarchy.dag import Dag
+from kg.hierarchy.material import Edge, Material, Pair
+from kg.hierarchy.topics import STRONG_SCORE, topic_edges
+
+MAX_PARENTS = 2
+
+
+@dataclass(frozen=True)
+class Frame:
+    """What people have settled, and learned edges have to fit around."""
+
+    given: Sequence[Pair] = ()  # a thesaurus's BROADER
+    fixed: Sequence[Edge] = ()  # accepted edges, then those between seeds
+    rejected: Set[Pair] = frozenset()
+    settled: Set[int] = frozenset()  # concepts that get no learned parent
+
+
+@dataclass(frozen=True)
+class Hierarchy:
+    edges: list[Edge]  # without the given ones
+    levels: dict[int, int]  # of the concepts that have a parent or a child
+
+
+def build(material: Material, frame: Frame) -> Hierarchy:
+    broader = [e for e in broader_edges(material) if (e.child, e.parent) not in frame.rejected]
+    return assemble(broader + topic_edges(material, broader), frame, _is_wanted)
+
+
+def assemble(
+    proposals: Iterable[Edge],
+    frame: Frame,
+    is_wanted: Callable[[Edge, Dag], bool] = lambda edge, dag: True,
+) -> Hierarchy:
+    """Take the proposals in order while they fit, then drop those that others imply."""
+    dag = Dag(frame.given)
+    fixed = [edge for edge in frame.fixed if dag.add(edge.child, edge.parent)]
+    learned = []
+    for edge in proposals:
+        is_allowed = edge.child not in frame.settled and edge[:2] not in frame.rejected
+        if is_allowed and is_wanted(edge, dag) and dag.add(edge.child, edge.parent):
+            learned.append(edge)
+    edges = fixed + [edge for edge in learned if not dag.is_redundant(edge.child, edge.parent)]
+    return Hierarchy(sorted(edges), dag.levels())
+
+
+def _is_wanted(edge: Edge, dag: Dag) -> bool:
+    """Any edge will do for an orphan. A further parent has to be a strong one."""
+    parents = len(dag.parents[edge.child])
+    if edge.kind == "broader":
+        return parents <= MAX_PARENTS
+    return not parents or (parents < MAX_PARENTS and edge.score >= STRONG_SCORE)
