@@ -1,0 +1,55 @@
+"""Find concepts, or propose terms that a vocabulary lacks."""
+
+from pathlib import Path
+from typing import Literal
+
+import pandas as pd
+
+from kg.discovery import stage
+from kg.discovery.output import findings, read_existing
+from kg.discovery.seeds import read_seeds
+from kg.pipeline import run_stage
+from kg.text.encoder import DEFAULT_ENCODER
+from kg.workspace import Workspace
+
+COLUMNS = ["concept", "name", "source", "confidence", "evidence"]
+
+
+def discover(
+    workspace: Workspace,
+    seeds: str | Path | None = None,
+    method: Literal["calibrated", "shen"] = "calibrated",
+    votes: int = 40,
+    terms: bool | None = None,
+    max_terms: int | None = None,
+    encoder: str = DEFAULT_ENCODER,
+) -> str:
+    """Run the stage, and return its summary. The seeds are kept, so their file may move."""
+    table = read_seeds(Path(seeds)) if seeds else None
+    options = stage.Options(table, method, votes, terms, max_terms, encoder)
+    return run_stage(workspace, "discover", options)
+
+
+def discovered(workspace: Workspace) -> pd.DataFrame:
+    """The discovered concepts, the most confident first, with the evidence for each."""
+    with workspace.reading("discover") as graph:
+        return pd.DataFrame(graph.read("discovery/concepts"), columns=COLUMNS)
+
+
+def propose_terms(workspace: Workspace, limit: int | None = None) -> pd.DataFrame:
+    """The papers' terms that name no imported concept, best attested first. Writes nothing.
+
+    Columns: concept, name, source, confidence, evidence, synonyms, papers.
+    """
+    with workspace.reading() as graph:
+        existing, papers = read_existing(graph), stage.sample_papers(graph)
+    attested = {}
+    for term in stage.mine(papers):
+        existing.register.add_term(term)
+        attested[term.name] = term.papers
+    rows = [
+        (c.id, c.name, c.source, c.confidence, c.evidence, c.synonyms, attested[c.name])
+        for c in findings(existing)
+        if c.source != "vocabulary" and c.id not in existing.corrections.merged
+    ]
+    return pd.DataFrame(rows[:limit], columns=[*COLUMNS, "synonyms", "papers"])

@@ -1,0 +1,1 @@
+"""Finding concepts: among Wikipedia pages, or in the papers themselves."""

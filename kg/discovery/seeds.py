@@ -1,0 +1,76 @@
+"""Seeds: Wikipedia titles known to be concepts, some with a place in the top two levels."""
+
+import csv
+import logging
+from pathlib import Path
+
+from msgspec import Struct
+
+from kg.importers.source import ReadOptions, Source
+
+DEFAULT_SEEDS = Path(__file__).with_name("seeds.tsv")
+
+log = logging.getLogger(__name__)
+
+
+class Seed(Struct, frozen=True, omit_defaults=True):
+    title: str
+    level: int | None = None
+    parents: tuple[str, ...] = ()
+
+
+def read_seeds(path: Path) -> tuple[Seed, ...]:
+    """Read a table with `title` and, optionally, `level` and `parents` (joined by "|")."""
+    source = Source(path, ReadOptions())
+    lines = [*source.lines()]
+    header = next((line for line in lines if line.strip()), "")
+    # With one column, a comma belongs to the title.
+    table = csv.reader(lines, delimiter=next((mark for mark in "\t;," if mark in header), "\t"))
+    try:
+        rows = [(table.line_num, row) for row in table if "".join(row).strip()]
+    except csv.Error as error:
+        raise source.error(f"line {table.line_num} is not a table's row ({error})") from error
+    columns = [name.strip().lower() for name in rows[0][1]] if rows else []
+    if "title" not in columns:
+        raise source.error("a seeds file's first line must name a `title` column")
+
+    seeds: dict[str, Seed] = {}
+    for line, row in rows[1:]:
+        cells = dict(zip(columns, map(_title, row), strict=False))
+        title, level = cells.get("title", ""), cells.get("level", "").removesuffix(".0")
+        if not title or "".join(row[len(columns) :]).strip():
+            raise source.error(f"line {line} needs a title, and no more cells than the header")
+        if level not in ("", "0", "1"):
+            raise source.error(f"the level on line {line} is {level!r}, and must be 0, 1 or empty")
+        same = seeds.get(title, Seed(title))
+        parents = [*same.parents, *map(_title, cells.get("parents", "").split("|"))]
+        named = tuple(parent for parent in dict.fromkeys(parents) if parent)
+        seeds[title] = Seed(title, int(level) if level else same.level, named)
+    if not seeds:
+        raise source.error("it lists no seeds")
+    return _with_levels(seeds)
+
+
+def _title(cell: str) -> str:
+    return " ".join(cell.replace("_", " ").split())
+
+
+def _with_levels(seeds: dict[str, Seed]) -> tuple[Seed, ...]:
+    """Fill in the levels that parents imply, and keep only edges from level 1 to level 0."""
+    named = {parent.casefold() for seed in seeds.values() for parent in seed.parents}
+    levels = {
+        title: 1 if seed.parents else 0 if title.casefold() in named else None
+        for title, seed in seeds.items()
+    } | {title: seed.level for title, seed in seeds.items() if seed.level is not None}
+    roots = {title.casefold(): title for title, level in levels.items() if level == 0}
+    levelled = []
+    for title, seed in seeds.items():
+        usable = [p for p in seed.parents if levels[title] == 1 and p.casefold() in roots]
+        if unusable := [parent for parent in seed.parents if parent not in usable]:
+            log.warning(
+                "%s is not put under %s: a parent must be a level-0 seed, and its child level 1.",
+                title,
+                ", ".join(unusable),
+            )
+        levelled.append(Seed(title, levels[title], tuple(roots[p.casefold()] for p in usable)))
+    return tuple(levelled)

@@ -1,0 +1,103 @@
+"""What part a word can play in a term, from an English lexicon and kg's lists of filler."""
+
+import re
+import tomllib
+from enum import Enum, auto
+from functools import cache
+from importlib.resources import files
+
+from breame.spelling import get_american_spelling
+from lemminflect import getAllLemmas
+
+from kg.text.tokens import normalise
+
+_LISTS = {
+    name: frozenset(words.split())
+    for name, words in tomllib.loads(
+        files(__package__).joinpath("words.toml").read_text(encoding="utf-8")
+    ).items()
+}
+_WORD = re.compile(r"(?!\d+(?:st|nd|rd|th)\b)(?:\d{1,2}-?)?[^\W\d_][^\W_]*(?:[-/'][^\W_]+)*")
+_ADJECTIVE = re.compile(r"(?:al|ic|ive|ous|ble|ar|ary|ory|less|like|ed|ent|ant|wise|free)$")
+_NAME_PARTICLES = frozenset(
+    {"de", "der", "van", "von", "non", "anti", "in-vitro", "in-vivo", "in-situ"}
+)
+
+
+class Role(Enum):
+    BREAK = auto()  # ends a phrase: punctuation, function words, verbs, filler
+    SYMBOL = auto()  # belongs to the phrase, and to no term: formulas and numbers
+    OF = auto()
+    MODIFIER = auto()
+    FILLER_NOUN = auto()
+    NOUN = auto()
+
+
+@cache
+def key_of(name: str) -> str:
+    """What the spellings of a name share: "Non-commutative geometries" and its closed form."""
+    return "".join(map(get_american_spelling, normalise(name).split()))
+
+
+@cache
+def parts_of_speech(word: str) -> dict[str, tuple[str, ...]]:
+    """A word's lemmas for each part of speech; empty for jargon and names."""
+    return getAllLemmas(word.lower())
+
+
+def is_light(word: str) -> bool:
+    return _is_listed(word, "light_nouns")
+
+
+def is_generic(name: str) -> bool:
+    """Whether a name is one word that papers of any field use."""
+    return " " not in name and (is_light(name) or role_of(name) is not Role.NOUN)
+
+
+def is_filler_modifier(word: str) -> bool:
+    return word.lower() in _LISTS["filler_modifiers"]
+
+
+def _is_listed(word: str, list_name: str) -> bool:
+    forms = {word.lower(), *parts_of_speech(word).get("NOUN", ())}
+    return not forms.isdisjoint(_LISTS[list_name])
+
+
+@cache
+def role_of(word: str) -> Role:
+    lower = word.lower()
+    if not any(character.isalnum() for character in word):
+        return Role.BREAK
+    if len(word) == 1:  # vitamin D, T cell, type 2 diabetes
+        if word == "a":
+            return Role.BREAK
+        return Role.NOUN if word.isupper() else Role.MODIFIER if word in "123" else Role.SYMBOL
+    if lower == "of":
+        return Role.OF
+    if not _WORD.fullmatch(word) or lower.partition("/")[0] in _LISTS["numbers"]:
+        return Role.SYMBOL
+    if word.isupper():  # WHO, AIDS
+        return Role.NOUN
+    if lower in _LISTS["function"] or is_filler_modifier(word) or lower.endswith("n't"):
+        return Role.BREAK
+    if _is_listed(word, "filler_nouns"):
+        return Role.FILLER_NOUN
+    if lower in _NAME_PARTICLES or lower.endswith("'s"):
+        return Role.MODIFIER
+    return _role_by_grammar(word)
+
+
+def _role_by_grammar(word: str) -> Role:
+    last = re.split("[-/]", word)[-1]
+    parts = parts_of_speech(last)
+    if "NOUN" in parts or not last.islower():
+        return Role.NOUN
+    if not parts:
+        if last.endswith("ly"):
+            return Role.MODIFIER
+        return Role.MODIFIER if _ADJECTIVE.search(last) else Role.NOUN
+    if last.endswith("ing"):  # symmetry breaking
+        return Role.NOUN
+    if "ADJ" in parts or last != word or last.endswith(("ed", "en", "ly")):
+        return Role.MODIFIER
+    return Role.BREAK
