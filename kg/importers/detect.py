@@ -59,6 +59,11 @@ def detect(source: Source) -> str:
             raise UnknownFormatError(source, cause)
     if start[257:262] == b"ustar":
         raise UnknownFormatError(source, "it is a tar archive; unpack it first")
+    if (
+        start.startswith(b"PAR1")
+        and "authorships" in next(json_files.objects(source), (0, 0, ()))[2]
+    ):
+        return "openalex"
     if start.startswith((b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0")):
         return _table_format(source)
     head = source.head().lstrip()
@@ -103,10 +108,10 @@ def _text_format(source: Source, head: str) -> str:
 
 
 def _table_format(source: Source) -> str:
-    from kg.importers.tables import NoHeaderError, find_table
+    from kg.importers.tables import NoHeaderError, find_tables
 
     try:
-        return find_table(source).layout.name
+        return next(find_tables(source)).layout.name
     except NoHeaderError as error:
         raise UnknownFormatError(source, error.cause) from error
 

@@ -88,6 +88,8 @@ def paper_ids(**ids: str) -> dict[str, str]:
 def concept_id(text: str) -> str:
     """Drop angle brackets, and the edition and qualifier from a MeSH URI."""
     text = text.strip().removeprefix("<").removesuffix(">")
+    if text.startswith(("term:", "wiki:", "kg:")):  # kg's own ids, as its SKOS export writes them
+        return unquote(text.removeprefix("kg:"))
     found = _MESH.fullmatch(text)
     return MESH + found[1] if found else text
 

@@ -38,6 +38,11 @@ def read_objects(source: Source, convert: Callable[[Json], Item | None]) -> Iter
 
 def objects(source: Source) -> Iterator[tuple[int, int, Any]]:
     """Yield each record with its line and, inside an envelope, its position."""
+    if source.head_bytes().startswith(b"PAR1"):  # OpenAlex's snapshot has a twin in Parquet
+        from kg.importers.tables import parquet_rows
+
+        yield from ((row, 0, value) for row, value in enumerate(parquet_rows(source), 1))
+        return
     for line, value in _by_line(source) if _has_lines(source) else _by_document(source):
         if (records := _unwrap(value)) is None:
             yield line, 0, value

@@ -1,5 +1,6 @@
 """OpenAlex works and concepts, from the API or the snapshot."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -86,8 +87,9 @@ def _author(authorship: Json) -> Author | None:
 
 
 def _uninvert(index: Any) -> str:
-    if not isinstance(index, dict):
+    if not index or index != index:
         return ""
+    index = json.loads(index) if isinstance(index, str) else dict(index)  # as Parquet holds it
     index = index.get("InvertedIndex", index)
     placed = sorted((int(at), word) for word, places in index.items() for at in listed(places))
     return " ".join(word for _, word in placed)

@@ -69,7 +69,7 @@ def read(source: Source) -> Iterator[Item]:
         yield Concept(
             concept_id(id),
             name,
-            scheme=MESH if concept_id(id).startswith(MESH) else scheme,
+            scheme=MESH if concept_id(id).startswith(MESH) else scheme and concept_id(scheme),
             synonyms=tuple(label for label in labels if label != name),
             definition=" ".join(notes),
             notations=tuple(sorted({clean(text) for text, _ in facts.get("notation", ())})),

@@ -1,0 +1,120 @@
+"""References that vendors give as text."""
+
+import re
+from itertools import accumulate
+
+from kg.importers import values
+from kg.importers.identifiers import doi_id
+from kg.importers.records import CitedWork
+from kg.importers.values import clean, unique
+
+_DOI = re.compile(r"\b10\.\d{4,9}/[^\s,\]]+")
+_NAME = r"[^,;()\d]{1,40}?,? (?:[^\W\d_]{1,2}\.[ -]?){1,5}(?:,? ?(?:Jr|Sr|II|III)\.?)?"
+_ONLY_A_NAME = re.compile(rf"{_NAME}|[^,;()\d]{{1,30}} [A-Z]{{1,3}}|[Ee]t al\.?")
+_NEXT_NAME = re.compile(rf"(?:{_NAME}|[^,;()\d]{{1,30}} [A-Z]{{1,3}}(?=;)|[Ee]t al\.?)[,;] ")
+_YEAR = re.compile(r"\((1\d{3}|20\d\d)\)")
+_NUMBERS = re.compile(r"pp?\. ?\S+|\d[\w/-]*(?: ?\(.*\))?|(?:SUPPL|PART)\b.*", re.I)
+_PAGE = re.compile(r"\b(?:pp?\.|art\. no\.) ?(\w+)")
+_LONGEST = 2000  # characters of one reference that are worth parsing
+
+
+def find_doi(text: str) -> str:
+    found = _DOI.search(text)
+    return doi_id(found[0]) if found else ""
+
+
+def wos_references(text: str) -> tuple[CitedWork, ...]:
+    """ "Doe J, 2000, J ABBREV, V45, P425, DOI 10.1/x", joined by "; "; a bare ";" is in DOIs."""
+    return unique(_wos_reference(item) for item in re.split(r";\s+|;(?=[A-Z\[*]\D)", text))
+
+
+def _wos_reference(text: str) -> CitedWork | None:
+    doi = find_doi(text)
+    parts = [clean(part) for part in text.partition(", DOI ")[0].rstrip(". ").split(",")]
+    at = next((i for i, part in enumerate(parts) if re.fullmatch(r"\d{4}", part)), None)
+    if at is None:
+        return CitedWork(doi) if doi else None
+
+    def marked(mark: str) -> str:
+        found = (
+            re.fullmatch(rf"(?:{mark})([A-Za-z]{{0,2}}\d\S*)", part) for part in parts[at + 2 :]
+        )
+        return next((match[1] for match in found if match), "")
+
+    return CitedWork(
+        doi,
+        values.present(" ".join(parts[:at]).lstrip("*")),
+        int(parts[at]),
+        source="".join(parts[at + 1 : at + 2]),
+        volume=marked("V"),
+        page=marked("[Pp]|ARTN "),
+    )
+
+
+def scopus_references(text: str) -> tuple[CitedWork, ...]:
+    """ "; " parts references, but also stands in titles and, since 2026, between authors."""
+    references: list[str] = []
+    open_names = False
+    for piece in filter(None, map(clean, re.split(r";(?:\s+|$)", text))):
+        unfinished = references and not _YEAR.search(references[-1][:_LONGEST])
+        starts_anew = _NEXT_NAME.match(piece + "; ")
+        if open_names or (unfinished and not starts_anew):
+            references[-1] += f"; {piece}"
+        else:
+            references.append(piece)
+        open_names = bool(_ONLY_A_NAME.fullmatch(piece))
+    return unique(_scopus_reference(reference[:_LONGEST]) for reference in references)
+
+
+def _scopus_reference(text: str) -> CitedWork | None:
+    doi, first_author = find_doi(text), ""
+    while name := _NEXT_NAME.match(text):
+        first_author, text = first_author or name[0][:-2], text[name.end() :]
+    years = list(_YEAR.finditer(text))
+    if not years:
+        return CitedWork(doi) if doi else None
+    if years[-1].end() == len(text):  # since 2023: Title, Source, 1, 2, pp. 3-4, (1999)
+        year = years[-1]
+        parts = [part for part in text[: year.start()].split(", ") if part.strip()]
+        numbers: list[str] = []
+        while len(parts) > 1 and _NUMBERS.fullmatch(parts[-1]):
+            numbers.insert(0, parts.pop())
+        # Titles and sources both hold commas, so the title may end at any of them.
+        titles = tuple(accumulate(parts[:8], lambda title, part: f"{title}, {part}"))
+        titles = titles[:-1] if numbers and len(titles) > 1 else titles
+        source = parts[-1] if len(parts) > 1 or (parts and numbers) else ""
+    else:  # before: Title (1999) Source, 1 (2), pp. 3-4
+        year = years[0]
+        source, *numbers = text[year.end() :].strip().split(", ")
+        titles = unique([text[: year.start()].strip(" ,") or source])
+    volume = next((found[0] for part in numbers if (found := re.match(r"\d+", part))), "")
+    page = _PAGE.search(", ".join(numbers))
+    return CitedWork(
+        doi, first_author, int(year[1]), titles, source, volume, page[1] if page else ""
+    )
+
+
+def dimensions_references(text: str) -> tuple[tuple[str, ...], tuple[CitedWork, ...]]:
+    """ "[authors]|[ids]|source|year|volume|issue|pages|doi|pub.1|…", joined by ";"."""
+    cited = []
+    for item in re.split(r";\s*(?=\[)", text):
+        authors, _, source, year, volume, _, pages, doi = [*item.split("|"), *[""] * 7][:8]
+        first_author = clean(authors.strip("[] ").split(";")[0])
+        if doi or year:
+            page = values.first_page(pages)
+            cited.append(
+                CitedWork(doi_id(doi), first_author, values.year(year), (), source, volume, page)
+            )
+    return unique(re.findall(r"\bpub\.\d+", text)), tuple(cited)
+
+
+def free_reference(text: str) -> CitedWork | None:
+    """A reference in any style: each sentence or quotation in it may be the title."""
+    text = clean(text)[:_LONGEST]
+    doi, year = find_doi(text), values.year(*_YEAR.findall(text), _DOI.sub("", text))
+    if doi or not year:
+        return CitedWork(doi) if doi else None
+    first_author = re.match(r"\W*\d*\W*([^,(\d]*)", text)
+    pieces = (piece.strip(" ,.") for piece in re.split(r'[.?] |["“”]|\(\d{4}\w?\)', text))
+    titles = unique(piece for piece in pieces if piece.count(" ") >= 2)
+    return CitedWork("", first_author[1].strip() if first_author else "", year, titles[:6])

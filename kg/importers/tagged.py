@@ -1,0 +1,60 @@
+"""Records made of tagged lines, as in RIS, MEDLINE and Web of Science's plain text."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from kg.importers.records import Item, Paper, Skipped
+from kg.importers.source import MAX_RECORD, Source
+
+
+class Tags(defaultdict[str, list[str]]):
+    """The values of each tag. The lines of a wrapped value are joined by newlines."""
+
+    def __init__(self, entries: list[tuple[str, list[str]]]) -> None:
+        super().__init__(list)
+        self.in_order = [(tag, "\n".join(lines).strip()) for tag, lines in entries]
+        for tag, value in self.in_order:
+            self[tag].append(value)
+
+
+def read_tagged(
+    source: Source, line_shape: str, first: str, last: str | None, convert: Callable[[Tags], Paper]
+) -> Iterator[Item]:
+    """A record runs from the tag `first` to the tag `last` or, without one, to the next `first`."""
+    for number, tags, closed in _records(source, re.compile(line_shape), first, last):
+        try:
+            if not closed:
+                raise ValueError(f"the file ends before its {last} line, so it may be cut short")
+            yield convert(tags)
+        except ValueError as error:
+            yield Skipped(f"line {number}", str(error))
+
+
+def first_of(tags: Tags, *names: str) -> str:
+    return next((value for name in names for value in tags[name] if value.strip()), "")
+
+
+def _records(
+    source: Source, shape: re.Pattern[str], first: str, last: str | None
+) -> Iterator[tuple[int, Tags, bool]]:
+    entries: list[tuple[str, list[str]]] = []
+    start = size = 0
+    for number, line in enumerate(source.lines(), 1):
+        found = shape.fullmatch(line.rstrip())
+        tag = found[1] if found else None
+        if entries and tag and tag in (first, last):
+            yield start, Tags(entries), True
+            entries = []
+        if tag == first:
+            start, size = number, 0
+        elif not entries:
+            continue
+        if (size := size + len(line)) > MAX_RECORD:
+            raise source.too_large(f"the record at line {start}")
+        if found:
+            entries.append((found[1], [found[2] or ""]))
+        elif line.strip():
+            entries[-1][1].append(line.strip())
+    if entries:
+        yield start, Tags(entries), last is None
