@@ -1,0 +1,67 @@
+"""Check an imported thesaurus against the corpus."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from kg.audit import findings
+from kg.audit.findings import Thesaurus
+from kg.corrections.records import read_corrections
+from kg.errors import InputError, NotReadyError
+from kg.graph.subgraph import read_concepts, read_papers, read_subjects
+from kg.hierarchy import store
+from kg.progress import track
+from kg.text.encoder import Encoder
+from kg.workspace import Workspace
+
+_CHECKS = {
+    "missing-parent": findings.missing_parents,
+    "doubtful-parent": findings.doubtful_parents,
+    "near-duplicate": findings.near_duplicates,
+    "unused": findings.unused_concepts,
+}
+SORTS = ("missing-concept", *_CHECKS)
+_COLUMNS = ["finding", "concept", "name", "other", "other_name", "score", "evidence"]
+
+
+def audit(workspace: Workspace, sorts: Sequence[str] = SORTS, limit: int = 20) -> pd.DataFrame:
+    """The likeliest findings of each sort.
+
+    `other` is the parent, the duplicate, or the concept nearest to a missing one.
+    """
+    if unknown := set(sorts) - set(SORTS):
+        raise InputError(f"There is no finding {min(unknown)!r}. Use {', '.join(SORTS)}.")
+    with workspace.reading(optional=("discover", "tag")) as graph:
+        concepts = read_concepts(graph)
+        if "vocabulary" not in concepts.sources:
+            raise NotReadyError("There is no thesaurus to audit. Import one with `kg import FILE`.")
+        papers = read_papers(graph, abstracts="missing-concept" in sorts)
+        corrections = read_corrections(graph)
+        frame = store.frame_of(concepts, store.read_given(graph, concepts), corrections)
+        thesaurus = Thesaurus(
+            store.read_material(graph, concepts, Encoder(cache_dir=workspace.cache).encode),
+            frame.given,
+            np.bincount(read_subjects(graph, papers, concepts).indices, minlength=len(concepts)),
+            frame.rejected,
+        )
+
+    def named(concept: int | None) -> tuple[str | None, str | None]:
+        return (None, None) if concept is None else (concepts.ids[concept], concepts.names[concept])
+
+    rows = []
+    for sort in track([sort for sort in SORTS if sort in sorts], "Auditing"):
+        if check := _CHECKS.get(sort):
+            for concept, other, score, evidence in check(thesaurus):
+                rows.append((sort, *named(concept), *named(other), score, evidence))
+        else:
+            from kg.audit.missing import missing_concepts
+            from kg.discovery.terms import mine_terms
+
+            terms = mine_terms(papers.titles, papers.abstracts, papers.keywords)
+            rejected = corrections.rejected_concepts
+            for term, nearest, score, evidence in missing_concepts(thesaurus, terms, rejected):
+                rows.append((sort, term.id, term.name, *named(nearest), score, evidence))
+    rows.sort(key=lambda row: (SORTS.index(row[0]), -row[5], row[1], row[3] or ""))
+    table = pd.DataFrame(rows, columns=_COLUMNS).astype({"score": float}).round(3)
+    return table.groupby("finding").head(limit).reset_index(drop=True)
