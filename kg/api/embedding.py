@@ -1,0 +1,149 @@
+"""Concept vectors: train them, search them, measure them."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from kg.errors import InputError, NotFoundError
+from kg.filters import EVERY_PAPER, PaperFilter
+from kg.graph.connection import Graph
+from kg.lookup import Found, find_concept
+from kg.workspace import Workspace
+
+if TYPE_CHECKING:
+    from kg.evaluation.embedding import Evaluation
+
+Kind = Literal["concepts", "papers", "authors", "venues"]
+_COLUMNS = {
+    "concepts": ["concept", "name"],
+    "papers": ["paper", "title", "year"],
+    "authors": ["author", "name", "papers"],
+    "venues": ["venue", "name", "papers"],
+}
+# Shorter words that name no concept are more likely a slip than a description.
+_FREE_TEXT_WORDS = 3
+
+log = logging.getLogger(__name__)
+
+# The imports inside functions keep scipy and the model out of a plain `kg similar`.
+
+
+def embed(workspace: Workspace, **options: Any) -> str:
+    """Run the stage with any of `kg.embedding.stage.Options`, and return its summary."""
+    import msgspec
+
+    from kg.embedding.stage import Options
+    from kg.pipeline import run_stage
+
+    try:
+        chosen = msgspec.convert(options, Options)
+    except msgspec.ValidationError as error:
+        raise InputError(f"Cannot embed with these options: {error}.") from error
+    return run_stage(workspace, "embed", chosen)
+
+
+def similar(
+    workspace: Workspace,
+    *terms: str,
+    limit: int = 10,
+    kind: Kind = "concepts",
+    only: PaperFilter = EVERY_PAPER,
+    as_text: bool = False,
+) -> pd.DataFrame:
+    """What lies nearest to the sum of the terms' unit vectors, the terms themselves left out.
+
+    With a filter, all vectors are made afresh from the papers that pass it.
+    """
+    text = " ".join(terms).strip()
+    if not text:
+        raise InputError("Give a concept or some text.")
+    with workspace.reading("embed") as graph:
+        concepts = [] if as_text else _concepts_named(graph, terms)
+        wanted = limit + len(concepts)
+        if only != EVERY_PAPER:
+            from kg.embedding.induction import Period
+
+            period = Period(workspace, only)
+            query = _direction(workspace, [period.vector(*found) for found in concepts], text)
+            hits = period.nearest(kind, query, wanted)
+        else:
+            query = _direction(workspace, [_vector(workspace, found) for found in concepts], text)
+            hits = _nearest(workspace, kind, query, wanted)
+        asked = {found.id for found in concepts if kind == "concepts"}
+        return _described(graph, kind, [hit for hit in hits if hit[0] not in asked][:limit])
+
+
+def evaluate_embeddings(
+    workspace: Workspace, runs: int = 10, compare: bool = False
+) -> "Evaluation":
+    """Galke et al.'s measures, on the top classes of the imported thesaurus.
+
+    `compare` adds LSA, DeepWalk and the GCN, each trained now from the papers alone.
+    """
+    from kg.evaluation.embedding import evaluate
+
+    with workspace.reading("embed"):
+        return evaluate(workspace, runs, compare)
+
+
+def _concepts_named(graph: Graph, terms: Sequence[str]) -> list[Found]:
+    """No concept at all means that the terms are free text."""
+    try:
+        return [find_concept(graph, term) for term in terms]
+    except NotFoundError as error:
+        unknown = error
+    whole = " ".join(terms)
+    if len(terms) > 1:
+        with suppress(NotFoundError):
+            return [find_concept(graph, whole)]  # a name given without quotes
+    if len(whole.split()) < _FREE_TEXT_WORDS:
+        raise NotFoundError(f"{unknown} To search by free text, add --text.")
+    log.info("%s Reading it as free text.", unknown)
+    return []
+
+
+def _vector(workspace: Workspace, concept: Found) -> NDArray[np.float32]:
+    [row] = workspace.graph.read("embedding/concept", id=concept.id)
+    if row["vector"]:
+        return np.array(row["vector"], np.float32)
+    from kg.embedding.induction import embed_text
+
+    log.info("%s had no paper at the last `kg embed`, so its name stands for it.", concept.name)
+    return embed_text(workspace, concept.name, row["definition"])
+
+
+def _direction(
+    workspace: Workspace, vectors: list[NDArray[np.float32]], text: str
+) -> NDArray[np.float32]:
+    if not vectors:
+        from kg.embedding.induction import embed_text
+
+        vectors = [embed_text(workspace, text)]
+    total = np.sum([v / np.linalg.norm(v) for v in vectors if v.any()], axis=0)
+    if not total.any():
+        raise NotFoundError(f"The papers say nothing that places {text!r}.")
+    return total / np.linalg.norm(total)
+
+
+def _nearest(
+    workspace: Workspace, kind: Kind, query: NDArray[np.float32], limit: int
+) -> list[tuple[str, float]]:
+    if kind == "concepts":
+        rows = workspace.graph.read("embedding/nearest", vector=query.tolist(), limit=limit)
+        return [(row["id"], row["score"]) for row in rows]
+    from kg.embedding import catalogue
+
+    return catalogue.nearest(workspace.model_dir("embed"), kind, query, limit)
+
+
+def _described(graph: Graph, kind: Kind, hits: list[tuple[str, float]]) -> pd.DataFrame:
+    found = graph.read(f"embedding/describe_{kind}", ids=[id for id, _ in hits])
+    details = {row["id"]: list(row.values()) for row in found}
+    rows = [[*details[id], round(score, 4)] for id, score in hits if id in details]
+    frame = pd.DataFrame(rows, columns=[*_COLUMNS[kind], "score"])
+    return frame.astype({"year": "Int64"}) if kind == "papers" else frame

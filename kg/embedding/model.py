@@ -1,0 +1,123 @@
+"""A trained model: how it is fitted, applied to any papers, saved and loaded."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+from scipy.sparse import csr_array
+
+from kg.embedding.algebra import Vectors, averaging, unit
+from kg.embedding.corpus import Corpus
+from kg.embedding.encoders import Gcn, Lsa, PaperEncoder, PublishedGcn
+from kg.embedding.names import Blend
+from kg.errors import NotReadyError
+
+FORMAT = 1
+Method = Literal["gcn", "deepwalk", "lsa"]
+_PARTS: dict[str, Callable[..., Any]] = {
+    part.__name__: part for part in (Gcn, PublishedGcn, Lsa, Blend)
+}
+_THESAURUS_WEIGHT = 0.5
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What the papers say: a vector a concept and, from an inductive method, a vector a paper."""
+
+    concepts: Vectors
+    papers: Vectors | None = None
+
+    @classmethod
+    def induce(cls, encoder: PaperEncoder, corpus: Corpus) -> "Usage":
+        papers = encoder.encode(corpus)
+        return cls(averaging(csr_array(corpus.concepts.T)) @ papers, papers)
+
+
+def train(
+    corpus: Corpus,
+    method: Method = "gcn",
+    published: bool = False,
+    seed: int = 0,
+    epochs: int | None = None,
+) -> tuple[PaperEncoder | None, Usage]:
+    """Every concept must have a paper. DeepWalk gives no encoder: it learns a table."""
+    encoder: PaperEncoder
+    if method == "gcn":
+        from kg.embedding.training import train_gcn, train_published_gcn
+
+        encoder = (train_published_gcn if published else train_gcn)(corpus, seed, epochs)
+    else:
+        from kg.embedding.baselines import PUBLISHED_WALKS, WALKS, deepwalk, train_lsa
+
+        if method == "deepwalk":
+            walks = PUBLISHED_WALKS if published else WALKS
+            return None, Usage(deepwalk(corpus, seed, walks, epochs))
+        encoder = train_lsa(corpus, seed)
+    return encoder, Usage.induce(encoder, corpus)
+
+
+def along_thesaurus(vectors: Vectors, broader: csr_array) -> Vectors:
+    """One more convolution, with no weights to learn, over broader and narrower concepts."""
+    vectors = unit(vectors)
+    return vectors + _THESAURUS_WEIGHT * (averaging(csr_array(broader + broader.T)) @ vectors)
+
+
+@dataclass(frozen=True)
+class Model:
+    method: Method
+    encoder: PaperEncoder | None
+    blend: Blend | None
+    uses_thesaurus: bool = False
+
+    def require_encoder(self) -> PaperEncoder:
+        if self.encoder is None:
+            raise NotReadyError(
+                "DeepWalk cannot place papers or text that it was not trained on. "
+                "Run `kg embed` for a model that can."
+            )
+        return self.encoder
+
+    def place_papers(self, corpus: Corpus, usage: Usage, concepts: Vectors) -> Vectors:
+        """Unit vectors in the concepts' space, from a paper's concepts and its own text."""
+        vectors = unit(corpus.concepts @ unit(concepts))
+        if usage.papers is not None:
+            vectors += unit(self.blend.without_names(usage.papers) if self.blend else usage.papers)
+        return unit(vectors)
+
+    def save(self, folder: Path) -> None:
+        described: dict[str, Any] = {"format": FORMAT}
+        arrays = {}
+        for role, part in vars(self).items():
+            described[role] = part
+            if isinstance(part, PaperEncoder | Blend):
+                described[role] = {"kind": type(part).__name__}
+                for field in fields(part):
+                    if isinstance(value := getattr(part, field.name), np.ndarray):
+                        arrays[f"{role}.{field.name}"] = np.ascontiguousarray(value)
+                    else:
+                        described[role][field.name] = value
+        save_file(arrays, folder / "weights.safetensors")
+        (folder / "model.json").write_text(json.dumps(described), encoding="utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Model":
+        try:
+            described = json.loads((folder / "model.json").read_text(encoding="utf-8"))
+            if (found := described.pop("format")) > FORMAT:
+                raise NotReadyError(
+                    f"The model has format {found}, and this kg reads up to {FORMAT}. Upgrade kg."
+                )
+            for key, array in load_file(folder / "weights.safetensors").items():
+                role, name = key.split(".")
+                described[role][name] = array
+        except (OSError, ValueError, SafetensorError) as error:
+            raise NotReadyError(f"The model in {folder} cannot be read. Run `kg embed`.") from error
+        for role in ("encoder", "blend"):
+            if part := described[role]:
+                described[role] = _PARTS[part.pop("kind")](**part)
+        return cls(**described)

@@ -1,0 +1,54 @@
+"""Reads some or all of the papers from the graph, with the concepts that they are about."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from scipy.sparse import csr_array
+
+from kg.embedding.algebra import Rows, Vectors
+from kg.embedding.corpus import Corpus, subjects_else_tags
+from kg.embedding.model import Model, Usage, along_thesaurus
+from kg.embedding.names import encode_names
+from kg.filters import EVERY_PAPER, PaperFilter
+from kg.graph import subgraph
+from kg.graph.connection import Graph
+from kg.text.encoder import Encoder
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    papers: subgraph.Papers
+    author_ids: list[str]
+    concepts: subgraph.Concepts
+    in_use: Rows  # the concepts that have a paper here: the corpus's columns
+    corpus: Corpus
+
+    @classmethod
+    def read(cls, graph: Graph, only: PaperFilter = EVERY_PAPER) -> "Snapshot":
+        papers, concepts = subgraph.read_papers(graph, only), subgraph.read_concepts(graph)
+        authors, author_ids = subgraph.read_authorship(graph, papers)
+        about = subjects_else_tags(
+            csr_array(subgraph.read_subjects(graph, papers, concepts)),
+            csr_array(subgraph.read_tags(graph, papers, concepts)),
+        )
+        corpus = Corpus(papers.titles, papers.abstracts, csr_array(authors), about)
+        in_use = corpus.concepts_in_use()
+        return cls(papers, author_ids, concepts, in_use, corpus.about(in_use))
+
+    def used(self, column: Sequence[str]) -> list[str]:
+        """One of the concepts' lists, cut to the concepts in use."""
+        return [column[index] for index in self.in_use]
+
+    def name_vectors(self, encoder_name: str, cache_dir: Path) -> Vectors:
+        names, definitions = self.used(self.concepts.names), self.used(self.concepts.definitions)
+        return encode_names(Encoder(encoder_name, cache_dir), names, definitions)
+
+    def concept_vectors(self, graph: Graph, model: Model, usage: Usage, cache_dir: Path) -> Vectors:
+        vectors = usage.concepts
+        if blend := model.blend:
+            vectors = blend.apply(vectors, self.name_vectors(blend.encoder_name, cache_dir))
+        if model.uses_thesaurus:
+            broader = csr_array(subgraph.read_broader(graph, self.concepts))
+            vectors = along_thesaurus(vectors, broader[self.in_use][:, self.in_use])
+        return vectors

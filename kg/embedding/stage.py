@@ -1,0 +1,90 @@
+"""`kg embed`: trains a model or applies the saved one, and writes the concepts' vectors."""
+
+from typing import Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from kg.embedding import catalogue
+from kg.embedding.algebra import DIMENSIONS
+from kg.embedding.model import Method, Model, Usage, train
+from kg.embedding.names import Blend
+from kg.embedding.snapshot import Snapshot
+from kg.errors import NothingToDoError, NotReadyError
+from kg.graph.connection import Graph
+from kg.pipeline import Job
+from kg.progress import step
+from kg.text.encoder import DEFAULT_ENCODER
+
+
+class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    method: Method = "gcn"
+    preset: Literal["default", "paper"] = "default"
+    names: bool | None = None  # by default, the baselines and the paper's GCN go without
+    broader: bool = False
+    encoder: str | None = None
+    epochs: int | None = None
+    seed: int = 0
+    keep_model: bool = False
+
+    def __post_init__(self) -> None:
+        if self.keep_model and replace(self, keep_model=False) != Options():
+            raise ValueError("a kept model keeps its own options, so give no other")
+
+
+def run(job: Job, options: Options) -> str:
+    with step("Reading papers"):
+        snapshot = Snapshot.read(job.graph)
+    if len(snapshot.in_use) < 2:
+        raise NothingToDoError(
+            "Vectors need at least two concepts that are subjects or tags of papers. "
+            "Import papers with subjects, or run `kg tag`."
+        )
+    if options.keep_model:
+        model = _saved_model(job)
+        usage = Usage.induce(model.require_encoder(), snapshot.corpus)
+    else:
+        model, usage = _train(job, snapshot, options)
+    vectors = snapshot.concept_vectors(job.graph, model, usage, job.cache_dir)
+    model.save(job.model_dir)
+    catalogue.save(job.model_dir, snapshot, model.place_papers(snapshot.corpus, usage, vectors))
+    ids = snapshot.used(snapshot.concepts.ids)
+    with job.writing() as graph, step("Writing vectors"):
+        clear(graph)
+        # A zero vector has no direction, and Neo4j can neither compare nor index it.
+        rows = [
+            {"id": id, "vector": v.tolist()} for id, v in zip(ids, vectors, strict=True) if v.any()
+        ]
+        graph.write_rows("embedding/write", rows)
+        graph.define("embedding/index", dimensions=DIMENSIONS)
+    return (
+        f"{len(rows):,} concepts have vectors, from {len(snapshot.papers):,} papers"
+        f"{' and their own names' if model.blend else ''} "
+        f"({'saved ' if options.keep_model else ''}{model.method})."
+    )
+
+
+def clear(graph: Graph) -> None:
+    graph.drain("embedding/clear")
+
+
+def _saved_model(job: Job) -> Model:
+    if not job.state.model:
+        raise NotReadyError("There is no saved model to keep. Run `kg embed` first.")
+    return Model.load(job.workspace.models / job.state.model)
+
+
+def _train(job: Job, snapshot: Snapshot, options: Options) -> tuple[Model, Usage]:
+    published = options.preset == "paper"
+    with_names = (
+        options.method == "gcn" and not published if options.names is None else options.names
+    )
+    encoder_name, names = options.encoder or DEFAULT_ENCODER, None
+    # Names come first, so that an encoder that cannot be loaded wastes no training.
+    if with_names:
+        with step("Encoding names"):
+            names = snapshot.name_vectors(encoder_name, job.cache_dir)
+    encoder, usage = train(snapshot.corpus, options.method, published, options.seed, options.epochs)
+    papers = snapshot.corpus.concepts.sum(axis=0)
+    blend = None if names is None else Blend.fit(encoder_name, usage.concepts, names, papers)
+    return Model(options.method, encoder, blend, options.broader), usage
