@@ -1,5 +1,6 @@
 """The two-layer graph convolution, with control-variate sampling (Chen, Zhu and Song 2018)."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -7,10 +8,13 @@ import torch
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from torch import Tensor, nn
-from torch_geometric.nn import SimpleConv
 
 from kg.embedding.algebra import DIMENSIONS, Rows, Vectors, averaging
 from kg.embedding.neighbours import Coauthored, Neighbours
+
+# On import, PyTorch Geometric calls a part of torch that announces its own deprecation.
+with warnings.catch_warnings(action="ignore", category=FutureWarning):
+    from torch_geometric.nn import SimpleConv
 
 HIDDEN = 128
 WORD_DIMENSIONS = 256
