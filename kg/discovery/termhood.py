@@ -5,6 +5,7 @@ abstracts or a large corpus: lacking them, it says little.
 """
 
 import math
+import re
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,7 @@ from wordfreq import zipf_frequency
 
 from kg.discovery.acronyms import acronym_in
 from kg.discovery.phrases import Phrases, Run
-from kg.discovery.words import Role, is_light, parts_of_speech, role_of
+from kg.discovery.words import Role, is_generic, is_light, parts_of_speech, role_of
 
 Floats = NDArray[np.float64]
 
@@ -29,6 +30,8 @@ def is_well_formed(phrase: Run) -> bool:
         return False
     if len(phrase) == 1:
         return len(first) > 2 and not is_light(first)
+    if len(phrase) == 2 and is_generic(first) and re.fullmatch("[A-Z]|[IV]+[AB]?", last):
+        return False  # group A, type II
     if "of" in phrase:
         return len(phrase) <= 4 and role_of(phrase[phrase.index("of") - 1]) is Role.NOUN
     return any(role_of(word) is not Role.FILLER_NOUN for word in content)
@@ -49,22 +52,21 @@ def termhood(phrases: Phrases, columns: list[int], names: list[Run]) -> Floats:
     counts = phrases.in_titles + phrases.in_abstracts
     totals = counts.sum(axis=0)
     total = totals[columns]
-    score = (
-        _ramp(phrases.ending[columns] / total, 0.15, 0.45)  # "Yang-Mills" only modifies
-        * _ramp(phrases.whole[columns] / total, 0.02, 0.2, phrases.whole[columns] / 200)
-        * _prominence(phrases.in_titles[:, columns], counts[:, columns])
-    )
+    ending, whole = phrases.ending[columns], phrases.whole[columns]
+    # "Yang-Mills" only modifies, and "Sitter space" is only ever the end of something.
+    score = _ramp(ending / total, 0.12, 0.38) * _ramp(whole / total, 0.02, 0.2, whole / 150)
+    prominence = _prominence(phrases.in_titles[:, columns], counts[:, columns])
     topicality = _topicality(counts, columns)
+    # A word that heads many terms ("gravity") is seldom alone, yet bare when it is.
+    bare = phrases.bare[columns] / np.minimum(ending, 2 * whole).clip(1)
     for place, (column, name) in enumerate(zip(columns, names, strict=True)):
         if len(name) == 1:
-            # A word that heads many terms ("gravity") is seldom alone, yet often enough.
-            bare = phrases.bare[column] / max(
-                1, min(phrases.ending[column], 2 * phrases.whole[column])
+            score[place] *= prominence[place] * _word_factor(
+                name[0], bare[place], topicality[place]
             )
-            score[place] *= _word_factor(name[0], bare, topicality[place])
         else:
             cohesion = _cohesion(name, column, phrases, totals)
-            score[place] *= _phrase_factor(name, cohesion, topicality[place])
+            score[place] *= _phrase_factor(name, cohesion, topicality[place], prominence[place])
     return score
 
 
@@ -122,16 +124,21 @@ def _word_factor(word: str, bare: float, topicality: float) -> float:
         everyday = min(everyday, 2.5)
     doubt = float(_ramp(everyday, 2.5, 5.5)) + 0.25 * (len(parts_of_speech(word)) > 1)
     return float(
-        _ramp(bare, 0.02 + 0.15 * doubt, 0.12 + 0.4 * doubt)
+        _ramp(bare * max(1, topicality / 1.8), 0.02 + 0.15 * doubt, 0.12 + 0.4 * doubt)
         * _ramp(topicality, 0.15 + 0.3 * doubt, 0.55 + 0.6 * doubt)
     )
 
 
-def _phrase_factor(name: Run, cohesion: float, topicality: float) -> float:
+def _phrase_factor(name: Run, cohesion: float, topicality: float, prominence: float) -> float:
     """Free combinations ("spin theory", "treatment of migraine") have little cohesion."""
     if "of" in name:
-        return float(_ramp(cohesion, 0.08, 0.25))
+        return float(prominence * _ramp(cohesion, 0.08, 0.25))
+    # A field's tools ("partition function") are seldom its titles, but are set phrases of a topic.
+    established = _ramp(cohesion, 0.05, 0.18) * _ramp(topicality, 0.9, 1.6)
+    prominence = min(1, prominence * float(1 + 1.5 * established))
     if any(not word.islower() for word in name) and len(name) == 2:
         cohesion *= 2  # an eponym or a symbol makes a name
     needed = 0.07 if is_light(name[-1]) else 0.04
-    return float(_ramp(math.log10(cohesion / needed), -1, 0) * _ramp(topicality, 0.05, 0.45))
+    return float(
+        prominence * _ramp(math.log10(cohesion / needed), -1, 0) * _ramp(topicality, 0.05, 0.45)
+    )

@@ -85,6 +85,7 @@ def _text_terms(phrases: Phrases, casing: Casing) -> dict[str, Term]:
         if score >= needed
     }
     _absorb_clippings(terms, phrases)
+    _absorb_initials(terms)
     return terms
 
 
@@ -134,6 +135,18 @@ def _absorb_clippings(terms: dict[str, Term], phrases: Phrases) -> None:
             shorter = terms.pop(clipped, None)
             labels = [label, *(shorter.synonyms if shorter else ())]
             term.synonyms = [*dict.fromkeys([*term.synonyms, *labels])]
+
+
+def _absorb_initials(terms: dict[str, Term]) -> None:
+    """Merge an acronym that no paper defines into the one term that has its initials."""
+    by_initials = defaultdict(list)
+    for term in terms.values():
+        by_initials["".join(word[0] for word in re.findall(r"\w+", term.name)).upper()].append(term)
+    for key, term in list(terms.items()):
+        acronym = acronym_in(term.name)
+        if len(acronym) > 2 and len(matches := by_initials[acronym]) == 1:
+            matches[0].synonyms.append(acronym)
+            matches[0].papers += terms.pop(key).papers
 
 
 def _keyword_terms(
