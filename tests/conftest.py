@@ -32,6 +32,8 @@ def pytest_configure():
         if name.startswith("NEO4J_") or name == "KG_HOME":
             del os.environ[name]
     os.environ["KG_SERVER_MEMORY_GB"] = "2"
+    # The optimising compiler costs more than it saves on graphs this small.
+    os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"
 
 
 @pytest.fixture(scope="session")
@@ -122,3 +124,28 @@ def cli(home, capsys, monkeypatch):
         return Outcome(ended.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def snapshot(cypher):
+    """The graph's content as sets, without its bookkeeping."""
+
+    def public(properties):
+        kept = {k: v for k, v in properties.items() if not k.startswith("_")}
+        return json.dumps(kept, sort_keys=True)
+
+    def take():
+        nodes = cypher(
+            "MATCH (n) WHERE NOT n:KgStore AND NOT n:Stage AND NOT n:File "
+            "RETURN labels(n) AS labels, properties(n) AS properties"
+        )
+        edges = cypher(
+            "MATCH (a)-[r]->(b) RETURN coalesce(a.id, a.title) AS a, type(r) AS type, "
+            "coalesce(b.id, b.title) AS b, properties(r) AS properties"
+        )
+        return (
+            sorted((*sorted(node["labels"]), public(node["properties"])) for node in nodes),
+            sorted((e["a"], e["type"], e["b"], public(e["properties"])) for e in edges),
+        )
+
+    return take

@@ -1,0 +1,96 @@
+import hashlib
+import socket
+import stat
+import subprocess
+import sys
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import psutil
+import pytest
+
+from kg.errors import ServerError
+from kg.graph.install import fetch_verified
+from kg.workspace import Workspace
+
+
+def test_the_life_of_a_managed_server(tmp_path, monkeypatch, jsonl):
+    monkeypatch.delenv("NEO4J_URI", raising=False)
+    home = tmp_path / "my wörk space"
+    kg = [sys.executable, "-m", "kg", "--home", home]
+    server = Workspace(home).server
+    try:
+        at_once = [
+            subprocess.Popen([*kg, "import", jsonl(f"{title}.jsonl", {"title": title})])
+            for title in "AB"
+        ]
+        assert [command.wait() for command in at_once] == [0, 0]
+        process, ports = server.process(), server.ports()
+        listening = [s.laddr for s in process.net_connections() if s.status == psutil.CONN_LISTEN]
+        assert sorted(address.port for address in listening) == sorted(ports)
+        assert all(address.ip.endswith("127.0.0.1") for address in listening)
+        assert stat.S_IMODE(server.password_file.stat().st_mode) == 0o600
+        assert server.password not in " ".join(process.cmdline())
+
+        process.kill()
+        server.stop()
+        with socket.create_server(("127.0.0.1", ports.bolt)), Workspace(home) as workspace:
+            assert workspace.graph.read("store/counts")[0]["papers"] == 2
+            assert server.ports().bolt != ports.bolt
+    finally:
+        if process := server.process():
+            process.kill()
+
+
+def test_an_outside_server_is_used_only_with_its_password(workspace, cli, monkeypatch, tmp_path):
+    address = workspace.graph.address
+    monkeypatch.setenv("NEO4J_URI", address.uri)
+    monkeypatch.setenv("NEO4J_PASSWORD", "wrong")
+    assert "refused the user name or password" in cli("status", "--home", tmp_path).err
+    monkeypatch.setenv("NEO4J_PASSWORD", address.password)
+    assert cli("status", "--home", tmp_path).code == 0
+    assert not (tmp_path / "neo4j").exists()
+
+
+def test_a_database_with_foreign_data_is_left_alone(workspace, cli, cypher, jsonl):
+    cypher("MATCH (s:KgStore) REMOVE s:KgStore SET s:Customer")
+    try:
+        result = cli("import", jsonl("p.jsonl", {"title": "A"}))
+        assert result.code == 1 and "not kg's" in result.err
+        assert cypher("MATCH (n) RETURN labels(n) AS labels") == [{"labels": ["Customer"]}]
+    finally:
+        cypher("MATCH (s:Customer) REMOVE s:Customer SET s:KgStore")
+
+
+def test_a_store_of_a_newer_format_is_refused(workspace, cli, cypher):
+    cypher("MATCH (s:KgStore) SET s.format = s.format + 1")
+    try:
+        assert "Upgrade kg" in cli("status").err
+    finally:
+        cypher("MATCH (s:KgStore) SET s.format = s.format - 1")
+
+
+def test_reading_creates_no_workspace(cli, tmp_path, monkeypatch):
+    monkeypatch.delenv("NEO4J_URI", raising=False)
+    result = cli("status", "--home", tmp_path / "none")
+    assert result.code == 1 and "no workspace" in result.err
+    assert not (tmp_path / "none").exists()
+
+
+def test_downloads_are_verified_and_repaired(tmp_path, monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    (tmp_path / "a.jar").write_bytes(b"tampered")
+    checksums = {"a.jar": hashlib.sha256(b"right").hexdigest()}
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as mirror:
+        threading.Thread(target=mirror.serve_forever, daemon=True).start()
+        fetch = partial(fetch_verified, f"http://127.0.0.1:{mirror.server_port}", checksums)
+        with pytest.raises(ServerError, match="run the command again"):
+            fetch(tmp_path / "lib")
+        assert list((tmp_path / "lib").iterdir()) == []
+        (tmp_path / "a.jar").write_bytes(b"right")
+        (tmp_path / "lib" / "a.jar").write_bytes(b"cut o")
+        [jar] = fetch(tmp_path / "lib")
+        mirror.shutdown()
+    assert jar.read_bytes() == b"right"

@@ -1,0 +1,117 @@
+"""The books that are kept for every stage, shown with stages that only count their runs."""
+
+import sys
+from types import SimpleNamespace
+
+import msgspec
+import pytest
+
+from kg.api import overview
+from kg.api.importing import import_files
+from kg.errors import NothingToDoError, NotReadyError
+from kg.ingest.importing import Importer
+from kg.pipeline import run_stage
+from kg.stages import STAGES
+
+
+class Options(msgspec.Struct):
+    limit: int = 1
+
+
+class CountingStage:
+    Options = Options
+
+    def __init__(self):
+        self.runs, self.cleared = [], 0
+        self.before_writing = self.while_writing = None
+
+    def run(self, job, options):
+        if self.before_writing:
+            raise self.before_writing
+        (job.model_dir / "model").write_text(str(options.limit))
+        with job.writing():
+            if self.while_writing:
+                raise self.while_writing
+        self.runs.append(options.limit)
+        return "Done."
+
+    def clear(self, graph):
+        self.cleared += 1
+
+
+@pytest.fixture
+def stages(workspace, monkeypatch, jsonl):
+    counting = {name: CountingStage() for name in STAGES}
+    for name, stage in STAGES.items():
+        monkeypatch.setitem(sys.modules, stage.module, counting[name])
+    overview.run(workspace, [jsonl("first.jsonl", {"title": "A"})])
+    return SimpleNamespace(**counting)
+
+
+def statuses(workspace):
+    return list(overview.stages(workspace)["status"])
+
+
+def test_new_input_makes_stages_stale_and_run_repeats_their_options(workspace, stages, jsonl):
+    run_stage(workspace, "tag", Options(limit=7))
+    assert statuses(workspace) == ["current", "current", "stale", "stale"]
+    import_files(workspace, [jsonl("second.jsonl", {"title": "B"})])
+    assert statuses(workspace) == ["stale"] * 4
+    overview.run(workspace)
+    overview.run(workspace)
+    assert stages.tag.runs == [1, 7, 7]
+    assert statuses(workspace) == ["current"] * 4
+    assert [model.read_text() for model in workspace.models.glob("tag/*/model")] == ["7"]
+
+
+def test_a_repeat_leaves_later_stages_current(workspace, stages):
+    run_stage(workspace, "discover", Options())
+    assert statuses(workspace) == ["current"] * 4
+
+
+def test_a_failure_before_writing_keeps_the_earlier_output(workspace, stages):
+    stages.tag.before_writing = KeyboardInterrupt()
+    with pytest.raises(KeyboardInterrupt):
+        run_stage(workspace, "tag", Options(limit=7))
+    assert statuses(workspace) == ["current"] * 4
+    assert (workspace.model_dir("tag") / "model").read_text() == "1"
+
+
+def test_unfinished_output_is_refused_until_run_repairs_it(workspace, stages, cli):
+    stages.tag.while_writing = KeyboardInterrupt()
+    with pytest.raises(KeyboardInterrupt):
+        run_stage(workspace, "tag", Options(limit=7))
+    assert statuses(workspace) == ["current", "unfinished", "stale", "stale"]
+    for command in (["export", "tags"], ["query", "MATCH ()-[t:TAGGED]->() RETURN count(t)"]):
+        result = cli(*command)
+        assert (result.code, result.out) == (1, "") and "did not finish" in result.err
+    with pytest.raises(NotReadyError):
+        run_stage(workspace, "embed", Options())
+    stages.tag.while_writing = None
+    overview.run(workspace)
+    assert stages.tag.runs == [1, 7]
+
+
+def test_a_reader_never_sees_two_runs_mixed(workspace, stages):
+    with pytest.raises(NotReadyError, match="while this was being read"), workspace.reading("tag"):
+        run_stage(workspace, "tag", Options())
+
+
+def test_a_stage_that_lost_its_input_is_cleared_and_skipped(workspace, stages, jsonl, cli):
+    stages.embed.before_writing = NothingToDoError("No paper has a concept.")
+    overview.run(workspace, [jsonl("second.jsonl", {"title": "B"})])
+    assert (statuses(workspace)[-1], stages.embed.cleared) == ("skipped", 1)
+    assert "No paper has a concept." in cli("export", "vectors").err
+
+
+def test_run_links_up_an_interrupted_import(workspace, stages, jsonl, monkeypatch, cypher):
+    papers = jsonl(
+        "p.jsonl", {"id": "1", "title": "B", "references": ["2"]}, {"id": "2", "title": "C"}
+    )
+    with monkeypatch.context() as interrupted:
+        interrupted.setattr(Importer, "settle", lambda self: None)
+        import_files(workspace, [papers])
+    with pytest.raises(NotReadyError, match="import did not finish"):
+        run_stage(workspace, "tag", Options())
+    overview.run(workspace)
+    assert cypher("RETURN COUNT { ()-[:CITES]->() } AS n") == [{"n": 1}]

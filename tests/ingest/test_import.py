@@ -1,0 +1,260 @@
+import gzip
+import itertools
+import json
+
+import pytest
+
+from kg.api.export import export_merges
+from kg.api.importing import import_files, remove_files
+from kg.errors import NotFoundError
+from kg.lookup import find_concept, find_paper
+
+MESH = "http://id.nlm.nih.gov/mesh/"
+SKOS = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <http://example.org/> .
+@prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix dct: <http://purl.org/dc/terms/> .
+"""
+SOIL = ':soil a skos:Concept ; skos:prefLabel "Soil" .\n'
+CLAY = ':clay a skos:Concept ; skos:prefLabel "Clay" ; skos:broader :soil .\n'
+
+
+def work(number, title, authors=(), **fields):
+    return {
+        "id": f"https://openalex.org/W{number}",
+        "title": title,
+        "publication_year": 2020,
+        "authorships": [
+            {
+                "author": {
+                    "id": f"https://openalex.org/{id}",
+                    "display_name": name,
+                    "orcid": orcid,
+                },
+                "institutions": [{"id": f"https://openalex.org/I{number}", "display_name": "U"}],
+            }
+            for id, name, orcid in authors
+        ],
+        **fields,
+    }
+
+
+@pytest.fixture
+def text_file(tmp_path):
+    def write(name, text):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def edges(cypher):
+    def of(kind):
+        query = f"MATCH (a)-[:{kind}]->(b) RETURN coalesce(a.id, a.title), coalesce(b.id, b.title)"
+        return sorted(tuple(row.values()) for row in cypher(query))
+
+    return of
+
+
+@pytest.fixture
+def corpus(jsonl, text_file):
+    jane = {"name": "Doe, Jane"}
+    return [
+        text_file("vocabulary.ttl", SKOS + SOIL + CLAY),
+        jsonl(
+            "citing.jsonl",
+            {
+                "id": "p1",
+                "title": "Clay",
+                "authors": [jane],
+                "venue": {"name": "Geoderma"},
+                "references": ["p2", "https://doi.org/10.1000/B", "outside"],
+                "subjects": ["http://example.org/clay", "http://example.org/unknown"],
+            },
+            {"id": "p4", "title": "Sand", "authors": [{"name": "Jane Doe"}], "keywords": ["sand"]},
+        ),
+        jsonl(
+            "cited.jsonl",
+            {"id": "p2", "title": "Silt", "authors": [jane], "references": ["p1"]},
+            {"id": "p3", "title": "Loam", "doi": "10.1000/b", "venue": {"name": "GEODERMA"}},
+        ),
+    ]
+
+
+def test_any_order_gives_the_same_graph_and_removal_leaves_nothing(
+    workspace, corpus, snapshot, edges
+):
+    import_files(workspace, corpus)
+    expected = snapshot()
+    assert edges("CITES") == [("p1", "p2"), ("p1", "p3"), ("p2", "p1")]
+    assert edges("HAS_SUBJECT") == [("p1", "http://example.org/clay")]
+    assert edges("BROADER") == [("http://example.org/clay", "http://example.org/soil")]
+    assert {author for author, _ in edges("WROTE")} == {"name:jane doe"}
+    for order in itertools.permutations(corpus):
+        remove_files(workspace, corpus)
+        assert snapshot() == ([], [])
+        for path in order:
+            import_files(workspace, [path])
+        assert snapshot() == expected
+
+
+def test_a_repeat_changes_nothing(workspace, corpus, snapshot, cypher):
+    assert list(import_files(workspace, corpus)["new"]) == [2, 2, 2]
+    before, revisions = snapshot(), cypher("MATCH (s:KgStore) RETURN s")
+    assert list(import_files(workspace, corpus)["unchanged"]) == [2, 2, 2]
+    assert (snapshot(), cypher("MATCH (s:KgStore) RETURN s")) == (before, revisions)
+
+
+def test_removal_takes_out_only_what_that_file_brought(workspace, corpus, jsonl, snapshot):
+    import_files(workspace, corpus)
+    before = snapshot()
+    richer = jsonl(
+        "richer.jsonl",
+        {"id": "p1", "title": "Clay", "abstract": "New.", "subjects": ["http://example.org/soil"]},
+        {"id": "x", "title": "Loam", "doi": "10.1000/b", "authors": [{"name": "DOE,  JANE"}]},
+        {"id": "outside", "title": "Peat"},
+    )
+    [row] = import_files(workspace, [richer]).to_dict("records")
+    assert (row["new"], row["updated"]) == (1, 2)
+    assert find_paper(workspace.graph, "x").id == "p3"
+    richer.unlink()
+    remove_files(workspace, [richer])
+    assert snapshot() == before
+    with pytest.raises(NotFoundError):
+        remove_files(workspace, [richer])
+
+
+def test_a_bridge_merges_two_papers_and_its_removal_parts_them(workspace, jsonl, snapshot, edges):
+    apart = jsonl(
+        "apart.jsonl",
+        {"id": "first", "title": "A"},
+        {"id": "second", "title": "B", "doi": "10.1000/b"},
+        {"id": "citing", "title": "C", "references": ["second"]},
+    )
+    import_files(workspace, [apart])
+    before = snapshot()
+    bridge = jsonl("bridge.jsonl", {"id": "first", "title": "A", "doi": "10.1000/b"})
+    import_files(workspace, [bridge])
+    assert edges("CITES") == [("citing", "first")]
+    merges = export_merges(workspace).set_index("merged")
+    assert merges.loc["second", "reason"] == "same id (doi:10.1000/b)"
+    remove_files(workspace, [bridge])
+    assert snapshot() == before
+
+
+def test_a_file_saved_over_keeps_earlier_papers_and_corrects_its_own(workspace, jsonl, cypher):
+    first = {"id": "1", "title": "Tpyo", "abstract": "Kept.", "keywords": ["old"]}
+    import_files(workspace, [jsonl("export.jsonl", first, {"id": "2", "title": "Stays"})])
+    second = {"id": "1", "title": "Typo", "keywords": ["new"]}
+    import_files(workspace, [jsonl("export.jsonl", second)])
+    rows = cypher("MATCH (p:Paper) RETURN [p.title, p.abstract, p.keywords] AS p ORDER BY p.id")
+    assert [row["p"] for row in rows] == [["Typo", "Kept.", ["new"]], ["Stays", None, None]]
+
+
+def test_a_new_edition_moves_papers_to_the_successor(workspace, corpus, text_file, edges):
+    import_files(workspace, corpus)
+    retired = ':clay a skos:Concept ; skos:prefLabel "Clay" ; owl:deprecated true ;'
+    edition = text_file("edition2.ttl", SKOS + SOIL + retired + " dct:isReplacedBy :soil .")
+    import_files(workspace, [edition])
+    assert edges("HAS_SUBJECT") == [("p1", "http://example.org/soil")]
+    assert edges("BROADER") == []
+    assert find_concept(workspace.graph, "clay").name == "Soil"
+    remove_files(workspace, [edition])
+    assert edges("HAS_SUBJECT") == [("p1", "http://example.org/clay")]
+
+
+@pytest.mark.parametrize("order", list(itertools.permutations(range(3))))
+def test_a_mesh_heading_is_one_concept_whichever_came_first(
+    workspace, jsonl, text_file, cypher, edges, order
+):
+    heading = {"descriptor_ui": "D012987", "descriptor_name": "Soil"}
+    machine_tag = {"id": "https://openalex.org/C1", "display_name": "Dirt"}
+    files = [
+        jsonl("works.jsonl", work(1, "A", mesh=[heading], concepts=[machine_tag])),
+        text_file("pubmed.nbib", "PMID- 7\nTI  - B\nDP  - 2020\nMH  - *Soil/chemistry\n"),
+        text_file("mesh.tsv", f"<{MESH}D012987>\tSoil\n"),
+    ]
+    for position in order:
+        import_files(workspace, [files[position]])
+    assert cypher("MATCH (c:Concept) RETURN c.id AS id") == [{"id": f"{MESH}D012987"}]
+    assert len(edges("HAS_SUBJECT")) == 2
+    remove_files(workspace, [files[2]])
+    assert [concept for _, concept in edges("HAS_SUBJECT")] == [f"{MESH}D012987"] * 2
+
+
+def test_authors_merge_on_orcid_until_that_file_is_removed(workspace, jsonl, snapshot, edges):
+    orcid = "https://orcid.org/0000-0002-1825-0097"
+    first = jsonl(
+        "first.jsonl",
+        work(1, "A", [("A1", "J. Doe", orcid)]),
+        work(2, "B", [("A2", "Jane Doe", None), ("A3", "Jane Doe", None)]),
+    )
+    import_files(workspace, [first])
+    before = snapshot()
+    second = jsonl("second.jsonl", work(3, "C", [("A2", "Jane Doe", orcid)]))
+    third = jsonl("third.jsonl", work(4, "D", [("A2", "Jane Doe", None)]))
+    for path in (second, third):
+        import_files(workspace, [path])
+    assert [author[-2:] for author, _ in edges("WROTE")] == ["A1"] * 4 + ["A3"]
+    remove_files(workspace, [second, third])
+    assert snapshot() == before
+
+
+def test_reference_strings_become_citations(workspace, text_file, edges):
+    records = (
+        "FN Clarivate\nVR 1.0\n"
+        "PT J\nAU van der Berg, J\nTI Clay\nPY 1997\nVL 3\nBP 4\nUT WOS:1\nER\n"
+        "PT J\nAU Roe, R\nTI Silt\nPY 1998\nDI 10.1000/abc\nUT WOS:2\nER\n"
+        "PT J\nAU Doe, J\nTI Loam\nPY 2000\nCR VANDERBERG J, 1997, J SOIL, V3, P4\n"
+        "   Roe R, 1998, J SOIL, DOI 10.1000/ABC\n   VANDERBERG J, 1997, J SOIL, V3, P40\n"
+        "UT WOS:3\nER\nEF\n"
+    )
+    import_files(workspace, [text_file("savedrecs.txt", records)])
+    assert edges("CITES") == [("WOS:3", "WOS:1"), ("WOS:3", "WOS:2")]
+
+
+def test_annotations_wait_for_their_papers(workspace, text_file, cypher, edges):
+    rows = "paper_id,subject\n1,http://example.org/soil\n9,x\n1,http://example.org/clay\n"
+    import_files(workspace, [text_file("annotation.csv", rows)])
+    import_files(workspace, [text_file("authorship.csv", "paper_id,author\n1,Doe\n1,Roe\n")])
+    assert cypher("MATCH (p:Paper) RETURN p") == []
+    papers = text_file("paper.csv", "paper_id,year,title\n1,2000,Clay\n")
+    summary = import_files(workspace, [papers, text_file("v.ttl", SKOS + SOIL + CLAY)])
+    assert list(summary["new"]) == [2, 1]
+    assert (len(edges("HAS_SUBJECT")), len(edges("WROTE"))) == (2, 2)
+
+
+def test_links_arrive_with_their_pages_and_follow_redirects(workspace, jsonl, text_file, edges):
+    import_files(workspace, [jsonl("a.jsonl", {"title": "A", "links": ["A", "B", "Bee", "Sea"]})])
+    import_files(workspace, [jsonl("b.jsonl", *({"title": t, "text": "x"} for t in "BC"))])
+    assert edges("LINKS_TO") == [("A", "B")]
+    redirects = "".join(
+        f'<page><title>{title}</title><ns>0</ns><redirect title="{target}"/>'
+        "<revision><text>#REDIRECT</text></revision></page>"
+        for title, target in [("Bee", "B"), ("Sea", "See"), ("See", "C"), ("X", "Y"), ("Y", "X")]
+    )
+    import_files(workspace, [text_file("wiki.xml", f"<mediawiki>{redirects}</mediawiki>")])
+    assert edges("LINKS_TO") == [("A", "B"), ("A", "C")]
+
+
+def test_a_bad_record_is_reported_and_the_rest_goes_in(workspace, cli, text_file):
+    long_id = json.dumps({"id": "x" * 9000, "title": "C"})
+    path = text_file("p.jsonl", f'{{"title": "A"}}\n{{"title": \n{{"title": "B"}}\n{long_id}\n')
+    result = cli("import", path, "--format", "json")
+    assert (result.rows[0]["new"], result.rows[0]["skipped"]) == (2, 2)
+    assert f"{path}, line 2" in result.err
+    assert "no abstracts" in result.err and "no references" in result.err
+
+
+def test_an_unknown_file_changes_nothing(workspace, cli, corpus, text_file, snapshot):
+    result = cli("import", *corpus, text_file("notes.txt", "Just some words."))
+    assert result.code == 1 and "notes.txt" in result.err
+    assert snapshot() == ([], [])
+
+
+def test_a_file_that_breaks_off_is_an_error_and_shows_in_status(workspace, cli, tmp_path):
+    lines = "".join(json.dumps({"id": str(n), "title": f"T{n**5}"}) + "\n" for n in range(12_000))
+    whole = gzip.compress(lines.encode())
+    path = tmp_path / "papers.jsonl.gz"
+    path.write_bytes(whole[: len(whole) * 9 // 10])
+    assert cli("import", path).code == 1
+    assert "unfinished" in cli("status").out
