@@ -1,5 +1,6 @@
 """Annif's vocabulary TSV and its corpora: TSV, JSON Lines and folders of texts."""
 
+import csv
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
@@ -7,28 +8,42 @@ from pathlib import PurePath
 from kg.importers.identifiers import concept_id, paper_ids
 from kg.importers.json_files import Json, dig, listed, read_objects
 from kg.importers.records import MESH, Concept, Item, Paper, Skipped, Subject
-from kg.importers.source import Source
+from kg.importers.source import MAX_RECORD, Source
 from kg.importers.values import clean, unique
 
-URI = r"(?:<[^<>\s]+>|(?:https?://|urn:)[^<>\s]+)"
+URI = r"(?:<\w+:[^<>\s]+>|(?:https?://|urn:)[^<>\s]+)"
+_URIS = re.compile(rf"(?:(?>{URI}) ?)+")
 _TITLE_LENGTH = 500
+
+
+def format_of(lines: list[str]) -> str | None:
+    """These files have no header, so most of the lines must show the shape."""
+    delimiter = _delimiter(lines)
+    rows = [_by_shape(_cells(line, delimiter)) for line in lines]
+    shaped = [uris for uris, texts in rows if uris and texts]
+    if len(shaped) <= len(rows) / 2 and not (rows[0][0] and rows[0][1]):
+        return None
+    leads = sum(bool(re.match(rf'\s*"?{URI}', line)) for line in lines) >= len(shaped) / 2
+    return "annif-vocab" if leads and all(len(uris) == 1 for uris in shaped) else "annif-corpus"
 
 
 def read_vocabulary(source: Source) -> Iterator[Item]:
     for number, cells in _rows(source):
-        uri, label, notation = [*cells, "", ""][:3]
-        if re.fullmatch(URI, uri) and label:
-            yield concept(uri, label, notation)
+        uris, texts = _by_shape(cells)
+        if uris and texts:
+            yield concept(uris[0], texts[0], "".join(texts[1:2]))
         else:
             yield Skipped(f"line {number}", "it is not a URI, a tab and a label")
 
 
 def read_corpus(source: Source) -> Iterator[Item]:
     for number, cells in _rows(source):
-        if len(cells) < 2 or not cells[0]:
-            yield Skipped(f"line {number}", "it is not a text, a tab and subject URIs")
+        uris, texts = _by_shape(cells)
+        # A document may have no subjects, but the first line alone is more likely a heading.
+        if texts and (uris or (len(cells) > 1 and len(texts) == 1 and number > 1)):
+            yield document(texts[0], (Subject(concept_id(uri)) for uri in uris))
         else:
-            yield document(cells[0], subjects_by_uri(" ".join(cells[1:])))
+            yield Skipped(f"line {number}", "it is not a text, a tab and subject URIs")
 
 
 def read_json(source: Source) -> Iterator[Item]:
@@ -76,18 +91,40 @@ def document(text: str, subjects: Iterable[Subject], id: str = "") -> Paper:
     return Paper(paper_ids(id=id), clean(title), clean(rest), subjects=unique(subjects))
 
 
-def subjects_by_uri(text: str) -> list[Subject]:
-    return [Subject(concept_id(uri)) for uri in text.replace("><", "> <").split()]
-
-
 def _subject(cells: list[str]) -> Subject:
     if re.fullmatch(URI, cells[0]):
         return Subject(concept_id(cells[0]), cells[1] if len(cells) > 1 else "")
     return Subject(name=cells[0])
 
 
+def _by_shape(cells: list[str]) -> tuple[list[str], list[str]]:
+    """The URIs and the texts of a row."""
+    uris, texts = [], []
+    for cell in filter(None, cells):
+        if _URIS.fullmatch(cell):
+            uris += re.findall(URI, cell)
+        else:
+            texts.append(cell)
+    return uris, texts
+
+
+def _delimiter(lines: list[str]) -> str:
+    """A spreadsheet may have saved the file again, with another."""
+    return max(
+        "\t;,", key=lambda mark: sum(bool(_by_shape(_cells(line, mark))[0]) for line in lines)
+    )
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    """Quotes are plain text in Annif's TSV, unless every cell has them."""
+    if delimiter != "\t" or ('"\t"' in line and line.startswith('"')):
+        csv.field_size_limit(MAX_RECORD)
+        return [*map(clean, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))]
+    return [*map(clean, line.split("\t"))]
+
+
 def _rows(source: Source) -> Iterator[tuple[int, list[str]]]:
-    """Quotes are plain text in Annif's TSV."""
+    delimiter = _delimiter(source.head().split("\n")[:50])
     for number, line in enumerate(source.lines(), 1):
-        if line.strip():
-            yield number, [clean(cell) for cell in line.split("\t")]
+        if any(cells := _cells(line, delimiter)):
+            yield number, cells

@@ -14,7 +14,7 @@ from pylatexenc.latex2text import LatexNodes2Text
 from kg.importers import values, vendors
 from kg.importers.citations import find_doi
 from kg.importers.people import split_on_commas
-from kg.importers.records import Item, Paper, Skipped
+from kg.importers.records import Item, Note, Paper, Skipped
 from kg.importers.ris import scopus_id
 from kg.importers.source import Source
 
@@ -42,7 +42,8 @@ _latex = LatexNodes2Text(math_mode="text")
 def read(source: Source) -> Iterator[Item]:
     strings: dict[str, str] = {}
     entries: list[tuple[str, Entry, vendors.Fields]] = []
-    for block in bibtexparser.parse_string(source.whole_text(), parse_stack=[]).blocks:
+    text = source.whole_text()
+    for block in bibtexparser.parse_string(text, parse_stack=[]).blocks:
         place = f"line {(block.start_line or 0) + 1}"
         parsed: Any = block
         # A repeated key or field fails a block, but leaves it whole.
@@ -64,6 +65,8 @@ def read(source: Source) -> Iterator[Item]:
             yield _paper(entry.entry_type, raw)
         except ValueError as error:
             yield Skipped(place, str(error))
+    if text.lstrip().startswith("Scopus") and not any(raw["references"] for _, _, raw in entries):
+        yield Note("Scopus leaves references out of its BibTeX; its CSV export has them.")
 
 
 def _resolve(value: str, strings: dict[str, str]) -> str:

@@ -5,8 +5,7 @@ from collections import Counter
 from itertools import islice
 
 from kg.errors import InputError
-from kg.importers import json_files, native
-from kg.importers.annif import URI
+from kg.importers import annif, json_files, native
 from kg.importers.formats import FORMATS
 from kg.importers.json_files import Json
 from kg.importers.source import NothingToImportError, Source
@@ -27,10 +26,6 @@ _LINES = {
     "bibtex": r"^[ \t]*@(?!prefix|base)[A-Za-z]+\s*[{(]",
     "skos": r"^\s*(?:@prefix\s|@base\s|(?i:prefix)\s+[\w-]*:\s*<|(?:<\S+>|_:\S+) +<\S+> +[<\"_])",
     "mediawiki-sql": r"^(?:CREATE TABLE|INSERT INTO) ",
-}
-_ANNIF_LINES = {
-    "annif-vocab": re.compile(rf"\s*{URI} *\t(?!{URI})[^\t]+(?:\t[^\t]*)?\s*"),
-    "annif-corpus": re.compile(rf"[^\t]+\t\s*(?:{URI}\s+)*{URI}\s*"),
 }
 _OTHER_FILES = {
     b"%PDF": "it is a PDF; export its record from a reference manager instead",
@@ -73,7 +68,7 @@ def detect(source: Source) -> str:
         raise UnknownFormatError(source, "it is binary, or UTF-16 that needs --encoding utf-16-le")
     if head.startswith("```"):
         raise UnknownFormatError(source, "it starts with a Markdown code fence (```); remove that")
-    if re.match(r'\{\s*["}]|\[\s*[\[\]{]', head):
+    if re.match(r'(?://.*\n\s*)*(?:\{\s*["}]|\[\s*[\[\]{])', head):
         return _json_format(source)
     if _XML.match(head) and "\t<http" not in head.partition("\n")[0]:
         return _xml_format(source, head)
@@ -91,18 +86,18 @@ def _xml_format(source: Source, head: str) -> str:
 
 def _text_format(source: Source, head: str) -> str:
     lines = [line for line in head.split("\n")[:50] if line.strip()]
-    shaped = {name: [*map(shape.fullmatch, lines)] for name, shape in _ANNIF_LINES.items()}
-    for name, matches in shaped.items():
-        if matches[0]:
-            return name
     tagged = _earliest(_LINES, head)
     if tagged and re.match(_LINES[tagged], head):
         return tagged
+    # A first line with a URI is no header, whatever words it has.
+    if re.search(r"\t<\w+:|^<\w+:\S+>\t", lines[0]) and (name := annif.format_of(lines)):
+        return name
     try:
         return _table_format(source)
     except UnknownFormatError:
-        mostly = (name for name, each in shaped.items() if sum(map(bool, each)) > len(lines) / 2)
-        if guess := tagged or next(mostly, None):
+        # A table with unknown headers and a column of links is no Annif file.
+        headerless = "://" in lines[0] or sum("<" in line for line in lines) > len(lines) / 2
+        if guess := tagged or (headerless and annif.format_of(lines)):
             return guess
         raise
 

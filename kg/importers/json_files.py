@@ -14,7 +14,7 @@ Json = dict[str, Any]
 
 # Where services put the records of a reply.
 _ENVELOPES = ("results", "message", "items", "data", "papers", "works", "records", "entities")
-_BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
+_BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]|//.*)*+")
 _decode = msgspec.json.Decoder().decode
 # Slower, but takes the NaN and raw control characters that scripts write.
 _lenient = json.JSONDecoder(strict=False)
@@ -89,7 +89,9 @@ def _unwrap_or_keep(value: Any) -> list[Any]:
 
 def _has_lines(source: Source) -> bool:
     """Wikidata's dumps are arrays with an entity a line, too large to hold whole."""
-    lines = [line.rstrip() for line in source.head().splitlines() if line.strip()]
+    lines = [
+        line.rstrip() for line in source.head().split("\n") if line.strip()[:2] not in ("", "//")
+    ]
     if lines[:1] == ["["]:
         return len(lines) > 1 and lines[1].startswith('{"type":') and "}" in lines[1]
     if not lines or lines[0].lstrip().startswith("["):
@@ -108,7 +110,7 @@ def _by_line(source: Source) -> Iterator[tuple[int, Any]]:
             yield number, _decode(line)
         except ValueError:
             line = line.strip().removesuffix(",")
-            if line not in ("", "[", "]"):
+            if line not in ("", "[", "]") and not line.startswith("//"):
                 try:
                     yield number, _lenient.decode(line)
                 except ValueError as error:

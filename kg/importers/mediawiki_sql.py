@@ -172,7 +172,7 @@ def _pages(db: sqlite3.Connection) -> Iterator[Item]:
                 links=unique(_title(link) for (link,) in db.execute(_LINKS, [id]) if link != name),
             )
     if not articles:
-        yield Note("The tables have no rows about articles.")
+        yield Note("The tables have no rows about articles.", excuses_emptiness=True)
     if lost:
         yield Note(f"{lost:,} redirects lead to no article in …-redirect.sql.gz, or it is missing.")
 

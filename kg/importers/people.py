@@ -15,7 +15,8 @@ _EMAIL = re.compile(r"(?:Electronic address:|e-?mail:)?\s*[\w.+-]{1,64}@\S+", re
 _ORGANISATIONS = [
     re.compile(pattern, re.I)
     for pattern in (
-        r"^(?!dep|school|faculty|div).*(?:univ|pol[iy]te|institute of tech|hochschule|college\b(?! of))",
+        r"^(?!dep|school|faculty|div).*"
+        r"(?:univ|pol[iy]te|institute of tech|hochschule|college\b(?! of))",
         r"academy|\b(?:inc|ltd|gmbh|corp|corporation|company|foundation|council|ministry)\b",
         r"hospital|h[oô]pital|[ck]lini[ck]\b|klinikum|i[n]?stitut|museum|agency",
         r"cent(?:er|re|ro)|laborator|school|college",

@@ -119,6 +119,7 @@ class Note(Struct, frozen=True):
     """Something about the whole file that the summary should tell."""
 
     text: str
+    excuses_emptiness: bool = False  # the file is sound, and it is no error that it gave nothing
 
 
 Record = Paper | Concept | Page

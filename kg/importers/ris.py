@@ -71,9 +71,9 @@ def _type(tags: Tags) -> str:
 def _pubmed_id(tags: Tags, notes: str, links: str) -> str:
     """An accession number is a PubMed id only if the record came from there."""
     origin = " ".join(tags["DB"] + tags["DP"])
-    if re.search(r"(?i)pubmed|medline|\bnlm\b", origin) and (number := first_of(tags, "AN", "ID")):
-        if number.isdecimal() and len(number) > 3:
-            return number
+    number = first_of(tags, "AN")
+    if re.search(r"(?i)pubmed|medline|\bnlm\b", origin) and number.isdecimal():
+        return number
     if "scopus" in origin.lower() and first_of(tags, "C2").isdecimal():
         return first_of(tags, "C2")
     return _find(r"(?:\bPMID:? *|pubmed\.ncbi\.nlm\.nih\.gov/|/pubmed/)(\d+)", f"{notes} {links}")

@@ -95,7 +95,7 @@ def _papers(table: Table) -> Iterator[Item]:
             f"The {field} of {len(examples):,} rows is not a number that kg can read, "
             f"such as {examples[0]}; those papers have none."
         )
-    if table.layout.vendor is PLAIN and "abstract" not in table.columns:
+    if table.layout.vendor is PLAIN and not table.columns.keys() & {"abstract", "authors", "text"}:
         used = {column for columns in table.columns.values() for column in columns}
         if unused := [clean(h) for i, h in enumerate(table.header) if i not in used and h.strip()]:
             yield Note(f"Columns not used: {', '.join(unused)}. --column FIELD=HEADER maps one.")

@@ -177,7 +177,7 @@ def _text_rows(source: Source, delimiter: str, table: Table) -> Rows:
                 line.rstrip("\n").split("\t") if delimiter == "\t" else _lenient(line, delimiter)
             )
             whole = (
-                delimiter == "\t" or len(cells) == len(table.header) and line.count('"') % 2 == 0
+                delimiter == "\t" or (len(cells) == len(table.header) and line.count('"') % 2 == 0)
             )
             yield f"line {number}", cells if whole else BROKEN_QUOTES
 

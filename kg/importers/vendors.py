@@ -105,9 +105,9 @@ def _plain_people(fields: Fields) -> Parts:
 def _scopus_people(fields: Fields) -> Parts:
     names = split_names(fields["authors"])
     ids = _slots(fields["author_ids"], len(names))
-    if full := re.findall(r"([^;]+?)\s*\((\d+)\)\s*(?:;|$)", fields["full_names"]):
-        if len(full) >= len(names):
-            names, ids = [name for name, _ in full], [id for _, id in full]
+    full = re.findall(r"(?:^|;)([^;]+)\((\d+)\)", fields["full_names"])
+    if len(full) >= len(names):
+        names, ids = [name for name, _ in full], [id for _, id in full]
     addresses = split(fields["affiliations"])
     entries = _slots(fields["author_affiliations"], len(names))
     authors = values.authors(

@@ -1,0 +1,62 @@
+"""kg fetch."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kg.cli.importing import print_import
+from kg.cli.options import BUILD, Format, FormatOption, app, open_workspace
+
+fetch = typer.Typer(help="Download papers or Wikipedia, and import them.", no_args_is_help=True)
+app.add_typer(fetch, name="fetch", rich_help_panel=BUILD)
+
+OutputOption = Annotated[
+    Path | None,
+    typer.Option(
+        file_okay=False, help="The folder to save in. Default: fetched, in the workspace."
+    ),
+]
+RestartOption = Annotated[bool, typer.Option("--restart", help="Fetch anew, and do not resume.")]
+
+
+@fetch.command()
+def openalex(
+    search: Annotated[str | None, typer.Option(help="Words to search for.")] = None,
+    filters: Annotated[
+        list[str] | None,
+        typer.Option("--filter", help="An OpenAlex filter, such as publication_year:2020-2024."),
+    ] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="The most works to fetch.")] = None,
+    output: OutputOption = None,
+    url: Annotated[
+        str | None, typer.Option(envvar="KG_OPENALEX_URL", help="Another address of the API.")
+    ] = None,
+    restart: RestartOption = False,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Fetch works from OpenAlex. A key, if you have one, goes in OPENALEX_API_KEY."""
+    from kg.api.fetch import fetch_openalex
+
+    with open_workspace() as workspace:
+        print_import(
+            lambda: fetch_openalex(workspace, search, filters or (), limit, output, url, restart),
+            format,
+        )
+
+
+@fetch.command()
+def wikipedia(
+    wiki: Annotated[str, typer.Argument(help="simplewiki is about 350 MB; enwiki, 24 GB.")],
+    output: OutputOption = None,
+    url: Annotated[
+        str | None, typer.Option(envvar="KG_WIKIPEDIA_URL", help="A mirror of Wikimedia's dumps.")
+    ] = None,
+    restart: RestartOption = False,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Fetch the articles of a Wikipedia, from which `kg discover` takes concepts."""
+    from kg.api.fetch import fetch_wikipedia
+
+    with open_workspace() as workspace:
+        print_import(lambda: fetch_wikipedia(workspace, wiki, output, url, restart), format)

@@ -1,0 +1,1 @@
+"""Resumable downloads. They save files, and know neither their formats nor the database."""

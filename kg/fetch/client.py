@@ -1,0 +1,93 @@
+"""An HTTP client that names itself, and tries again after a passing fault."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+import httpx
+import tenacity
+from filelock import FileLock, Timeout
+
+from kg.errors import KgError
+
+T = TypeVar("T")
+
+ATTEMPTS = 6
+LONGEST_WAIT = 120  # seconds
+
+log = logging.getLogger(__name__)
+
+
+class FetchError(KgError):
+    """A download stopped. What it saved is kept."""
+
+
+class BusyError(Exception):
+    """The server may well answer next time."""
+
+    def __init__(self, cause: str, wait: float | None = None) -> None:
+        super().__init__(cause)
+        self.wait = wait
+
+
+@contextmanager
+def downloading(file: Path, url: str, headers: dict[str, str]) -> Iterator[httpx.Client]:
+    """A client, and the sole right to write the file."""
+    try:
+        address = httpx.URL(url)
+    except httpx.InvalidURL as error:
+        raise FetchError(f"{url} is not an address ({error}).") from error
+    if address.scheme not in ("http", "https"):
+        raise FetchError(f"{url} is not an http or https address.")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    headers = {"User-Agent": "kg (bibliographic knowledge graph tool) python-httpx", **headers}
+    try:
+        with (
+            FileLock(beside(file, "lock"), timeout=0),
+            httpx.Client(
+                base_url=address, headers=headers, timeout=60, follow_redirects=True
+            ) as client,
+        ):
+            yield client
+    except Timeout as error:
+        raise FetchError(f"Another kg command is fetching {file}.") from error
+
+
+def beside(file: Path, suffix: str) -> Path:
+    """A hidden companion, which an import of the folder passes over."""
+    return file.with_name(f".{file.name}.{suffix}")
+
+
+def patiently(request: Callable[[], T]) -> T:
+    retrying = tenacity.Retrying(
+        retry=tenacity.retry_if_exception_type((httpx.TransportError, BusyError)),
+        stop=tenacity.stop_after_attempt(ATTEMPTS),
+        wait=_wait,
+        reraise=True,
+    )
+    try:
+        return retrying(request)
+    except (httpx.HTTPError, BusyError) as error:
+        cause = str(error) or type(error).__name__
+        raise FetchError(f"The download stopped: {cause}. Repeat the command to resume.") from error
+
+
+def raise_if_busy(response: httpx.Response) -> None:
+    if response.status_code == 429 or response.is_server_error:
+        cause = f"{response.url.host} answers {response.status_code} {response.reason_phrase}"
+        raise BusyError(cause, number_in(response, "Retry-After"))
+
+
+def number_in(response: httpx.Response, header: str) -> float | None:
+    text = response.headers.get(header, "")
+    return float(text) if text.replace(".", "", 1).isdecimal() and len(text) < 16 else None
+
+
+def _wait(state: tenacity.RetryCallState) -> float:
+    error = state.outcome.exception() if state.outcome else None
+    asked = error.wait if isinstance(error, BusyError) else None
+    seconds = min(2.0 ** (state.attempt_number - 1) if asked is None else asked, LONGEST_WAIT)
+    log.info("Trying again in %.0f s: %s", seconds, error)
+    return seconds
