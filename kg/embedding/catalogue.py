@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from kg.embedding.algebra import Vectors, divided
@@ -33,9 +34,13 @@ def save(folder: Path, snapshot: Snapshot, papers: Vectors) -> None:
         (folder / f"{kind}.json").write_text(json.dumps(ids), encoding="utf-8")
 
 
-def nearest(folder: Path, kind: str, query: Vectors, limit: int) -> list[tuple[str, float]]:
+def load(folder: Path, kind: str) -> tuple[list[str], NDArray[np.float16]]:
     ids = json.loads((folder / f"{kind}.json").read_text(encoding="utf-8"))
-    vectors = np.load(folder / f"{kind}.npy", mmap_mode="r")
+    return ids, np.load(folder / f"{kind}.npy", mmap_mode="r")
+
+
+def nearest(folder: Path, kind: str, query: Vectors, limit: int) -> list[tuple[str, float]]:
+    ids, vectors = load(folder, kind)
     scores = np.empty(len(ids), np.float32)
     for start in range(0, len(ids), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)

@@ -61,6 +61,13 @@ def train(
     return encoder, Usage.induce(encoder, corpus)
 
 
+def fresh_paper_vectors(corpus: Corpus) -> Vectors:
+    """From a default GCN that is trained on these papers and has seen no others."""
+    from kg.embedding.training import train_gcn
+
+    return train_gcn(corpus, seed=0).encode(corpus)
+
+
 def along_thesaurus(vectors: Vectors, broader: csr_array) -> Vectors:
     """One more convolution, with no weights to learn, over broader and narrower concepts."""
     vectors = unit(vectors)

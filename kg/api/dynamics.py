@@ -1,0 +1,159 @@
+"""Research dynamics: rising and fading concepts, one concept's history, and moving pairs."""
+
+import logging
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from kg.dynamics import movement, shares
+from kg.dynamics.history import Period, Source
+from kg.dynamics.reading import Record, read_record
+from kg.embedding import catalogue
+from kg.embedding.algebra import Vectors
+from kg.embedding.model import Model, fresh_paper_vectors
+from kg.errors import NotFoundError, NotReadyError
+from kg.evaluation.dynamics import back_test
+from kg.filters import EVERY_PAPER, PaperFilter
+from kg.lookup import find_concept
+from kg.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+
+def trends(
+    workspace: Workspace,
+    as_of: int | None = None,
+    limit: int | None = None,
+    only: PaperFilter = EVERY_PAPER,
+    source: Source | None = None,
+    trend: Literal["rising", "new", "fading"] | None = None,
+) -> pd.DataFrame:
+    """Rising and new concepts, then fading ones. With no limit, the first 20 and the first 10.
+
+    `attrs` holds the two periods compared and the kind of label counted.
+    """
+    with workspace.reading(optional=("tag",)) as graph:
+        record = read_record(graph, only, as_of, source)
+    periods = record.history.periods()
+    found = shares.trends(record.history, *periods)
+    found = found[found["trend"] == trend] if trend else found
+    found = _shortlist(found, found["trend"] == "fading", limit)
+    named = _named(record, found.index, "concept", "name")
+    return _described(named.join(found.reset_index(drop=True)), record, periods)
+
+
+def concept_history(
+    workspace: Workspace,
+    term: str,
+    as_of: int | None = None,
+    neighbours: int = 5,
+    only: PaperFilter = EVERY_PAPER,
+    source: Source | None = None,
+) -> pd.DataFrame:
+    """A row a year: the concept's share and, once there are vectors, its neighbours at the time."""
+    with workspace.reading(optional=("tag", "embed")) as graph:
+        found = find_concept(graph, term)
+        record = read_record(graph, only, as_of, source, about=found.id)
+        history, concept = record.history, record.concepts.position.get(found.id, -1)
+        if concept not in history.concepts.indices:
+            raise NotFoundError(f"{found.name} is not among the {record.source} of these papers.")
+        vectors = _stored_paper_vectors(workspace, record) if neighbours else None
+    periods, nearest = {}, {}
+    if vectors is not None:
+        for period in movement.spans(history, concept):
+            near = movement.neighbours(history, vectors, period, concept, neighbours)
+            for year in range(period.first, period.last + 1):
+                periods[year], nearest[year] = str(period), [record.concepts.names[c] for c in near]
+    frame = shares.curve(history, concept)
+    frame["period"] = [periods.get(year) for year in frame["year"]]
+    frame["neighbours"] = [nearest.get(year, []) for year in frame["year"]]
+    frame.attrs = {"concept": found.id, "name": found.name, "source": record.source}
+    return frame
+
+
+def converging(
+    workspace: Workspace,
+    term: str | None = None,
+    as_of: int | None = None,
+    limit: int | None = None,
+    only: PaperFilter = EVERY_PAPER,
+    source: Source | None = None,
+    trend: Literal["converging", "diverging"] | None = None,
+) -> pd.DataFrame:
+    """Pairs that moved together, then pairs that moved apart; with a term, only its pairs.
+
+    The saved model has seen every year, so with `as_of` one is trained on the years until then.
+    """
+    with workspace.reading(optional=("tag", "embed")) as graph:
+        about = find_concept(graph, term).id if term else None
+        record = read_record(graph, only, as_of, source, about, abstracts=True)
+        corpus = record.corpus(graph)
+        model = _saved_model(workspace) if as_of is None else None
+    vectors = (
+        model.encoder.encode(corpus) if model and model.encoder else fresh_paper_vectors(corpus)
+    )
+    periods = record.history.periods(movement.RECENT_YEARS)
+    found = movement.moving(movement.pairs(record.history, vectors, *periods))
+    if about:
+        found = found[
+            found[["concept", "other"]].eq(record.concepts.position.get(about)).any(axis=1)
+        ]
+    found = found[found["trend"] == trend] if trend else found
+    found = _shortlist(found, found["trend"] == "diverging", limit).reset_index(drop=True)
+    columns = [
+        _named(record, found.pop("concept"), "concept", "name"),
+        _named(record, found.pop("other"), "other", "other_name"),
+        found,
+    ]
+    return _described(pd.concat(columns, axis=1), record, periods)
+
+
+def evaluate_trends(
+    workspace: Workspace,
+    as_of: Sequence[int] = (),
+    limit: int = 20,
+    pairs: bool = True,
+    source: Source | None = None,
+) -> pd.DataFrame:
+    """How many of the first calls of past years held three years on, beside a naive rule's."""
+    with workspace.reading(optional=("tag",)) as graph:
+        record = read_record(graph, source=source, abstracts=pairs)
+        corpus = record.corpus(graph) if pairs else None
+    return back_test(record.history, corpus, as_of, limit)
+
+
+def _shortlist(found: pd.DataFrame, declining: pd.Series, limit: int | None) -> pd.DataFrame:
+    if limit:
+        return found.head(limit)
+    return pd.concat([found[~declining].head(20), found[declining].head(10)])
+
+
+def _named(record: Record, concepts: pd.Index | pd.Series, id: str, name: str) -> pd.DataFrame:
+    rows = [(record.concepts.ids[concept], record.concepts.names[concept]) for concept in concepts]
+    return pd.DataFrame(rows, columns=[id, name])
+
+
+def _described(frame: pd.DataFrame, record: Record, periods: tuple[Period, Period]) -> pd.DataFrame:
+    frame.attrs = {"baseline": str(periods[0]), "recent": str(periods[1]), "source": record.source}
+    return frame
+
+
+def _saved_model(workspace: Workspace) -> Model | None:
+    try:
+        folder = workspace.model_dir("embed")
+    except NotReadyError:
+        return None
+    return Model.load(folder)
+
+
+def _stored_paper_vectors(workspace: Workspace, record: Record) -> Vectors | None:
+    """A paper imported since the last `kg embed` gets zeros."""
+    try:
+        ids, stored = catalogue.load(workspace.model_dir("embed"), "papers")
+    except NotReadyError:
+        log.info("Run `kg embed` to see the concept's changing neighbours too.")
+        return None
+    rows = pd.Index(ids).get_indexer([record.papers.ids[row] for row in record.rows])
+    return stored[rows].astype(np.float32) * (rows >= 0)[:, None]

@@ -1,0 +1,144 @@
+"""`kg trends` and `kg evaluate trends`."""
+
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from kg.cli.options import (
+    EXPLORE,
+    CountryOption,
+    Format,
+    FormatOption,
+    InstitutionOption,
+    TypeOption,
+    VenueOption,
+    YearsOption,
+    app,
+    evaluate,
+    open_workspace,
+)
+from kg.cli.output import print_rows
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+SourceOption = Annotated[
+    Literal["subjects", "tags"] | None,
+    typer.Option(help="What to count. Default: subjects if most papers have them, else tags."),
+]
+
+log = logging.getLogger(__name__)
+
+
+@app.command(rich_help_panel=EXPLORE)
+def trends(
+    concept: Annotated[
+        list[str] | None, typer.Argument(help="Show this concept's curve and neighbours.")
+    ] = None,
+    converging: Annotated[
+        bool, typer.Option("--converging", help="Show pairs that move together or apart.")
+    ] = False,
+    as_of: Annotated[int | None, typer.Option(help="Hide the papers after this year.")] = None,
+    trend: Annotated[
+        Literal["rising", "new", "fading", "converging", "diverging"] | None,
+        typer.Option("--only", help="Show one kind of row."),
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, help="The most rows. Default: 20 up and 10 down.")
+    ] = None,
+    source: SourceOption = None,
+    years: YearsOption = None,
+    type: TypeOption = None,
+    venue: VenueOption = None,
+    institution: InstitutionOption = None,
+    country: CountryOption = None,
+    chart: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Also draw it: .png, .svg or .pdf.")
+    ] = None,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Show rising, new and fading concepts, or one concept's history."""
+    from kg.api import dynamics
+    from kg.charts import check_chart_path
+    from kg.filters import PaperFilter
+
+    check_chart_path(chart)
+    only = PaperFilter.parse(
+        years, type=type, venue=venue, institution=institution, country=country
+    )
+    term = " ".join(concept or [])
+    shared: dict[str, Any] = {"as_of": as_of, "only": only, "source": source}
+    with open_workspace() as workspace:
+        if trend == "converging" or trend == "diverging" or (converging and trend is None):
+            rows = dynamics.converging(workspace, term, limit=limit, trend=trend, **shared)
+        elif converging or (term and trend):
+            raise typer.BadParameter(f"--only {trend} belongs to the plain list of trends.")
+        elif term:
+            rows = dynamics.concept_history(workspace, term, neighbours=limit or 5, **shared)
+        else:
+            rows = dynamics.trends(workspace, limit=limit, trend=trend, **shared)
+    (_print_history if "year" in rows else _print_changes)(rows, format)
+    if chart:
+        from kg.dynamics.charts import draw
+
+        draw(rows, chart)
+
+
+@evaluate.command("trends")
+def evaluate_trends(
+    as_of: Annotated[
+        list[int] | None,
+        typer.Option(help="A year to call from; repeat it for more. Default: the last five."),
+    ] = None,
+    limit: Annotated[int, typer.Option(min=1, help="The most calls of a kind in a year.")] = 20,
+    pairs: Annotated[
+        bool, typer.Option(help="Test converging pairs too, training a model for each year.")
+    ] = True,
+    source: SourceOption = None,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Back-test kg trends: how many past calls held three years on."""
+    from kg.api import dynamics
+
+    with open_workspace() as workspace:
+        rows = dynamics.evaluate_trends(workspace, as_of or (), limit, pairs, source)
+    print_rows(rows, format, title=f"Calls as of {', '.join(map(str, rows.attrs['as_of']))}")
+
+
+def _print_changes(rows: "DataFrame", format: Format) -> None:
+    log.info("Comparing {recent} with {baseline}, by {source}.".format(**rows.attrs))
+    if rows.empty:
+        log.info("Nothing changed by more than chance would explain.")
+    if format is Format.TABLE and "growth" in rows:
+        rows = _in_percent(rows).assign(
+            growth=[
+                f"{row.growth:.2f} ({row.growth_low:.2f}–{_bound(row.growth_high)})"
+                for row in rows.itertuples()
+            ]
+        )
+        rows = rows.drop(columns=["growth_low", "growth_high"])
+    elif format is Format.TABLE:
+        rows = rows.drop(columns=["concept", "other"])
+    print_rows(rows, format)
+
+
+def _print_history(rows: "DataFrame", format: Format) -> None:
+    if format is not Format.TABLE:
+        print_rows(rows, format)
+        return
+    title = "{name}, by {source}".format(**rows.attrs)
+    print_rows(_in_percent(rows.drop(columns=["period", "neighbours"])), format, title=title)
+    periods = rows[["period", "neighbours"]].dropna().drop_duplicates("period")
+    if not periods.empty:
+        print_rows(periods, format, title="Nearest concepts")
+
+
+def _in_percent(rows: "DataFrame") -> "DataFrame":
+    shares = rows.filter(like="share")
+    return rows.assign(**{name: shares[name].map("{:.2%}".format) for name in shares})
+
+
+def _bound(growth: float) -> str:
+    return f"{growth:.2f}" if growth < 100 else "100+"
