@@ -15,7 +15,7 @@ def discover(
         Path | None,
         typer.Option(
             help="A table of Wikipedia titles known to be concepts: title, level, parents. "
-            "Default: 19 disciplines and their subfields."
+            "Default: 19 disciplines, their subfields and typical concepts."
         ),
     ] = None,
     method: Annotated[

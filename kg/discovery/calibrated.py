@@ -20,6 +20,7 @@ from kg.discovery.shen import Ballot
 from kg.progress import track
 
 FEWEST_SEEDS = 3
+FEWEST_TYPICAL_SEEDS = 20
 MAX_CANDIDATES = 100_000
 SEED_RECALL = 0.8
 # In standard deviations of the seeds' scores, for each factor e in papers that mention a page.
@@ -32,6 +33,7 @@ CountMentions = Callable[[list[int]], Floats]
 def discover_calibrated(
     pages: Pages,
     seeds: set[int],
+    disciplines: set[int],
     barred: set[int],
     ballot: Ballot,
     encode: Encode,
@@ -49,17 +51,19 @@ def discover_calibrated(
     votes = ballot(titles, [pages.titles[page] for page in seeds])
     scores = held_out_scores(describe_pages(pages, chosen, is_seed, votes, encode(titles)), known)
 
-    cut = hdquantiles(scores[known], [1 - SEED_RECALL])[0]
-    margins = (scores - cut) / max(scores[known].std(), scores.std() / 2, 1e-9)
+    # The seeds of the top two levels are easier to recognise than the concepts to be found.
+    typical = known & ~np.isin(chosen, sorted(disciplines))
+    held_out = np.sort(scores[typical if typical.sum() >= FEWEST_TYPICAL_SEEDS else known])
+    cut = hdquantiles(held_out, [1 - SEED_RECALL])[0]
+    margins = (scores - cut) / max(held_out.std(), scores.std() / 2, 1e-9)
     mentions = count_mentions(chosen)
     leaning = MENTION_WEIGHT * np.log1p(mentions).clip(max=5)
     margins += leaning - (MENTION_WEIGHT if mentions.any() else 0)
 
-    ordered = np.sort(scores[known])
     seed_links = (pages.links + pages.links.T).sign() @ is_seed.astype(int)
     found = {}
     for place in np.flatnonzero((margins >= 0) & ~known):
-        page, outscored = chosen[place], np.searchsorted(ordered, scores[place]) / len(ordered)
+        page, outscored = chosen[place], np.searchsorted(held_out, scores[place]) / len(held_out)
         evidence = [
             f"its links, text and types score above {outscored:.0%} of held-out seeds",
             votes[place].describe("seeds") if votes[place].voters else "",

@@ -5,47 +5,40 @@ from collections.abc import Sequence
 
 from kg.text.tokens import fold, split_qualifier
 
-_KINDS = {
+# After the bar: nouns that also name concepts ("excited state", "power series").
+_NOUNS = {
     "person": """people person human birth death biography actor actress artist astronomer author
-        biologist celebrity chemist composer economist emperor engineer explorer figure footballer
+        biologist celebrity chemist composer economist emperor engineer explorer footballer hero
         historian inventor king leader mathematician monarch musician novelist painter performer
-        philosopher physician physicist poet politician president queen scientist singer writer
-        character deity divinity god goddess""",
-    "place": """country nation city town village capital borough county state province municipality
-        settlement suburb district territory republic kingdom empire continent island archipelago
-        peninsula river lake sea bay mountain volcano valley desert park castle cathedral church
-        palace building bridge dam canal airport station region port place location""",
-    "event": """event battle war siege campaign revolution rebellion massacre disaster earthquake
-        hurricane storm season election festival tournament championship competition conference
-        mission expedition incident accident award prize medal""",
-    "work": """film movie novel book textbook poem play opera song single album recording series
-        sitcom episode cartoon comic magazine newspaper journal painting sculpture essay treatise
-        website ship""",
-    "organisation": """company corporation manufacturer organization agency association society
-        institute institution university college school laboratory museum hospital charity party
-        band team club""",
-    "list": "list disambiguation",
+        philosopher physician physicist poet politician president professor queen scientist singer
+        writer deity divinity god goddess | character figure""",
+    "place": """country nation city town village borough county province municipality suburb
+        district republic kingdom empire continent island archipelago peninsula river lake sea ocean bay
+        mountain valley park castle cathedral palace monument dam airport | state capital region
+        settlement territory volcano desert church building bridge canal station port place site""",
+    "event": """battle siege revolution rebellion massacre hurricane election festival tournament
+        championship conference expedition award prize medal | event war campaign disaster
+        earthquake storm season competition mission incident accident""",
+    "work": """film movie novel book textbook text poem epic opera song album sitcom episode
+        magazine newspaper journal encyclopedia manuscript painting sculpture essay treatise
+        website | work play single recording series cartoon comic ship""",
+    "organisation": """company corporation manufacturer agency institute university college
+        laboratory museum hospital charity team club | organization association society
+        institution school party band bank""",
+    "list": "list disambiguation |",
 }
-_KIND_OF = {fold(noun): kind for kind, nouns in _KINDS.items() for noun in nouns.split()}
-# In a type or a title's brackets these may be meant otherwise: "Excited states", "Taylor series".
-_AMBIGUOUS = frozenset(
-    """state series region capital building bridge character figure school society institution
-    band port play single season event disaster storm earthquake volcano church recording
-    competition death war ship desert place location""".split()  # noqa: SIM905
-)
+_KIND_OF = {noun: kind for kind, nouns in _NOUNS.items() for noun in nouns.replace("|", "").split()}
+_AMBIGUOUS = {noun for nouns in _NOUNS.values() for noun in nouns.partition("|")[2].split()}
 
 _LIST = re.compile(
-    r"(Lists?|Index|Outline|Timeline|Glossary|Comparison|Bibliography|Table|Chronology) of "
-    r"|History of |\d+(s| BC| AD)?$|\d{4}\b|\d+(st|nd|rd|th) (century|millennium)"
-    r"|[A-Z][a-z]+ \d{1,2}$"
+    r"(Lists?|Index|Outline|Timeline|Glossary|Comparison|Bibliography|Chronology|History) of "
+    r"|\d+(s| BC| AD)?$|\d{4}\b|\d+(st|nd|rd|th) (century|millennium)"
 )
-_LIFE_SPAN = re.compile(
-    r"[^.(]{0,80}\([^)]*(\b(born|died|b\.) |\d{3,4}( BCE?)? ?[-–—][^)]*\d{3,4})"
-)
-_DEFINITION = re.compile(r"\b(?:is|was|are|were) (?:an?|the|one of the) ([^.;:(]*)")
+_LIFE_SPAN = re.compile(r"[^(]{0,80}\([^)]*(\b(born|died) |\d{3,4}( BCE?)? ?[-–—][^)]*\d{3,4})")
+_DEFINITION = re.compile(r"\b(is|are|was|were|refers to) (?:an?|one of the|the) ([^.;:(]*)")
 _AFTER_HEAD = re.compile(
-    r",| (?:of|in|on|at|by|for|from|to|with|and|that|which|who|whose|where|between|about|near"
-    r"|located|situated|written|directed|founded|based|published|known|fought|held)\b"
+    r",| (?:of|in|on|at|by|for|from|to|with|and|that|which|who|whose|where|between|about|near|now"
+    r"|located|situated|written|directed|founded|based|published|known|fought|held|attributed)\b"
 )
 
 
@@ -54,30 +47,45 @@ def excluded_kind(title: str, text: str, types: Sequence[str]) -> str:
     heading, qualifier = split_qualifier(title)
     if _LIST.match(title):
         return "list"
-    if qualifier and (kind := _kind_of_class(qualifier.strip(" ()"))):
+    if kind := _kind_of_class(qualifier.strip(" ()")):
         return kind
     # Wikipedia writes a common noun in lower case, in its title or in its text.
-    words = [word for word in heading.split()[1:] if len(word) > 3]
-    if any(word.islower() for word in words) or re.search(
-        rf"\b{re.escape(heading.lower())}|^(An?|The) {re.escape(heading)} is an? ", text
+    later = [word for word in heading.split()[1:] if len(word) > 3]
+    if any(word.islower() for word in later) or re.search(
+        rf"\b{re.escape(heading.lower())}|^An? {re.escape(heading)} is an? ", text
     ):
         return ""
-    for type_ in types:
-        if kind := _kind_of_class(type_):
-            return kind
-    if _LIFE_SPAN.match(text):
-        return "person" if len(heading.split()) > 1 else ""
-    if (definition := _DEFINITION.search(text[:400])) and (
-        kind := _KIND_OF.get(_head(definition[1]), "")
-    ):
-        return kind
-    named = [_KIND_OF.get(fold(word), "") for word in heading.split()]
-    return next((kind for kind in named if words and kind and kind != "person"), "")
+    return (
+        next(filter(None, map(_kind_of_class, types)), "")
+        or _kind_by_definition(text, is_name=bool(later))
+        or _kind_by_name(heading, is_name=bool(later))
+    )
 
 
 def _kind_of_class(name: str) -> str:
+    if name.startswith("Geography of "):
+        return "place"
     head = _head(name)
     return "" if head in _AMBIGUOUS else _KIND_OF.get(head, "")
+
+
+def _kind_by_definition(text: str, is_name: bool) -> str:
+    verb, phrase = found.groups() if (found := _DEFINITION.search(text[:400])) else ("", "")
+    head = _head(phrase)
+    # "A state of dormancy" is no place, unlike "a state of India".
+    is_abstract = head in _AMBIGUOUS and re.search(rf"{head} (of (?!the )[a-z]|in which)", phrase)
+    if head in _KIND_OF and not is_abstract:
+        return _KIND_OF[head]
+    if is_name and _LIFE_SPAN.match(text):
+        return "person"
+    return "event" if is_name and verb == "was" else ""
+
+
+def _kind_by_name(heading: str, is_name: bool) -> str:
+    if heading.startswith("The "):
+        return "work"
+    kinds = [_KIND_OF.get(fold(word)) for word in heading.split()] if is_name else []
+    return next((kind for kind in kinds if kind and kind != "person"), "")
 
 
 def _head(phrase: str) -> str:

@@ -129,7 +129,9 @@ def _search(
             )
         encode = Encoder(options.encoder, job.cache_dir).encode
         mentions = partial(_count_mentions, pages, papers)
-        found = discover_calibrated(pages, seeds, barred, ballot, encode, mentions)
+        concepts = existing.register.concepts.values()
+        disciplines = {c.page for c in concepts if c.page is not None and c.seed_level is not None}
+        found = discover_calibrated(pages, seeds, disciplines, barred, ballot, encode, mentions)
     return found | {page: Verdict(1, []) for page in sorted(accepted)}
 
 
