@@ -1,0 +1,145 @@
+"""Tag papers, suggest tags for new text, explain a tag, and measure the tagger."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+import pandas as pd
+
+from kg.corrections.records import read_corrections
+from kg.corrections.table import read_table
+from kg.errors import InputError, NotFoundError
+from kg.evaluation import tagging as evaluation
+from kg.graph.connection import Graph
+from kg.lookup import find_concept
+from kg.pipeline import run_stage
+from kg.stages import read_states
+from kg.tagging import explaining, store
+from kg.tagging.corpus import Records
+from kg.tagging.explaining import Reason, Suggestion
+from kg.tagging.files import read_records
+from kg.tagging.reading import Text
+from kg.tagging.stage import Options
+from kg.tagging.tagger import Cut, Method, Tagger
+from kg.text.encoder import DEFAULT_ENCODER, Encoder
+from kg.workspace import Workspace
+
+
+def tag(
+    workspace: Workspace,
+    limit: int | None = None,
+    threshold: float | None = None,
+    scheme: str | None = None,
+    method: Method = "ranked",
+    encoder: str = DEFAULT_ENCODER,
+    transformer: bool = False,
+    venues: str | Path | None = None,
+) -> str:
+    """Replace all tags, and return a summary. `venues` is a table of fields and their venues."""
+    if method == "shen" and transformer:
+        raise InputError("The published method has no use for the transformer.")
+    if Path(encoder).expanduser().is_dir():
+        encoder = str(Path(encoder).expanduser().resolve())
+    pairs = sorted(set(_concept_venues(workspace.graph, Path(venues)))) if venues else []
+    options = Options(limit, threshold, scheme, method, encoder, transformer, pairs)
+    return run_stage(workspace, "tag", options)
+
+
+def suggest(
+    workspace: Workspace,
+    texts: str | Sequence[str | Text],
+    limit: int | None = None,
+    threshold: float | None = None,
+    scheme: str | None = None,
+) -> pd.DataFrame:
+    """Explained tags from the saved model, which stays loaded between calls. Writes nothing.
+
+    The first line of a string is taken for its title. `paper` is the text's place, from 0.
+    """
+    listed = [texts] if isinstance(texts, str) else texts
+    parsed = [Text.pasted(text) if isinstance(text, str) else text for text in listed]
+    return _suggest(
+        workspace, Records.of_texts(parsed), range(len(parsed)), Cut(limit, threshold, scheme)
+    )
+
+
+def suggest_for_files(
+    workspace: Workspace,
+    paths: Iterable[str | Path],
+    limit: int | None = None,
+    threshold: float | None = None,
+    scheme: str | None = None,
+) -> pd.DataFrame:
+    """The same for the records in files of any format that kg imports, or for plain text files."""
+    records = read_records([Path(path).expanduser() for path in paths])
+    return _suggest(workspace, records, records.ids, Cut(limit, threshold, scheme))
+
+
+def explain_tag(workspace: Workspace, paper_id: str, concept_id: str) -> pd.DataFrame:
+    """Why a paper has a tag, or how near it came. Columns `evidence, detail, value`."""
+    with workspace.reading("tag") as graph:
+        tagger = _saved_tagger(workspace)
+        position = {concept: place for place, concept in enumerate(tagger.concept_ids)}
+        records = store.read_neighbourhood(graph, paper_id, position)
+        [stored] = graph.read("tagging/tag", paper=paper_id, concept=concept_id)
+        corrections = read_corrections(graph)
+    verdict = "not tagged" if stored["score"] is None else "tagged"
+    if (paper_id, concept_id) in corrections.accepted_tags:
+        verdict = "accepted in a correction"
+    if (paper_id, concept_id) in corrections.rejected_tags:
+        verdict = "rejected in a correction"
+    rows = [Reason("score", verdict, stored["score"])]
+    if concept_id in position:
+        rows += explaining.reasons(tagger, records, position[concept_id], stored["venue"])
+    else:
+        rows.append(Reason("no candidate", "the concept came after the last `kg tag`"))
+    return pd.DataFrame(rows, columns=Reason._fields).astype({"value": float}).round(4)
+
+
+def evaluate_tags(
+    workspace: Workspace, k: int = 5, share: float = 0.2, scheme: str | None = None
+) -> pd.DataFrame:
+    """Train as `kg tag` last did, but without a `share` of the labelled papers; test on those."""
+    if not (0 < share <= 1 and k >= 1):
+        raise InputError("The held-out share must be above 0 and at most 1, and k at least 1.")
+    with workspace.reading(optional=("discover",)) as graph:
+        options = msgspec.json.decode(read_states(graph)["tag"].options, type=Options)
+        options.scheme = scheme
+        corpus = store.read_corpus(graph, scheme, options.concept_venues)
+    rows = evaluation.evaluate(corpus, options, Encoder(options.encoder, workspace.cache), share, k)
+    return pd.DataFrame(rows, columns=["scheme", "measure", "value"]).round(4)
+
+
+def _suggest(
+    workspace: Workspace, records: Records, names: Sequence[str | int], cut: Cut
+) -> pd.DataFrame:
+    with workspace.reading("tag"):
+        tagger = _saved_tagger(workspace)
+    if cut.scheme and cut.scheme not in tagger.members:
+        known = ", ".join(tagger.members)
+        raise NotFoundError(f"The tagger has no scheme {cut.scheme!r}. It has: {known}.")
+    frame = pd.DataFrame(explaining.suggestions(tagger, records, cut), columns=Suggestion._fields)
+    return frame.assign(paper=[names[row] for row in frame["paper"]])
+
+
+def _saved_tagger(workspace: Workspace) -> Tagger:
+    folder = workspace.model_dir("tag")
+    return _load(folder, folder.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=1)
+def _load(folder: Path, _written: int) -> Tagger:
+    return Tagger.load(folder)
+
+
+def _concept_venues(graph: Graph, path: Path) -> Iterator[tuple[str, str]]:
+    ids: dict[str, list[str]] = {}
+    for venue in graph.read("tagging/venues"):
+        for key in (venue["id"], venue["name"] or ""):
+            ids.setdefault(key.casefold(), []).append(venue["id"])
+    for line, row in read_table(path, ["concept", "venue"]):
+        if not row["venue"] or row["venue"].casefold() not in ids:
+            raise InputError(f"{path}, line {line}: no venue has the id or name {row['venue']!r}.")
+        concept = find_concept(graph, row["concept"]).id
+        yield from ((concept, venue) for venue in ids[row["venue"].casefold()])

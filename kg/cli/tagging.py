@@ -1,0 +1,124 @@
+"""kg tag, suggest and evaluate tags."""
+
+import logging
+import os
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kg.cli.options import BUILD, EXPLORE, Format, FormatOption, app, evaluate, open_workspace
+from kg.cli.output import print_rows, say
+from kg.errors import InputError
+
+log = logging.getLogger(__name__)
+
+
+class Method(StrEnum):
+    RANKED = "ranked"
+    SHEN = "shen"
+
+
+Limit = Annotated[
+    int | None, typer.Option(min=1, help="The most tags for a paper. Default: 20 from each scheme.")
+]
+Threshold = Annotated[
+    float | None,
+    typer.Option(min=0, max=1, help="The lowest score to keep. Default: chosen for each scheme."),
+]
+Scheme = Annotated[
+    str | None, typer.Option(help="Only this scheme: a vocabulary's URI, wikipedia or corpus.")
+]
+
+
+@app.command(rich_help_panel=BUILD)
+def tag(
+    limit: Limit = None,
+    threshold: Threshold = None,
+    scheme: Scheme = None,
+    method: Annotated[
+        Method, typer.Option(help="Rank by all evidence, or by Shen et al.'s cosine.")
+    ] = Method.RANKED,
+    encoder: Annotated[
+        str | None, typer.Option(help="A sentence-transformers model, by name or folder.")
+    ] = None,
+    transformer: Annotated[
+        bool,
+        typer.Option("--transformer", help="Run the encoder on every paper. Slow without a GPU."),
+    ] = False,
+    venues: Annotated[
+        Path | None,
+        typer.Option(help="A table with columns concept and venue: the venues of broad fields."),
+    ] = None,
+) -> None:
+    """Give each paper scored concepts, learning from any subjects that people assigned."""
+    from kg.api import tagging
+    from kg.text.encoder import DEFAULT_ENCODER
+
+    encoder = encoder or DEFAULT_ENCODER
+    with open_workspace() as workspace:
+        say(
+            tagging.tag(
+                workspace, limit, threshold, scheme, method.value, encoder, transformer, venues
+            )
+        )
+
+
+@app.command(rich_help_panel=EXPLORE)
+def suggest(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="TEXT|FILE...", help="A text, or files. Default: standard input."),
+    ] = None,
+    file: Annotated[
+        list[Path] | None, typer.Option(help="Plain text, or records that kg could import.")
+    ] = None,
+    limit: Limit = None,
+    threshold: Threshold = None,
+    scheme: Scheme = None,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Suggest concepts for new text with the saved tagger. Writes nothing."""
+    from kg.api import tagging
+
+    words = [word for word in words or () if word != "-"]
+    if words and file:
+        raise InputError("Give a text or --file, not both.")
+    paths = file or ([Path(word) for word in words] if all(map(_is_path, words)) else [])
+    with open_workspace() as workspace:
+        if paths:
+            rows = tagging.suggest_for_files(workspace, paths, limit, threshold, scheme)
+        else:
+            text = " ".join(words) or ("" if sys.stdin.isatty() else sys.stdin.read())
+            if not text.strip():
+                raise InputError("Give a text or a file to suggest concepts for.")
+            rows = tagging.suggest(workspace, text, limit, threshold, scheme).drop(columns="paper")
+    if rows.empty:
+        log.info("No concept scores high enough. --threshold 0 shows the best guesses.")
+    if format is Format.TABLE:
+        rows = rows.drop(columns="concept").assign(similar=[found[:1] for found in rows["similar"]])
+    print_rows(rows, format)
+
+
+@evaluate.command("tags")
+def evaluate_tags(
+    k: Annotated[int, typer.Option("--k", min=1, help="How many tags of a paper to judge.")] = 5,
+    share: Annotated[
+        float, typer.Option(min=0, max=1, help="The share of labelled papers to hold out.")
+    ] = 0.2,
+    scheme: Scheme = None,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Train without some of your labelled papers, and compare their tags with their subjects."""
+    from kg.api import tagging
+
+    with open_workspace() as workspace:
+        print_rows(tagging.evaluate_tags(workspace, k, share, scheme), format)
+
+
+def _is_path(word: str) -> bool:
+    """A mistyped file name must be an error, not a text to tag."""
+    has_suffix = Path(word).suffix.lower() in (".txt", ".jsonl", ".gz", ".csv", ".ris", ".bib")
+    return os.path.exists(word) or (has_suffix and " " not in word)  # noqa: PTH110  (long texts)

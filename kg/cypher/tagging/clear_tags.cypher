@@ -1,0 +1,4 @@
+// Deletes a batch of tags.
+MATCH ()-[tag:TAGGED]->()
+WITH tag LIMIT 200000
+DELETE tag

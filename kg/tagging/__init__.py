@@ -1,0 +1,1 @@
+"""Tags papers with concepts: with no labels, or learning from those that people gave."""

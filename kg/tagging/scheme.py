@@ -1,0 +1,134 @@
+"""The default method for the concepts of one scheme: gather candidates, then rank them."""
+
+from collections.abc import Callable
+from typing import Self
+
+import numpy as np
+from msgspec import Struct
+from scipy.special import expit
+
+from kg.progress import step
+from kg.tagging import signals
+from kg.tagging.algebra import (
+    Array,
+    Matrix,
+    blocks,
+    in_parallel,
+    only_columns,
+    sample,
+    values_at,
+    with_values,
+)
+from kg.tagging.corpus import Corpus
+from kg.tagging.examples import Examples
+from kg.tagging.feedback import Feedback
+from kg.tagging.ranker import Ranker, joined, shipped_ranker
+from kg.tagging.reading import PAPERS_PER_SHARD
+from kg.tagging.signals import Signals, Usage
+from kg.tagging.space import Shard, Space
+
+FEWEST_EXAMPLES = 50
+MOST_EXAMPLES = 200_000
+_RANKED_PAPERS = 8000
+_HELD_OUT_SHARE = 0.15
+_THRESHOLD_WITHOUT_LABELS = 0.5
+# The shipped ranker learned what indexers assign, and much that they leave out is still right.
+_LENIENCY = 1.2
+
+
+class Scheme(Struct):
+    members: Array
+    threshold: float = _THRESHOLD_WITHOUT_LABELS
+    feedback: Feedback | None = None
+    examples: Examples | None = None
+    ranker: Ranker | None = None
+
+    @classmethod
+    def fit(
+        cls,
+        corpus: Corpus,
+        members: Array,
+        space: Space,
+        usage: Usage,
+        shard_of: Callable[[Array], Shard],
+    ) -> Self:
+        scheme = cls(members)
+        subjects = only_columns(corpus.records.subjects, members)
+        verdicts = only_columns(corpus.verdicts, members)
+        labelled = np.flatnonzero(np.diff(subjects.indptr))
+        if len(labelled) >= FEWEST_EXAMPLES:
+            rows = sample(labelled, MOST_EXAMPLES)
+            corrected = with_values(agreed := (subjects + verdicts).maximum(0), agreed.data > 0)
+            scheme._learn(corpus, corrected, rows, space, usage, shard_of)
+        if not scheme.ranker:  # too few to learn from, but each is as good as an accepted tag
+            verdicts = (subjects + 2 * verdicts).sign()
+        if len(judged := sample(np.flatnonzero(np.diff(verdicts.indptr)), _RANKED_PAPERS)):
+            ids = [corpus.records.ids[row] for row in judged]
+            scheme.feedback = Feedback(ids, shard_of(judged).vectors, verdicts[judged])
+        return scheme
+
+    def score(self, space: Space, usage: Usage, shard: Shard) -> Matrix:
+        """The chance that each candidate is right."""
+        pairs, found = self._signals(space, usage, shard)
+        log_odds = self.ranker.log_odds(found) if self.ranker else found["prior"] + _LENIENCY
+        if self.feedback:
+            log_odds = log_odds + self.feedback.log_odds(shard, pairs)
+        return with_values(pairs, expit(log_odds))
+
+    def _signals(self, space: Space, usage: Usage, shard: Shard) -> tuple[Matrix, Signals]:
+        pairs = signals.candidates(space, shard, self.members)
+        if self.feedback:
+            pairs += self.feedback.candidates(shard)
+        if self.examples:
+            neighbours = self.examples.neighbours(shard)
+            pairs += only_columns(self.examples.candidates(shard, neighbours), self.members)
+        pairs.sum_duplicates()
+        found = signals.signals(space, usage, shard, pairs)
+        doubt = signals.doubt(space, usage, shard, pairs)
+        found["prior"] = shipped_ranker().log_odds(found) - doubt
+        if self.examples:
+            found |= self.examples.signals(shard, neighbours, pairs)
+        return pairs, found
+
+    def _learn(
+        self,
+        corpus: Corpus,
+        subjects: Matrix,
+        rows: Array,
+        space: Space,
+        usage: Usage,
+        shard_of: Callable[[Array], Shard],
+    ) -> None:
+        shards = [shard_of(rows[block]) for block in blocks(len(rows), PAPERS_PER_SHARD)]
+        titles = [corpus.records.texts[row].title for row in rows]
+        self.examples = Examples.fit(shards, titles, subjects[rows], corpus.broader)
+
+        def judged(chosen: Array) -> tuple[Signals, Array]:
+            def judge(block: Array) -> tuple[Signals, Array]:
+                pairs, found = self._signals(space, usage, shard_of(chosen[block]))
+                return found, values_at(pairs, subjects[chosen[block]]) > 0
+
+            parts = in_parallel(judge, blocks(len(chosen), PAPERS_PER_SHARD))
+            found, is_right = zip(*parts, strict=True)
+            return joined(list(found)), np.concatenate(is_right)
+
+        with step("Calibrating"):
+            chosen = sample(rows, _RANKED_PAPERS)
+            held_out = sample(chosen, int(_HELD_OUT_SHARE * len(chosen)))
+            found, is_right = judged(np.setdiff1d(chosen, held_out))
+            if is_right.all() or not is_right.any():
+                self.examples = None
+                return
+            self.ranker = Ranker.fit(found, is_right, hidden=(64, 32))
+            found, is_right = judged(held_out)
+            scores = expit(self.ranker.log_odds(found))
+            self.threshold = best_threshold(scores, is_right, subjects[held_out].nnz)
+
+
+def best_threshold(scores: Array, is_right: Array, subjects: int) -> float:
+    """The threshold with the best F1; of equally good ones, the middle one."""
+    thresholds = np.arange(10, 91) / 100
+    kept = [scores >= threshold for threshold in thresholds]
+    f1 = np.array([is_right[tags].sum() / max(1, tags.sum() + subjects) for tags in kept])
+    best = thresholds[f1 == f1.max()]
+    return float(best[len(best) // 2])

@@ -1,0 +1,215 @@
+"""The whole model: fitted on a corpus, saved as one file, and applied a shard at a time."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, Literal, Self, TypeAlias
+
+import msgspec
+import numpy as np
+from scipy import sparse
+
+from kg.errors import InputError, NotReadyError
+from kg.progress import step, track
+from kg.tagging.algebra import (
+    Array,
+    Matrix,
+    blocks,
+    in_parallel,
+    matrix,
+    only_columns,
+    row_of,
+    sample,
+    top,
+    where,
+)
+from kg.tagging.corpus import Corpus, Records
+from kg.tagging.fields import Fields
+from kg.tagging.reading import PAPERS_PER_SHARD, Lexicon, Reading
+from kg.tagging.scheme import Scheme
+from kg.tagging.shen import Shen, skip_gram
+from kg.tagging.signals import Usage
+from kg.tagging.space import Shard, Space, Venues
+from kg.text.encoder import DEFAULT_ENCODER, Encoder
+from kg.text.tokens import uninvert
+from kg.text.vectors import word_vectors
+
+FORMAT = 1
+TAGS_PER_SCHEME = 20
+Method: TypeAlias = Literal["ranked", "shen"]
+_SAMPLE = 100_000
+
+
+class Cut(msgspec.Struct):
+    """Which tags to keep. With no `threshold`, each scheme has its own."""
+
+    limit: int | None = None  # for all schemes together
+    threshold: float | None = None
+    scheme: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.limit is not None and self.limit < 1:
+            raise InputError("The limit must be at least 1.")
+        if not 0 <= (self.threshold or 0) <= 1:
+            raise InputError("The threshold must lie between 0 and 1.")
+
+
+class Settings(Cut):
+    method: Method = "ranked"
+    encoder: str = DEFAULT_ENCODER
+    transformer: bool = False
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """Papers that a tagger has read."""
+
+    records: Records
+    reading: Reading
+    encoded: Array
+
+    def shard(self, space: Space, rows: Array) -> Shard:
+        return space.shard(self.records, self.reading, self.encoded, rows)
+
+
+class Tagger(msgspec.Struct, dict=True):
+    settings: Settings
+    concept_ids: list[str]
+    members: dict[str, Array]  # the concepts of each scheme that it tags with
+    space: Space
+    usage: Usage | None = None
+    schemes: dict[str, Scheme] = {}
+    fields: Fields | None = None
+    shen: Shen | None = None
+    format: int = FORMAT
+
+    @classmethod
+    def fit(cls, corpus: Corpus, settings: Settings, encoder: Encoder) -> tuple[Self, Prepared]:
+        concepts, records = corpus.concepts, corpus.records
+        rows = sample(np.arange(len(records)), _SAMPLE)
+        texts = [records.texts[row] for row in rows]
+        labels = [
+            [name, *others] for name, others in zip(concepts.names, concepts.synonyms, strict=True)
+        ]
+        is_shen = settings.method == "shen"
+        with step("Counting words"):
+            with_pairs = records.subjects.nnz > 0 and not is_shen
+            lexicon = Lexicon.fit(texts, labels, concepts.definitions, with_pairs)
+            if is_shen:
+                vectors, entity_vectors = skip_gram(lexicon, texts)
+            else:
+                vectors = word_vectors(lexicon.words, encoder.name)
+        papers = _prepare(records, lexicon, settings, encoder)
+        reading = papers.reading[rows]
+        names = _encode([uninvert(name) for name in concepts.names], settings, encoder)
+        space = Space.fit(
+            corpus, lexicon, vectors, Venues.fit(corpus, lexicon, reading, rows), names
+        )
+        schemes = np.array(concepts.schemes, object)
+        wanted = [settings.scheme] if settings.scheme else sorted(set(concepts.schemes))
+        members = {name: np.flatnonzero(schemes == name) for name in wanted}
+        tagger = cls(settings, concepts.ids, members, space)
+
+        in_use = np.sort(np.concatenate(list(members.values())))
+        fields = in_use[[concepts.seed_levels[concept] is not None for concept in in_use]]
+        if is_shen:
+            tagger.shen = Shen.fit(corpus, in_use, fields, space, reading, entity_vectors)
+            return tagger, papers
+        shard_of = partial(papers.shard, space)
+        tagger.usage = usage = Usage.fit(space, reading)
+        for name in wanted:
+            tagger.schemes[name] = Scheme.fit(corpus, members[name], space, usage, shard_of)
+        if len(fields):
+            with step("Placing the broad fields"):
+                tagger.fields = Fields.fit(corpus, fields, space, encoder, shard_of)
+        return tagger, papers
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        return Encoder(self.settings.encoder)
+
+    def prepare(self, records: Records) -> Prepared:
+        return _prepare(records, self.space.lexicon, self.settings, self.encoder)
+
+    def scores(self, shard: Shard) -> list[tuple[Matrix, float]]:
+        """The scores of all candidates, in parts that each have their default threshold."""
+        if self.shen:
+            return [(self.shen.score(self.space, shard), self.shen.threshold)]
+        assert self.usage
+        parts = [
+            (s.score(self.space, self.usage, shard), s.threshold) for s in self.schemes.values()
+        ]
+        if self.fields:
+            parts.append((self.fields.score(self.space, shard), self.fields.threshold))
+        return parts
+
+    def tag(self, shard: Shard, cut: Cut) -> Matrix:
+        """Papers by concepts. A paper's tags do not depend on the rest of its shard."""
+        tags = second_best = matrix([], [], shard.own.mentions.shape)
+        for scores, default in self.scores(shard):
+            if cut.scheme:
+                scores = only_columns(scores, self.members[cut.scheme])
+            scores.data = scores.data.round(4)
+            threshold = np.float32(default if cut.threshold is None else cut.threshold)
+            passed = where(scores, scores.data >= threshold)
+            tags = tags.maximum(top(passed, cut.limit or TAGS_PER_SCHEME))
+            second_best = second_best.maximum(where(scores, scores.data >= threshold / 2))
+        if cut.threshold is None:  # one fair guess serves better than no tag
+            tags = tags.maximum(
+                where(guess := top(second_best, 1), np.diff(tags.indptr)[row_of(guess)] == 0)
+            )
+        return top(tags, cut.limit) if cut.limit else tags
+
+    def tag_all(self, papers: Prepared, rows: Array, cut: Cut) -> Matrix:
+        def tag(block: Array) -> Matrix:
+            return self.tag(papers.shard(self.space, rows[block]), cut)
+
+        shards = blocks(len(rows), PAPERS_PER_SHARD)
+        return sparse.vstack(list(track(in_parallel(tag, shards), "Tagging", len(shards))))
+
+    def save(self, folder: Path) -> None:
+        (folder / "tagger.msgpack").write_bytes(msgspec.msgpack.encode(self, enc_hook=_pack))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        try:
+            saved = (folder / "tagger.msgpack").read_bytes()
+            if msgspec.msgpack.decode(saved, type=_Header).format > FORMAT:
+                raise NotReadyError("A newer kg saved this tagger. Upgrade kg, or run `kg tag`.")
+            return msgspec.msgpack.decode(saved, type=cls, dec_hook=_unpack)
+        except (FileNotFoundError, msgspec.DecodeError) as error:
+            raise NotReadyError(f"The tagger in {folder} is damaged. Run `kg tag`.") from error
+
+
+class _Header(msgspec.Struct):
+    format: int
+
+
+def _prepare(records: Records, lexicon: Lexicon, settings: Settings, encoder: Encoder) -> Prepared:
+    texts = (f"{text.title}. {text.body}" for text in records.texts)
+    encoded = _encode(list(texts) if settings.transformer else records.ids, settings, encoder)
+    return Prepared(records, lexicon.read(records.texts), encoded)
+
+
+def _encode(texts: Sequence[str], settings: Settings, encoder: Encoder) -> Array:
+    if not settings.transformer:
+        return np.zeros((len(texts), 0), np.float32)
+    with step("Encoding with the transformer"):
+        return encoder.encode(texts)
+
+
+def _pack(value: Any) -> Any:
+    if isinstance(value, Matrix):
+        return [value.data, value.indices, value.indptr, value.shape]
+    buffer = io.BytesIO()
+    np.save(buffer, value, allow_pickle=False)
+    return buffer.getbuffer()
+
+
+def _unpack(kind: Any, saved: Any) -> Any:
+    if kind is Matrix:
+        *arrays, shape = saved
+        return Matrix(tuple(_unpack(np.ndarray, array) for array in arrays), tuple(shape))
+    return np.load(io.BytesIO(saved), allow_pickle=False)

@@ -1,0 +1,70 @@
+"""Static word vectors, distilled once from a sentence encoder so that using them needs no torch."""
+
+import hashlib
+from collections.abc import Sequence
+
+import numpy as np
+import platformdirs
+from filelock import FileLock
+from numpy.typing import NDArray
+from scipy import sparse
+from tokenizers import Tokenizer
+
+from kg.progress import track
+from kg.text.encoder import Encoder
+
+DIMENSIONS = 384
+_PIECES_PER_BATCH = 512
+
+
+def word_vectors(words: Sequence[str], encoder_name: str) -> NDArray[np.float32]:
+    """The sum of the vectors of each word's pieces, at unit length."""
+    tokenizer, table = _pieces(encoder_name)
+    encodings = tokenizer.encode_batch(list(words), add_special_tokens=False)
+    pieces = [piece for encoding in encodings for piece in encoding.ids]
+    bounds = np.cumsum([0, *map(len, encodings)])
+    spelling = (np.ones(len(pieces), np.float32), pieces, bounds)
+    return unit(sparse.csr_array(spelling, (len(words), len(table))) @ table)
+
+
+def unit(vectors: NDArray[np.floating]) -> NDArray[np.float32]:
+    """Rows of length one; a row of zeros stays as it is."""
+    vectors = np.asarray(vectors, np.float32)
+    return vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(1e-9)[:, None]
+
+
+def _pieces(encoder_name: str) -> tuple[Tokenizer, NDArray[np.float32]]:
+    folder = platformdirs.user_cache_path("kg") / "word-pieces"
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f"{hashlib.sha256(encoder_name.encode()).hexdigest()[:16]}.npz"
+    with FileLock(path.with_suffix(".lock")):
+        if not path.exists():
+            tokenizer, table = _distil(Encoder(encoder_name))
+            partial = path.with_suffix(".partial.npz")
+            np.savez(partial, tokenizer=tokenizer.to_str().encode(), table=table.astype(np.float16))
+            partial.replace(path)
+    with np.load(path) as saved:
+        return Tokenizer.from_buffer(saved["tokenizer"].item()), saved["table"].astype(np.float32)
+
+
+def _distil(encoder: Encoder) -> tuple[Tokenizer, NDArray[np.float32]]:
+    import torch
+
+    model = encoder.model.eval()
+    tokenizer = Tokenizer.from_str(model.tokenizer.backend_tokenizer.to_str())
+    tokenizer.no_padding()
+    marks = tokenizer.encode("").ids
+    size = tokenizer.get_vocab_size()
+    batches = []
+    with torch.inference_mode():
+        for start in track(range(0, size, _PIECES_PER_BATCH), "Distilling word vectors, once"):
+            pieces = range(start, min(size, start + _PIECES_PER_BATCH))
+            ids = torch.tensor([[*marks[:1], p, *marks[1:]] for p in pieces], device=model.device)
+            output = model({"input_ids": ids, "attention_mask": torch.ones_like(ids)})
+            batches.append(output["sentence_embedding"].float().cpu().numpy())
+    table = unit(np.vstack(batches))
+    # Lone pieces share a few strong directions that say nothing; whitening removes them.
+    table -= table.mean(axis=0)
+    variances, axes = np.linalg.eigh(table.T @ table / size)
+    floor = variances.mean() / 100
+    return tokenizer, (table @ axes / np.sqrt(variances + floor))[:, ::-1][:, :DIMENSIONS]
