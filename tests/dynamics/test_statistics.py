@@ -1,0 +1,114 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.sparse import csr_array
+
+from kg.dynamics import movement, shares
+from kg.dynamics.history import History, Period, choose_source
+from kg.errors import InputError
+from kg.evaluation.dynamics import back_test
+
+
+def history(totals, *counts):
+    """Years from 2000 with these totals; each list of counts is one concept's papers a year."""
+    years = np.repeat(2000 + np.arange(len(totals)), totals)
+    place = np.concatenate([np.arange(total) for total in totals])
+    columns = [place < np.repeat(count, totals) for count in counts or [totals]]
+    return History(years, csr_array(np.array(columns, np.float32).T))
+
+
+def calls(past):
+    return list(shares.trends(past, *past.periods())["trend"].items())
+
+
+def test_rising_and_new_come_first_and_neither_steady_nor_tiny_concepts_are_called():
+    fading, steady, tiny = [200, 200, 200, 60], [100, 90, 110, 105], [0, 0, 0, 3]
+    rising, new = [20, 20, 30, 200], [0, 0, 0, 25]
+    past = history([1500] * 4, fading, steady, tiny, new, rising)
+    assert calls(past) == [(4, "rising"), (3, "new"), (0, "fading")]
+    top = shares.trends(past, *past.periods()).loc[4]
+    assert (top["share"], top["share_before"]) == (200 / 1500, 70 / 4500)
+    assert top["growth_low"] < top["share"] / top["share_before"] < top["growth_high"]
+
+
+def test_a_concept_that_grows_with_the_corpus_does_not_rise():
+    assert calls(history([500, 1000, 2000, 4000], [50, 100, 200, 400])) == []
+
+
+def test_an_unfinished_last_year_joins_the_one_before_and_fades_nothing():
+    past = history([3000] * 4 + [1100], [300] * 4 + [110])
+    assert past.periods() == (Period(2000, 2002), Period(2003, 2004))
+    assert calls(past) == []
+
+
+def test_chance_alone_makes_almost_no_calls():
+    rng, made = np.random.default_rng(0), 0
+    for _ in range(20):
+        about = rng.random((2000, 200)) < np.geomspace(0.001, 0.2, 200)
+        made += len(calls(History(rng.integers(2000, 2006, 2000), csr_array(about, dtype="f"))))
+    assert made <= 2
+
+
+@given(
+    st.lists(st.integers(0, 1500), max_size=12).filter(lambda n: np.count_nonzero(n) > 1),
+    st.integers(1, 3),
+)
+def test_periods_are_in_order_hold_papers_and_end_with_the_last_year(totals, recent_years):
+    past = history(totals)
+    baseline, recent = past.periods(recent_years)
+    assert baseline.first <= baseline.last < recent.first <= recent.last == past.years.max()
+    assert len(past.within(baseline)) and len(past.within(recent))
+    assert len(past.within(Period(baseline.last + 1, recent.first - 1))) == 0
+
+
+@given(st.lists(st.tuples(st.integers(0, 50), st.integers(1, 50)), min_size=1, max_size=6))
+def test_a_curve_counts_each_year_and_its_interval_holds_the_share(years):
+    counts, totals = [min(year) for year in years], [total for _, total in years]
+    curve = shares.curve(history(totals, counts), 0)
+    assert (curve["papers"].tolist(), curve["all_papers"].tolist()) == (counts, totals)
+    assert curve["share"].between(curve["share_low"], curve["share_high"]).all()
+
+
+def test_tags_are_counted_when_indexing_lags():
+    tags = history([1000] * 10)
+    assert choose_source(history([900] * 10), tags) == "subjects"
+    assert choose_source(history([1000] * 9 + [300]), tags) == "tags"
+
+
+def drifting(papers_before, papers_now, drift, seed=0):
+    """Twelve concepts in two fields. Concept 0's later papers drift towards concept 11."""
+    rng = np.random.default_rng(seed)
+    places = rng.normal(size=(12, 64)) * 0.5 + rng.normal(size=(2, 64)).repeat(6, axis=0)
+    concepts = np.tile(np.arange(12), papers_before + papers_now)
+    years = np.repeat([2000, 2001], [12 * papers_before, 12 * papers_now])
+    vectors = places[concepts] + rng.normal(size=(len(years), 64)) * 3
+    vectors[(concepts == 0) & (years == 2001)] += drift * (places[11] - places[0])
+    past = History(years, csr_array(np.eye(12, dtype=np.float32)[concepts]))
+    return past, vectors.astype(np.float32), Period(2000, 2000), Period(2001, 2001)
+
+
+def test_a_concept_that_moves_converges_with_its_goal_and_leaves_its_field():
+    past, vectors, baseline, recent = drifting(100, 100, drift=1)
+    found = movement.moving(movement.pairs(past, vectors, baseline, recent))
+    assert found.iloc[0][["concept", "other", "trend"]].tolist() == [0, 11, "converging"]
+    assert found.query("concept == 0 and trend == 'diverging'")["other"].max() == 5
+    assert movement.neighbours(past, vectors, baseline, 0, 1)[0] < 6
+    assert movement.neighbours(past, vectors, recent, 0, 1) == [11]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_growth_alone_is_not_convergence(seed):
+    assert movement.moving(movement.pairs(*drifting(25, 1000, drift=0, seed=seed))).empty
+
+
+def test_a_back_test_judges_calls_by_years_that_they_did_not_see():
+    lasting, blip = [10, 10, 100, 150, 200, 250], [20, 20, 100, 20, 15, 10]
+    late, flicker = [10, 10, 10, 300, 300, 300], [0, 0, 5, 0, 0, 0]
+    past = history([1000] * 6, lasting, blip, late, flicker)
+    rising = back_test(past, None, [2002], limit=5).query("trend == 'rising'").set_index("method")
+    assert rising.loc["any", ["calls", "held"]].tolist() == [4, 2]
+    assert rising.loc["kg", ["held", "continued"]].tolist() == [1, 1]
+    assert rising.loc["naive", "calls"] == rising.loc["kg", "calls"]
+    with pytest.raises(InputError, match="Choose from 2001 to 2002"):
+        back_test(past, None, [2004], limit=5)

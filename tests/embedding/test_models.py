@@ -1,0 +1,107 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from kg.embedding import encoders
+from kg.embedding.algebra import unit
+from kg.embedding.corpus import Corpus
+from kg.embedding.model import Model, Usage, along_thesaurus, train
+from kg.embedding.names import Blend
+from kg.errors import NotReadyError
+from kg.evaluation.embedding import top_classes
+from tests.embedding import invented
+from tests.embedding.invented import matrix, separates_fields
+
+CORPUS = invented.corpus()
+METHODS = [("gcn", False), ("gcn", True), ("lsa", False), ("deepwalk", False)]
+INDUCTIVE = METHODS[:3]
+
+
+def trained(corpus=CORPUS, method="gcn", published=False, seed=0):
+    return train(corpus, method, published, seed, epochs=20 if published else None)
+
+
+@pytest.mark.parametrize(("method", "published"), METHODS)
+def test_every_method_finds_the_fields_and_repeats_for_a_seed(method, published):
+    first, again, other = (trained(CORPUS, method, published, seed)[1] for seed in (0, 0, 1))
+    assert first.concepts.shape == (12, 128)
+    assert separates_fields(first.concepts)
+    assert np.array_equal(first.concepts, again.concepts)
+    assert not np.array_equal(first.concepts, other.concepts)
+
+
+@pytest.mark.parametrize(("method", "published"), INDUCTIVE)
+def test_new_papers_and_unseen_concepts_need_no_training(method, published):
+    encoder, _ = trained(CORPUS.about(np.flatnonzero(np.arange(12) % 4)), method, published)
+    assert separates_fields(Usage.induce(encoder, invented.corpus(seed=1)).concepts)
+
+
+def test_the_gcn_knows_no_concept_by_its_position():
+    encoder, usage = trained()
+    order = np.random.default_rng(0).permutation(12)
+    shuffled = Usage.induce(encoder, CORPUS.about(order))
+    assert np.allclose(shuffled.concepts, usage.concepts[order], atol=1e-4)
+
+
+def test_encoding_in_chunks_changes_nothing(monkeypatch):
+    encoder, usage = trained()
+    monkeypatch.setattr(encoders, "_PAPERS_AT_ONCE", 7)
+    assert np.allclose(encoder.encode(CORPUS), usage.papers, atol=1e-4)
+
+
+@settings(max_examples=25)
+@given(st.data(), st.sampled_from(METHODS), st.integers(1, 4))
+def test_any_tiny_corpus_gives_finite_vectors(data, method, size):
+    texts = st.sampled_from(["", "the", "tax law", "税", "law of comets"])
+    titles = data.draw(st.lists(texts, min_size=size, max_size=size))
+    about = data.draw(arrays(bool, (size, 3)).filter(lambda cells: cells.any(axis=0).all()))
+    authors = data.draw(arrays(bool, (size, data.draw(st.integers(0, 2)))))
+    corpus = Corpus(titles, [""] * size, matrix(authors), matrix(about))
+    vectors = train(corpus, *method, epochs=1)[1].concepts
+    assert vectors.shape == (3, 128)
+    assert np.isfinite(vectors).all()
+
+
+@pytest.mark.parametrize(("method", "published"), INDUCTIVE)
+def test_a_saved_model_gives_the_same_vectors(tmp_path, method, published):
+    encoder, usage = trained(CORPUS, method, published)
+    names = unit(np.random.default_rng(0).standard_normal((12, 20), np.float32))
+    blend = Blend.fit("some/encoder", usage.concepts, names, CORPUS.concepts.sum(axis=0))
+    Model(method, encoder, blend).save(tmp_path)
+    loaded = Model.load(tmp_path)
+    vectors = loaded.blend.apply(Usage.induce(loaded.encoder, CORPUS).concepts, names)
+    assert np.allclose(vectors, blend.apply(usage.concepts, names), atol=1e-5)
+    assert loaded.blend.encoder_name == "some/encoder"
+
+
+def test_a_newer_or_damaged_model_is_refused(tmp_path):
+    Model("deepwalk", None, None).save(tmp_path)
+    (tmp_path / "weights.safetensors").write_bytes(b"torn")
+    with pytest.raises(NotReadyError, match="Run `kg embed`"):
+        Model.load(tmp_path)
+    (tmp_path / "model.json").write_text(json.dumps({"format": 99}))
+    with pytest.raises(NotReadyError, match="Upgrade kg"):
+        Model.load(tmp_path)
+
+
+def test_abstracts_count_when_titles_say_nothing():
+    corpus = replace(CORPUS, titles=[""] * 240, abstracts=CORPUS.titles, authors=matrix([[]] * 240))
+    assert separates_fields(trained(corpus)[1].concepts)
+
+
+def test_a_thesaurus_draws_child_and_parent_together_and_leaves_others():
+    moved = along_thesaurus(np.eye(3, dtype=np.float32), matrix([[0, 1, 0], [0] * 3, [0] * 3]))
+    assert moved.tolist() == [[1, 0.5, 0], [0.5, 1, 0], [0, 0, 1]]
+
+
+def test_classes_lie_under_a_single_root_and_exclude_concepts_in_two():
+    edges = [(1, 0), (2, 0), (3, 1), (4, 3), (3, 4), (5, 2), (6, 2), (7, 3), (7, 5)]
+    broader = matrix([[(child, parent) in edges for parent in range(9)] for child in range(9)])
+    classes, branches = top_classes(broader, np.arange(9))
+    assert classes.tolist() == [-1, 1, 2, 1, 1, 2, 2, -1, -1]
+    assert branches == 3
