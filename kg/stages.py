@@ -4,36 +4,42 @@ import json
 import logging
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, get_args
 
 from kg.errors import NotReadyError
-from kg.graph.connection import Graph
+from kg.graph.connection import Graph, Row
 
-Given = Literal["papers", "vocabulary", "pages", "corrections"]
+Given = Literal["papers", "vocabulary", "pages", "corrections", "removals"]
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Stage:
-    """`module` has `Options`, `run(job, options)` and `clear(graph)`; it loads only to run."""
+    """`module` has `Options`, `run(job, options)` and `clear(graph)`; it loads only to run.
+
+    One that `updates` also has `update(job, options)`, which applies its model to new papers.
+    """
 
     name: str
     command: str
     module: str
     inputs: tuple[str, ...]
+    updates: bool = False
 
 
-_GIVEN = ("papers", "vocabulary", "pages", "corrections")
+_GIVEN = get_args(Given)
 STAGES = {
     stage.name: stage
     for stage in (
         Stage("discover", "kg discover", "kg.discovery.stage", _GIVEN),
-        Stage("tag", "kg tag", "kg.tagging.stage", (*_GIVEN, "discover")),
+        Stage("tag", "kg tag", "kg.tagging.stage", (*_GIVEN, "discover"), updates=True),
         Stage(
             "hierarchy", "kg build-hierarchy", "kg.hierarchy.stage", (*_GIVEN, "discover", "tag")
         ),
-        Stage("embed", "kg embed", "kg.embedding.stage", (*_GIVEN, "discover", "tag")),
+        Stage(
+            "embed", "kg embed", "kg.embedding.stage", (*_GIVEN, "discover", "tag"), updates=True
+        ),
     )
 }
 
@@ -56,6 +62,9 @@ class State:
     runs: int = 0
     model: str = ""
     summary: str = ""
+    papers_trained: int = 0  # the revision of the papers at its last full run
+    papers_seen: int = 0  # and at its last run or update
+    can_update: bool = False  # nothing but papers has changed since
 
     def check_readable(self, required: bool, warn: bool = True) -> None:
         command = self.stage.command
@@ -84,14 +93,7 @@ def read_states(graph: Graph) -> dict[str, State]:
     for name, stage in STAGES.items():
         inputs = json.dumps({needed: revisions[needed] for needed in stage.inputs})
         if record := recorded.get(name):
-            if not record["finished"]:
-                status = Status.UNFINISHED
-            elif record["inputs"] != inputs or outdated.intersection(stage.inputs):
-                status = Status.STALE
-            else:
-                status = Status.CURRENT if record["revision"] else Status.SKIPPED
-            kept = {key: record[key] for key in ("options", "revision", "runs", "model", "summary")}
-            state = State(stage, status, inputs, **kept)
+            state = _state(stage, record, inputs, bool(outdated.intersection(stage.inputs)))
         else:
             state = State(stage, Status.NOT_RUN, inputs)
         if state.revision and state.status is not Status.CURRENT:
@@ -99,3 +101,27 @@ def read_states(graph: Graph) -> dict[str, State]:
         states[name] = state
         revisions[name] = state.revision
     return states
+
+
+def _state(stage: Stage, record: Row, inputs: str, has_outdated_input: bool) -> State:
+    then, now = json.loads(record["inputs"]), json.loads(inputs)
+    changed = {needed for needed in now if now[needed] != then.get(needed)}
+    if not record["finished"]:
+        status = Status.UNFINISHED
+    elif changed or has_outdated_input:
+        status = Status.STALE
+    else:
+        status = Status.CURRENT if record["revision"] else Status.SKIPPED
+    has_whole_output = bool(record["revision"]) and (
+        record["finished"] or record.get("is_update", False)
+    )
+    kept = ("options", "revision", "runs", "model", "summary")
+    return State(
+        stage,
+        status,
+        inputs,
+        papers_trained=record.get("papers_trained", 0),
+        papers_seen=then.get("papers", 0),
+        can_update=has_whole_output and changed == {"papers"},
+        **{key: record[key] for key in kept},
+    )

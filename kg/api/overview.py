@@ -10,7 +10,9 @@ from kg.stages import read_states
 from kg.workspace import Workspace
 
 
-def run(workspace: Workspace, paths: Iterable[str | Path] = (), **reading: Any) -> pd.DataFrame:
+def run(
+    workspace: Workspace, paths: Iterable[str | Path] = (), retrain: bool = False, **reading: Any
+) -> pd.DataFrame:
     """Import any files, as `import_files` does, then bring every stage up to date."""
     from kg.api.importing import finish_import, import_files
     from kg.pipeline import run_stale_stages
@@ -19,7 +21,7 @@ def run(workspace: Workspace, paths: Iterable[str | Path] = (), **reading: Any) 
         import_files(workspace, paths, **reading)
     with workspace.writing():
         finish_import(workspace)
-        run_stale_stages(workspace)
+        run_stale_stages(workspace, retrain)
     return stages(workspace)
 
 

@@ -1,11 +1,16 @@
 """kg db: the managed server."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 from kg.cli.options import MANAGE, app, open_workspace
 from kg.cli.output import say
 
-db = typer.Typer(help="Start, stop or inspect the workspace's Neo4j.", no_args_is_help=True)
+db = typer.Typer(
+    help="Start, stop, inspect or back up the workspace's Neo4j.", no_args_is_help=True
+)
 app.add_typer(db, name="db", rich_help_panel=MANAGE)
 
 
@@ -44,3 +49,23 @@ def status() -> None:
             )
         else:
             say("Neo4j is stopped. It starts on demand, or with `kg db start`.")
+
+
+@db.command()
+def backup(file: Annotated[Path, typer.Argument(dir_okay=False, help="The zip to write.")]) -> None:
+    """Write the graph and the models to one file."""
+    from kg.api import backup as api
+
+    with open_workspace() as workspace:
+        api.backup(workspace, file)
+    say(f"Wrote {file}. `kg db restore` opens it on any machine.")
+
+
+@db.command()
+def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) -> None:
+    """Make a new workspace from a backup."""
+    from kg.api import backup as api
+
+    with open_workspace() as workspace:
+        api.restore(workspace, file)
+    say(f"Restored {file} to {workspace.home}.")

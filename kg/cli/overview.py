@@ -21,6 +21,9 @@ def run(
     language: importing.LanguageOption = "en",
     columns: importing.ColumnsOption = None,
     encoding: importing.EncodingOption = "utf-8",
+    retrain: Annotated[
+        bool, typer.Option("--retrain", help="Learn from the new papers too, however few.")
+    ] = False,
 ) -> None:
     """Import files, then run every stage that the data allows and that is out of date."""
     from kg.api import overview
@@ -29,11 +32,11 @@ def run(
     output, reading = importing.split_options(formats, language, columns, encoding)
     with open_workspace() as workspace:
         if output is not Format.TABLE:
-            print_rows(overview.run(workspace, files or (), **reading), output)
+            print_rows(overview.run(workspace, files or (), retrain, **reading), output)
             return
         if files:
             importing.print_import(lambda: import_files(workspace, files, **reading), output)
-        _run_and_summarise(workspace)
+        _run_and_summarise(workspace, retrain)
 
 
 @app.command(rich_help_panel=START)
@@ -74,10 +77,10 @@ def _print_counts(workspace: "Workspace") -> None:
     say(f"The graph holds {held or 'nothing'}.")
 
 
-def _run_and_summarise(workspace: "Workspace") -> None:
+def _run_and_summarise(workspace: "Workspace", retrain: bool = False) -> None:
     from kg.api import overview
 
-    stages = overview.run(workspace).set_index("stage")["status"]
+    stages = overview.run(workspace, retrain=retrain).set_index("stage")["status"]
     say("")
     _print_counts(workspace)
     concepts = overview.main_concepts(workspace)

@@ -7,11 +7,12 @@ import logging
 import os
 import re
 import secrets
+import shutil
 import socket
 import subprocess
 import time
-from collections.abc import Iterable
-from contextlib import ExitStack, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from string import Template
 from typing import NamedTuple
@@ -84,10 +85,11 @@ class ManagedServer:
         """Return once the server listens, starting it if need be."""
         with self._lock():
             process, ports = self.process(), self.ports()
-            if process and ports and self._wait(process, ports):
-                return ports
-            if process and not ports:
-                # Its folder was deleted under it; a clean stop would write into the new one.
+            if process and ports and self.password_file.exists():
+                if self._wait(process, ports):
+                    return ports
+            elif process:
+                # Its files were deleted under it; a clean stop could write among the new ones.
                 process.kill()
                 _wait_for_exit(process)
             for _ in range(START_ATTEMPTS):
@@ -108,6 +110,13 @@ class ManagedServer:
             process.terminate()
             _wait_for_exit(process)
         return True
+
+    @contextmanager
+    def stopped(self) -> Iterator[None]:
+        """Keep every other command from starting the server meanwhile."""
+        with self._lock():
+            self.stop()
+            yield
 
     def _lock(self) -> FileLock:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -147,8 +156,9 @@ class ManagedServer:
             )
 
     def _set_password(self, java: list[str]) -> None:
-        if (self.folder / "data" / "databases").exists():
-            raise ServerError(f"The database's password is missing: restore {self.password_file}.")
+        # The system database holds only the old password, and Neo4j makes it anew.
+        for folder in ("databases/system", "transactions/system", "dbms"):
+            shutil.rmtree(self.folder / "data" / folder, ignore_errors=True)
         password = secrets.token_hex(16)
         command = ["org.neo4j.cli.AdminTool", "dbms", "set-initial-password", password]
         result = subprocess.run(

@@ -59,8 +59,11 @@ class Concepts:
         return own | {old: own[new] for old, new in self.merged.items() if new in own}
 
 
-def read_papers(graph: Graph, only: PaperFilter = EVERY_PAPER, abstracts: bool = True) -> Papers:
-    rows = graph.stream("subgraph/papers", abstracts=abstracts, **only.parameters())
+def read_papers(
+    graph: Graph, only: PaperFilter = EVERY_PAPER, abstracts: bool = True, since: int | None = None
+) -> Papers:
+    """With `since`, only the papers written after that revision."""
+    rows = graph.stream("subgraph/papers", abstracts=abstracts, since=since, **only.parameters())
     return Papers(*_columns(rows, 7))
 
 

@@ -19,6 +19,7 @@ from kg.ingest.keyed import CONCEPTS, PAGES
 from kg.ingest.papers import PaperWriter
 from kg.ingest.report import Report
 from kg.progress import step, track
+from kg.stages import touch
 
 BATCH_RECORDS = 4_000
 LONGEST_ID = 1_000  # Neo4j's index keys end at 8 kB
@@ -74,6 +75,8 @@ class Importer:
             if not within:
                 raise NotFoundError(f"{path} was not imported. `kg status` lists the files.")
             chosen |= {file["id"]: file["path"] for file in within}
+        # The saved models have learned from these files, so an update will not do.
+        touch(self._graph, "removals")
         self._changes.announce("orphans")
         self._graph.write("ingest/mark_removed", files=list(chosen))
         self._finish_removals()

@@ -4,13 +4,15 @@ import stat
 import subprocess
 import sys
 import threading
+import zipfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import psutil
 import pytest
 
-from kg.errors import ServerError
+from kg.api.backup import backup, restore
+from kg.errors import InputError, ServerError
 from kg.graph.install import fetch_verified
 from kg.workspace import Workspace
 
@@ -20,6 +22,7 @@ def test_the_life_of_a_managed_server(tmp_path, monkeypatch, jsonl):
     home = tmp_path / "my wörk space"
     kg = [sys.executable, "-m", "kg", "--home", home]
     server = Workspace(home).server
+    elsewhere = Workspace(tmp_path / "elsewhere")
     try:
         at_once = [
             subprocess.Popen([*kg, "import", jsonl(f"{title}.jsonl", {"title": title})])
@@ -34,13 +37,35 @@ def test_the_life_of_a_managed_server(tmp_path, monkeypatch, jsonl):
         assert server.password not in " ".join(process.cmdline())
 
         process.kill()
-        server.stop()
+        process.wait()
+        server.password_file.unlink()
         with socket.create_server(("127.0.0.1", ports.bolt)), Workspace(home) as workspace:
             assert workspace.graph.read("store/counts")[0]["papers"] == 2
             assert server.ports().bolt != ports.bolt
+
+            workspace.models.mkdir()
+            (workspace.models / "model").write_text("weights")
+            backup(workspace, tmp_path / "backup.zip")
+            with pytest.raises(InputError, match="would overwrite"):
+                restore(workspace, tmp_path / "backup.zip")
+        restore(elsewhere, tmp_path / "backup.zip")
+        assert elsewhere.graph.read("store/counts")[0]["papers"] == 2
+        assert (elsewhere.models / "model").read_text() == "weights"
+        assert elsewhere.server.password != server.password
     finally:
-        if process := server.process():
+        elsewhere.close()
+        for process in filter(None, [server.process(), elsewhere.server.process()]):
             process.kill()
+
+
+@pytest.mark.parametrize("manifest, message", [('{"format": 99}', "Upgrade kg"), ("", "damaged")])
+def test_a_newer_or_damaged_backup_is_refused(tmp_path, monkeypatch, manifest, message):
+    monkeypatch.delenv("NEO4J_URI", raising=False)
+    with zipfile.ZipFile(tmp_path / "backup.zip", "w") as archive:
+        archive.writestr("kg-backup.json", manifest)
+    with pytest.raises(InputError, match=message):
+        restore(Workspace(tmp_path / "new"), tmp_path / "backup.zip")
+    assert list((tmp_path / "new").iterdir()) == []
 
 
 def test_an_outside_server_is_used_only_with_its_password(workspace, cli, monkeypatch, tmp_path):

@@ -7,8 +7,9 @@ import msgspec
 import pytest
 
 from kg.api import overview
-from kg.api.importing import import_files
+from kg.api.importing import import_files, remove_files
 from kg.errors import NothingToDoError, NotReadyError
+from kg.graph.subgraph import read_papers
 from kg.ingest.importing import Importer
 from kg.pipeline import run_stage
 from kg.stages import STAGES
@@ -22,7 +23,7 @@ class CountingStage:
     Options = Options
 
     def __init__(self):
-        self.runs, self.cleared = [], 0
+        self.runs, self.updates, self.cleared = [], [], 0
         self.before_writing = self.while_writing = None
 
     def run(self, job, options):
@@ -34,6 +35,10 @@ class CountingStage:
                 raise self.while_writing
         self.runs.append(options.limit)
         return "Done."
+
+    def update(self, job, options):
+        self.updates.append(read_papers(job.graph, since=job.since).titles)
+        return "Updated."
 
     def clear(self, graph):
         self.cleared += 1
@@ -115,3 +120,24 @@ def test_run_links_up_an_interrupted_import(workspace, stages, jsonl, monkeypatc
         run_stage(workspace, "tag", Options())
     overview.run(workspace)
     assert cypher("RETURN COUNT { ()-[:CITES]->() } AS n") == [{"n": 1}]
+
+
+def test_a_few_new_papers_use_the_saved_models_until_retraining_is_due(workspace, stages, jsonl):
+    overview.run(workspace, [jsonl("many.jsonl", *({"title": f"T{n}"} for n in range(20)))])
+    for title in "XY":
+        overview.run(workspace, [jsonl(f"{title}.jsonl", {"title": title})])
+    assert (stages.tag.updates, len(stages.tag.runs)) == ([["X"], ["Y"]], 2)
+    assert statuses(workspace) == ["current"] * 4
+    overview.run(workspace, [jsonl("Z.jsonl", {"title": "Z"})])
+    assert (len(stages.tag.updates), len(stages.tag.runs)) == (2, 3)
+
+
+def test_retraining_follows_a_request_or_a_removal(workspace, stages, jsonl):
+    overview.run(workspace, [jsonl("many.jsonl", *({"title": f"T{n}"} for n in range(20)))])
+    few = jsonl("few.jsonl", {"title": "X"})
+    overview.run(workspace, [few])
+    overview.run(workspace, retrain=True)
+    assert len(stages.embed.runs) == 3
+    remove_files(workspace, [few])
+    overview.run(workspace)
+    assert len(stages.embed.runs) == 4

@@ -146,8 +146,8 @@ def test_a_file_saved_over_keeps_earlier_papers_and_corrects_its_own(workspace, 
     import_files(workspace, [jsonl("export.jsonl", first, {"id": "2", "title": "Stays"})])
     second = {"id": "1", "title": "Typo", "keywords": ["new"]}
     import_files(workspace, [jsonl("export.jsonl", second)])
-    rows = cypher("MATCH (p:Paper) RETURN [p.title, p.abstract, p.keywords] AS p ORDER BY p.id")
-    assert [row["p"] for row in rows] == [["Typo", "Kept.", ["new"]], ["Stays", None, None]]
+    rows = cypher("MATCH (p:Paper) RETURN [p.title, p.abstract, p.keywords] AS f ORDER BY p.id")
+    assert [row["f"] for row in rows] == [["Typo", "Kept.", ["new"]], ["Stays", None, None]]
 
 
 def test_a_new_edition_moves_papers_to_the_successor(workspace, corpus, text_file, edges):

@@ -1,7 +1,9 @@
 // Writes papers with their aliases, authors, venue and subjects.
+MATCH (store:KgStore)
+WITH store.papers AS revision
 UNWIND $rows AS row
 MERGE (p:Paper {id: row.id})
-SET p += row.properties
+SET p += row.properties, p._revision = revision
 FOREACH (id IN row.properties.aliases | CREATE (:Alias {id: id})-[:NAMES]->(p))
 WITH p, row
 CALL (p, row) {

@@ -1,6 +1,7 @@
 // The text, year and venue of the papers that pass a filter.
 MATCH (p:Paper)
-WHERE ($first_year IS NULL OR p.year >= $first_year)
+WHERE ($since IS NULL OR p._revision > $since)
+  AND ($first_year IS NULL OR p.year >= $first_year)
   AND ($last_year IS NULL OR p.year <= $last_year)
   AND ($type IS NULL OR toLower(p.type) = toLower($type))
   AND ($country IS NULL OR any(country IN p.countries WHERE toLower(country) = toLower($country)))
