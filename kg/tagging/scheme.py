@@ -24,6 +24,7 @@ from kg.tagging.examples import Examples
 from kg.tagging.feedback import Feedback
 from kg.tagging.ranker import Ranker, joined, shipped_ranker
 from kg.tagging.reading import PAPERS_PER_SHARD
+from kg.tagging.senses import Senses
 from kg.tagging.signals import Signals, Usage
 from kg.tagging.space import Shard, Space
 
@@ -32,8 +33,21 @@ MOST_EXAMPLES = 200_000
 _RANKED_PAPERS = 8000
 _HELD_OUT_SHARE = 0.15
 _THRESHOLD_WITHOUT_LABELS = 0.5
+_LOWEST_THRESHOLD = 0.1
 # The shipped ranker learned what indexers assign, and much that they leave out is still right.
 _LENIENCY = 1.2
+
+
+class Unaided(Struct):
+    """The judgement that needs no labels, shared by all schemes."""
+
+    usage: Usage
+    senses: Senses
+
+    def signals(self, space: Space, shard: Shard, pairs: Matrix) -> Signals:
+        found = signals.signals(space, self.usage, shard, pairs)
+        doubt = self.senses.doubt(shard, pairs, found)
+        return found | {"prior": shipped_ranker().log_odds(found) - doubt}
 
 
 class Scheme(Struct):
@@ -49,7 +63,7 @@ class Scheme(Struct):
         corpus: Corpus,
         members: Array,
         space: Space,
-        usage: Usage,
+        unaided: Unaided,
         shard_of: Callable[[Array], Shard],
     ) -> Self:
         scheme = cls(members)
@@ -59,7 +73,7 @@ class Scheme(Struct):
         if len(labelled) >= FEWEST_EXAMPLES:
             rows = sample(labelled, MOST_EXAMPLES)
             corrected = with_values(agreed := (subjects + verdicts).maximum(0), agreed.data > 0)
-            scheme._learn(corpus, corrected, rows, space, usage, shard_of)
+            scheme._learn(corpus, corrected, rows, space, unaided, shard_of)
         if not scheme.ranker:  # too few to learn from, but each is as good as an accepted tag
             verdicts = (subjects + 2 * verdicts).sign()
         if len(judged := sample(np.flatnonzero(np.diff(verdicts.indptr)), _RANKED_PAPERS)):
@@ -67,15 +81,15 @@ class Scheme(Struct):
             scheme.feedback = Feedback(ids, shard_of(judged).vectors, verdicts[judged])
         return scheme
 
-    def score(self, space: Space, usage: Usage, shard: Shard) -> Matrix:
+    def score(self, space: Space, unaided: Unaided, shard: Shard) -> Matrix:
         """The chance that each candidate is right."""
-        pairs, found = self._signals(space, usage, shard)
+        pairs, found = self._signals(space, unaided, shard)
         log_odds = self.ranker.log_odds(found) if self.ranker else found["prior"] + _LENIENCY
         if self.feedback:
             log_odds = log_odds + self.feedback.log_odds(shard, pairs)
         return with_values(pairs, expit(log_odds))
 
-    def _signals(self, space: Space, usage: Usage, shard: Shard) -> tuple[Matrix, Signals]:
+    def _signals(self, space: Space, unaided: Unaided, shard: Shard) -> tuple[Matrix, Signals]:
         pairs = signals.candidates(space, shard, self.members)
         if self.feedback:
             pairs += self.feedback.candidates(shard)
@@ -83,9 +97,7 @@ class Scheme(Struct):
             neighbours = self.examples.neighbours(shard)
             pairs += only_columns(self.examples.candidates(shard, neighbours), self.members)
         pairs.sum_duplicates()
-        found = signals.signals(space, usage, shard, pairs)
-        doubt = signals.doubt(space, usage, shard, pairs)
-        found["prior"] = shipped_ranker().log_odds(found) - doubt
+        found = unaided.signals(space, shard, pairs)
         if self.examples:
             found |= self.examples.signals(shard, neighbours, pairs)
         return pairs, found
@@ -96,7 +108,7 @@ class Scheme(Struct):
         subjects: Matrix,
         rows: Array,
         space: Space,
-        usage: Usage,
+        unaided: Unaided,
         shard_of: Callable[[Array], Shard],
     ) -> None:
         shards = [shard_of(rows[block]) for block in blocks(len(rows), PAPERS_PER_SHARD)]
@@ -105,7 +117,7 @@ class Scheme(Struct):
 
         def judged(chosen: Array) -> tuple[Signals, Array]:
             def judge(block: Array) -> tuple[Signals, Array]:
-                pairs, found = self._signals(space, usage, shard_of(chosen[block]))
+                pairs, found = self._signals(space, unaided, shard_of(chosen[block]))
                 return found, values_at(pairs, subjects[chosen[block]]) > 0
 
             parts = in_parallel(judge, blocks(len(chosen), PAPERS_PER_SHARD))
@@ -126,9 +138,11 @@ class Scheme(Struct):
 
 
 def best_threshold(scores: Array, is_right: Array, subjects: int) -> float:
-    """The threshold with the best F1; of equally good ones, the middle one."""
-    thresholds = np.arange(10, 91) / 100
-    kept = [scores >= threshold for threshold in thresholds]
-    f1 = np.array([is_right[tags].sum() / max(1, tags.sum() + subjects) for tags in kept])
-    best = thresholds[f1 == f1.max()]
-    return float(best[len(best) // 2])
+    """Half the best F1 that any threshold reaches.
+
+    For calibrated scores that is the best threshold, and on few papers it is far steadier than
+    the place of the peak.
+    """
+    hits = np.cumsum(is_right[np.argsort(-scores, kind="stable")])
+    f1 = 2 * hits / (np.arange(1, len(hits) + 1) + subjects)
+    return round(max(_LOWEST_THRESHOLD, float(f1.max(initial=0)) / 2), 2)

@@ -14,14 +14,12 @@ from kg.tagging.algebra import (
     products_at,
     row_max,
     row_of,
-    shares,
     top,
     values_at,
     with_values,
 )
 from kg.tagging.reading import Reading
 from kg.tagging.space import Shard, Space
-from kg.text.vectors import unit
 
 Signals = dict[str, Array]
 _NEAREST_CONCEPTS = 20
@@ -35,8 +33,7 @@ class Usage(Struct):
     frequency: Array
     title_share: Array
     repetition: Array
-    sense: Array  # how well the papers that mention it fit its definition
-    coherence: Array  # how alike those papers are
+    coherence: Array  # how alike the papers that mention it are
 
     @classmethod
     def fit(cls, space: Space, reading: Reading) -> Self:
@@ -48,15 +45,12 @@ class Usage(Struct):
         vectors = space.embed(reading.words)
         contexts = reading.mentioned.T @ vectors
         count = reading.mentioned.sum(axis=0)
-        names = space.embed(space.names)
-        meanings = _apart_from(space.embed(space.definitions), names)
         centre = vectors.mean(axis=0)
         spread = contexts - count[:, None] * centre
         return cls(
             np.log((papers + 1) / (size + 100) * 1000) / 3,
             np.log(((titles + 3 * usual_share) / (papers + 3) + 0.01) / (usual_share + 0.01)),
             np.log((mentions + 3 * usual_repetition) / (papers + 3) / usual_repetition),
-            np.einsum("ij,ij->i", _apart_from(contexts, names), meanings),
             np.linalg.norm(spread, axis=1) / (count + 2),
         )
 
@@ -85,9 +79,8 @@ def signals(space: Space, usage: Usage, shard: Shard, pairs: Matrix) -> Signals:
     if shard.encoded.size:
         meaning = (meaning + products_at(pairs, shard.encoded, space.encoded)) / 2
     title_meaning = products_at(pairs, space.embed(own.title_words), space.concept_vectors)
-    name_words = shares(space.names * space.names)
-    coverage = products_at(pairs, with_values(own.words, 1), name_words)
-    title_coverage = products_at(pairs, with_values(own.title_words, 1), name_words)
+    coverage = products_at(pairs, with_values(own.words, 1), space.name_shares)
+    title_coverage = products_at(pairs, with_values(own.title_words, 1), space.name_shares)
     has_abstract = (np.diff(own.words.indptr) > np.diff(own.title_words.indptr) + 10)[paper]
     return {
         "spotted": spotted,
@@ -118,12 +111,3 @@ def signals(space: Space, usage: Usage, shard: Shard, pairs: Matrix) -> Signals:
         "coherence": usage.coherence[concept],
         "has_abstract": has_abstract,
     }
-
-
-def doubt(space: Space, usage: Usage, shard: Shard, pairs: Matrix) -> Array:
-    """How much speaks against the paper meaning this concept by its name, in log odds."""
-    return np.zeros(pairs.nnz, np.float32)
-
-
-def _apart_from(vectors: Array, directions: Array) -> Array:
-    return unit(vectors - np.einsum("ij,ij->i", vectors, directions)[:, None] * directions)

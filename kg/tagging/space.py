@@ -10,7 +10,7 @@ from msgspec import Struct
 from kg.tagging.algebra import Array, Matrix, matrix, row_of, shares, top, with_values
 from kg.tagging.corpus import Corpus, Records
 from kg.tagging.reading import Lexicon, Reading
-from kg.text.tokens import normalise, split_qualifier, uninvert
+from kg.text.tokens import split_qualifier, uninvert
 from kg.text.vectors import unit
 
 _CONCEPTS_PER_VENUE = 300
@@ -74,16 +74,13 @@ class Space(Struct, dict=True):
     synonyms: Matrix
     definitions: Matrix
     encoded: Array
-    namesakes: Array  # the same number for "Mercury (planet)" and "Mercury (element)"
-    is_qualified: Array
 
     @classmethod
     def fit(
         cls, corpus: Corpus, lexicon: Lexicon, word_vectors: Array, venues: Venues, encoded: Array
     ) -> Self:
         concepts = corpus.concepts
-        headings, qualifiers = zip(*map(split_qualifier, concepts.names), strict=True)
-        keys = [f"{s} {normalise(h)}" for s, h in zip(concepts.schemes, headings, strict=True)]
+        qualifiers = [split_qualifier(name)[1] for name in concepts.names]
         definitions = [
             f"{qualifier} {qualifier} {text[:_DEFINITION_CHARACTERS]}"
             for qualifier, text in zip(qualifiers, concepts.definitions, strict=True)
@@ -97,8 +94,6 @@ class Space(Struct, dict=True):
             lexicon.bag([" ".join(synonyms) for synonyms in concepts.synonyms]),
             lexicon.bag(definitions),
             encoded,
-            np.unique(np.array(keys, object), return_inverse=True)[1],
-            np.array([bool(qualifier) for qualifier in qualifiers]),
         )
 
     def embed(self, words: Matrix) -> Array:
@@ -111,6 +106,11 @@ class Space(Struct, dict=True):
     @cached_property
     def concept_vectors(self) -> Array:
         return self.embed(self.concept_words)
+
+    @cached_property
+    def name_shares(self) -> Matrix:
+        """How much of each name each of its words makes up."""
+        return self.names * self.names
 
     @cached_property
     def venue_vectors(self) -> Array:

@@ -28,7 +28,8 @@ from kg.tagging.algebra import (
 from kg.tagging.corpus import Corpus, Records
 from kg.tagging.fields import Fields
 from kg.tagging.reading import PAPERS_PER_SHARD, Lexicon, Reading
-from kg.tagging.scheme import Scheme
+from kg.tagging.scheme import Scheme, Unaided
+from kg.tagging.senses import Senses
 from kg.tagging.shen import Shen, skip_gram
 from kg.tagging.signals import Usage
 from kg.tagging.space import Shard, Space, Venues
@@ -79,7 +80,7 @@ class Tagger(msgspec.Struct, dict=True):
     concept_ids: list[str]
     members: dict[str, Array]  # the concepts of each scheme that it tags with
     space: Space
-    usage: Usage | None = None
+    unaided: Unaided | None = None
     schemes: dict[str, Scheme] = {}
     fields: Fields | None = None
     shen: Shen | None = None
@@ -118,9 +119,10 @@ class Tagger(msgspec.Struct, dict=True):
             tagger.shen = Shen.fit(corpus, in_use, fields, space, reading, entity_vectors)
             return tagger, papers
         shard_of = partial(papers.shard, space)
-        tagger.usage = usage = Usage.fit(space, reading)
+        senses = Senses.fit(concepts, space, reading, encoder.name)
+        tagger.unaided = unaided = Unaided(Usage.fit(space, reading), senses)
         for name in wanted:
-            tagger.schemes[name] = Scheme.fit(corpus, members[name], space, usage, shard_of)
+            tagger.schemes[name] = Scheme.fit(corpus, members[name], space, unaided, shard_of)
         if len(fields):
             with step("Placing the broad fields"):
                 tagger.fields = Fields.fit(corpus, fields, space, encoder, shard_of)
@@ -137,9 +139,9 @@ class Tagger(msgspec.Struct, dict=True):
         """The scores of all candidates, in parts that each have their default threshold."""
         if self.shen:
             return [(self.shen.score(self.space, shard), self.shen.threshold)]
-        assert self.usage
+        assert self.unaided
         parts = [
-            (s.score(self.space, self.usage, shard), s.threshold) for s in self.schemes.values()
+            (s.score(self.space, self.unaided, shard), s.threshold) for s in self.schemes.values()
         ]
         if self.fields:
             parts.append((self.fields.score(self.space, shard), self.fields.threshold))

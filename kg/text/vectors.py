@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import platformdirs
@@ -13,7 +14,7 @@ from tokenizers import Tokenizer
 from kg.progress import track
 from kg.text.encoder import Encoder
 
-DIMENSIONS = 384
+_DIMENSIONS = 384
 _PIECES_PER_BATCH = 512
 
 
@@ -27,12 +28,19 @@ def word_vectors(words: Sequence[str], encoder_name: str) -> NDArray[np.float32]
     return unit(sparse.csr_array(spelling, (len(words), len(table))) @ table)
 
 
+def are_everyday_words(names: Sequence[str], encoder_name: str) -> NDArray[np.bool_]:
+    """Whether each name is so common a word that the encoder has a single piece for it."""
+    encodings = _pieces(encoder_name)[0].encode_batch(list(names), add_special_tokens=False)
+    return np.array([len(encoding) == 1 for encoding in encodings])
+
+
 def unit(vectors: NDArray[np.floating]) -> NDArray[np.float32]:
     """Rows of length one; a row of zeros stays as it is."""
     vectors = np.asarray(vectors, np.float32)
     return vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(1e-9)[:, None]
 
 
+@lru_cache(maxsize=1)
 def _pieces(encoder_name: str) -> tuple[Tokenizer, NDArray[np.float32]]:
     folder = platformdirs.user_cache_path("kg") / "word-pieces"
     folder.mkdir(parents=True, exist_ok=True)
@@ -67,4 +75,4 @@ def _distil(encoder: Encoder) -> tuple[Tokenizer, NDArray[np.float32]]:
     table -= table.mean(axis=0)
     variances, axes = np.linalg.eigh(table.T @ table / size)
     floor = variances.mean() / 100
-    return tokenizer, (table @ axes / np.sqrt(variances + floor))[:, ::-1][:, :DIMENSIONS]
+    return tokenizer, (table @ axes / np.sqrt(variances + floor))[:, ::-1][:, :_DIMENSIONS]
