@@ -6,13 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-import bibtexparser
+from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import split_multiple_persons_names
 from bibtexparser.model import Entry, ParsingFailedBlock, String
 from pylatexenc.latex2text import LatexNodes2Text
 
 from kg.importers import values, vendors
-from kg.importers.citations import find_doi
 from kg.importers.people import split_on_commas
 from kg.importers.records import Item, Note, Paper, Skipped
 from kg.importers.ris import scopus_id
@@ -43,7 +42,7 @@ def read(source: Source) -> Iterator[Item]:
     strings: dict[str, str] = {}
     entries: list[tuple[str, Entry, vendors.Fields]] = []
     text = source.whole_text()
-    for block in bibtexparser.parse_string(text, parse_stack=[]).blocks:
+    for block in parse_string(text, parse_stack=[]).blocks:
         place = f"line {(block.start_line or 0) + 1}"
         parsed: Any = block
         # A repeated key or field fails a block, but leaves it whole.
@@ -109,7 +108,7 @@ def _paper(entry_type: str, raw: vendors.Fields) -> Paper:
     if from_scopus and len(people) == 1:
         people = split_on_commas(people[0])
     fields.update(
-        doi=find_doi(doi),
+        doi=doi,
         type=stated if stated not in ("", "other") else entry_type,
         authors="; ".join(_plain(name).replace("~", " ") for name in people) + "; ",
         # Scopus's `keywords` are an indexer's terms; everybody else's are the authors'.
@@ -118,6 +117,7 @@ def _paper(entry_type: str, raw: vendors.Fields) -> Paper:
     if raw["unique-id"]:
         fields.update(
             id=_plain(raw["unique-id"]),
+            venue_kind="journal" if entry_type == "article" else "",
             affiliations=_wos_addresses(raw["affiliation"]),
             references=re.sub(r"[{}\\]", "", raw["cited-references"]).replace("\n", "; "),
         )

@@ -8,7 +8,7 @@ from kg.importers.identifiers import doi_id
 from kg.importers.records import CitedWork
 from kg.importers.values import clean, unique
 
-_DOI = re.compile(r"\b10\.\d{4,9}/[^\s,\]]+")
+_DOI = re.compile(r"(?:\b10\.\d{4,9}|(?<=DOI )10\.\d+)/(?:\[[^\s\]]*\]|[^\s,\]])+")
 _NAME = r"[^,;()\d]{1,40}?,? (?:[^\W\d_]{1,2}\.[ -]?){1,5}(?:,? ?(?:Jr|Sr|II|III)\.?)?"
 _ONLY_A_NAME = re.compile(rf"{_NAME}|[^,;()\d]{{1,30}} [A-Z]{{1,3}}|[Ee]t al\.?")
 _NEXT_NAME = re.compile(rf"(?:{_NAME}|[^,;()\d]{{1,30}} [A-Z]{{1,3}}(?=;)|[Ee]t al\.?)[,;] ")
@@ -18,9 +18,12 @@ _PAGE = re.compile(r"\b(?:pp?\.|art\. no\.) ?(\w+)")
 _LONGEST = 2000  # characters of one reference that are worth parsing
 
 
-def find_doi(text: str) -> str:
-    found = _DOI.search(text)
-    return doi_id(found[0]) if found else ""
+def find_doi(*texts: str) -> str:
+    """The first DOI that is one of the texts, or stands in one."""
+    for text in texts:
+        if doi := doi_id(text) or ((found := _DOI.search(text)) and doi_id(found[0])):
+            return doi
+    return ""
 
 
 def wos_references(text: str) -> tuple[CitedWork, ...]:

@@ -7,7 +7,7 @@ from itertools import islice
 from kg.errors import InputError
 from kg.importers import annif, json_files, native
 from kg.importers.formats import FORMATS
-from kg.importers.json_files import Json
+from kg.importers.json_files import Json, dig
 from kg.importers.source import NothingToImportError, Source
 
 _MARC_LEADER = re.compile(rb"\s*\d{5}[a-z ][a-z].{5}\d{5}.{7}\d{12}", re.S)
@@ -120,8 +120,7 @@ def _json_format(source: Source) -> str:
     head = source.head()
     if '"@context"' in head or ('"@id"' in head and "skos" in head):
         return "skos"
-    with source.text():  # names the cause if the nesting is too deep
-        sample = [value for _, _, value in islice(json_files.objects(source), 100)]
+    sample = [value for _, _, value in islice(json_files.objects(source), 100)]
     records = [native.renamed(r, source.options.columns) for r in sample if isinstance(r, dict)]
     if not sample:
         return "openalex" if '"meta"' in head else "jsonl"
@@ -149,14 +148,17 @@ def _record_format(record: Json, source: Source) -> str | None:
             "Import the works: they carry their authors, institutions and sources."
         )
     keys = record.keys()
-    if keys & {"authorships", "publication_year", "abstract_inverted_index", "referenced_works"}:
+    if keys & {"authorships", "abstract_inverted_index", "referenced_works"}:
         return "openalex"
     if entity and not keys & {"year", "authors", "abstract", "references", "subjects", "venue"}:
         return "openalex"
     if keys & {"paperId", "corpusid", "corpusId", "citingPaper", "citedPaper", "externalIds"}:
         return "semantic-scholar"
-    if keys & {"container-title", "issued", "is-referenced-by-count"} or (
-        "DOI" in keys and isinstance(record.get("title", []), list)
+    if (
+        keys & {"container-title", "is-referenced-by-count"}
+        or ("DOI" in keys and isinstance(record.get("title", []), list))
+        or dig(record, "issued", "date-parts")
+        or dig(record, "author", 0, "family")
     ):
         return "crossref"
     if keys & {"claims", "sitelinks", "labels"} and re.fullmatch(

@@ -5,14 +5,14 @@ import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from kg.errors import InputError
 from kg.importers.detect import UnknownFormatError, detect
 from kg.importers.formats import FORMATS, Holds
 from kg.importers.records import Item
-from kg.importers.source import NothingToImportError, ReadOptions, Source
+from kg.importers.source import WORKBOOK_PARTS, NothingToImportError, ReadOptions, Source
 
 __all__ = ["Input", "ReadOptions", "find_inputs"]
 
@@ -88,14 +88,14 @@ def _expand(path: Path, options: ReadOptions) -> Iterator[Source]:
         raise InputError(f"{path} {cause}.")
     source = Source(path, options)
     with source.binary() as stream:
-        members = None
+        archive = None
         if stream.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06")) and stream.seekable():
-            members = [entry.filename for entry in zipfile.ZipFile(stream).infolist()]
-    if members is None or {"[Content_Types].xml", "mimetype"} & set(members):  # a workbook
+            archive = zipfile.ZipFile(path)
+    if archive is None or WORKBOOK_PARTS.intersection(archive.namelist()):
         yield source
     else:
-        for member in _data_files(path, [name for name in members if not name.endswith("/")]):
-            yield replace(source, member=member)
+        members = [name for name in archive.namelist() if not name.endswith("/")]
+        yield from (Source(path, options, name, archive) for name in _data_files(path, members))
 
 
 def _data_files(container: Path, names: list[str]) -> list[str]:

@@ -43,12 +43,14 @@ def objects(source: Source) -> Iterator[tuple[int, int, Any]]:
 
         yield from ((row, 0, value) for row, value in enumerate(parquet_rows(source), 1))
         return
-    for line, value in _by_line(source) if _has_lines(source) else _by_document(source):
-        if (records := _unwrap(value)) is None:
-            yield line, 0, value
-        else:
-            for position, record in enumerate(records, 1):
-                yield line, position, record
+    try:
+        for line, value in _by_line(source) if _has_lines(source) else _by_document(source):
+            if (records := _unwrap(value)) is None:
+                yield line, 0, value
+            else:
+                yield from ((line, place, record) for place, record in enumerate(records, 1))
+    except RecursionError as error:
+        raise source.error("it is nested too deeply") from error
 
 
 def dig(value: Any, *keys: str | int) -> Any:
@@ -94,7 +96,7 @@ def _has_lines(source: Source) -> bool:
     ]
     if lines[:1] == ["["]:
         return len(lines) > 1 and lines[1].startswith('{"type":') and "}" in lines[1]
-    if not lines or lines[0].lstrip().startswith("["):
+    if not lines or lines[0].lstrip().startswith("[") or lines[0].endswith(("{", "[")):
         return False
     if len(lines) == 1:
         return True

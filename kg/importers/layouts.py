@@ -78,6 +78,7 @@ WOS = Layout(
         "orcids": "OI|ORCIDs",
         "affiliations": "C1|Addresses",
         "venue": "SO|Source Title",
+        "venue_kind": "PT|Publication Type",
         "issn": "SN|ISSN",
         "eissn": "EI|eISSN",
         "type": "DT|Document Type",

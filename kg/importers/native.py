@@ -13,6 +13,7 @@ from kg.importers.values import clean, unique
 _PAPER_FIELDS = frozenset(
     ("id", "abstract", "year", "doi", "venue", "authors", "references", "keywords", "subjects")
 )
+_OTHER_NAMES = {"text": "abstract", "publication_year": "year", "journal": "venue"}
 
 
 def read_papers(source: Source) -> Iterator[Item]:
@@ -71,8 +72,9 @@ def _paper(title: str, record: Json) -> Paper:
         for field, value in record.items()
         if value is not None and (parse := _PARSERS.get(field))
     }
-    if "abstract" not in fields and "text" in record:
-        fields["abstract"] = clean(record["text"])
+    for other in _OTHER_NAMES.keys() & record.keys():
+        if (field := _OTHER_NAMES[other]) not in fields and isinstance(record[other], str | int):
+            fields[field] = _PARSERS[field](record[other])
     ids = {kind: clean(record[kind]) for kind in ("id", "doi", "pmid") if kind in record}
     return Paper(paper_ids(**ids), title, **fields)
 

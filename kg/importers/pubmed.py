@@ -149,7 +149,8 @@ def _medline_authors(tags: Tags) -> tuple[Author, ...]:
         if tag in (name_tag, "CN", "FIR", "IR", "FED", "ED"):
             theirs = tag in (name_tag, "CN")
         elif theirs and tag in ("AD", "AUID"):
-            people[-1][1 if tag == "AD" else 2].append(value)
+            _, addresses, ids = people[-1]
+            (addresses if tag == "AD" else ids).append(value)
     return values.authors(
         values.author(name, "", " ".join(i for i in ids if "ORCID" in i), _institutions(addresses))
         for name, addresses, ids in people

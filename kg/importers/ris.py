@@ -33,13 +33,14 @@ def _paper(tags: Tags) -> Paper:
     fields.update(
         abstract=" ".join(tags["AB"] or tags["N2"]),
         year=str(values.year(*tags["PY"], *tags["Y1"], *tags["DA"]) or ""),
-        doi=find_doi(" ".join(tags["DO"] + tags["DI"] + tags["M3"] + tags["L3"]))
-        or find_doi(_find(r"doi\.org/(\S+)", links)),
+        doi=find_doi(
+            *tags["DO"], *tags["DI"], *tags["M3"], *tags["L3"], _find(r"(doi\.org/\S+)", links)
+        ),
         pmid=_pubmed_id(tags, notes, links),
         type=_type(tags),
         venue_kind="journal" if first_of(tags, "TY") in ("JOUR", "EJOUR") else "",
         issn=" ".join(tags["SN"]),
-        authors=";".join(map(clean, re.split("\n", "\n".join(tags["AU"] or tags["A1"])))) + "; ",
+        authors=";".join(map(clean, "\n".join(tags["AU"] or tags["A1"]).splitlines())) + "; ",
         affiliations=";".join(tags["AD"]),
         keywords=_keywords(tags["KW"]),
         cited_by=_find(r"(?:Cited By ?|Times Cited[\w ]*): *(\d+)", notes),
@@ -70,13 +71,16 @@ def _type(tags: Tags) -> str:
 
 def _pubmed_id(tags: Tags, notes: str, links: str) -> str:
     """An accession number is a PubMed id only if the record came from there."""
-    origin = " ".join(tags["DB"] + tags["DP"])
-    number = first_of(tags, "AN")
-    if re.search(r"(?i)pubmed|medline|\bnlm\b", origin) and number.isdecimal():
+    origin = " ".join(tags["DB"] + tags["DP"]).lower()
+    number = ""
+    if "embase" in origin or "scopus" in origin:
+        number = first_of(tags, "C5", "C2")
+    elif re.search(r"pubmed(?! central)|medline|\bnlm\b", origin):
+        number = first_of(tags, "AN", "ID" if "ovid" in origin else "AN")
+    if re.fullmatch(r"\d{1,8}", number):
         return number
-    if "scopus" in origin.lower() and first_of(tags, "C2").isdecimal():
-        return first_of(tags, "C2")
-    return _find(r"(?:\bPMID:? *|pubmed\.ncbi\.nlm\.nih\.gov/|/pubmed/)(\d+)", f"{notes} {links}")
+    said = f"{notes} {links} {first_of(tags, 'AN')}"
+    return _find(r"(?:\bPMID:? *|pubmed\.ncbi\.nlm\.nih\.gov/|/pubmed/)(\d+)", said)
 
 
 def _keywords(found: list[str]) -> str:

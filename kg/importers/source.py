@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, AnyStr
 
 from msgspec import Struct
 
@@ -24,6 +24,7 @@ MAX_DOCUMENT = 2**30  # what must be held whole: a JSON document, a workbook
 MAX_DEPTH = 200
 MAX_EXPANSION = 500  # applies once a file has expanded beyond MAX_RECORD
 HEAD_SIZE = 2**17
+WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}  # a zip with one of these is a document
 
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -49,6 +50,7 @@ class Source:
     path: Path
     options: ReadOptions
     member: str = ""
+    archive: zipfile.ZipFile | None = None  # shared by its members, which may be thousands
 
     @property
     def name(self) -> str:
@@ -62,16 +64,16 @@ class Source:
         """The decompressed bytes. A fault in reading them becomes an InputError."""
         try:
             with ExitStack() as stack:
-                raw: Any = stack.enter_context(self.path.open("rb"))
-                size = self.path.stat().st_size
-                if self.member:
-                    archive = stack.enter_context(zipfile.ZipFile(raw))
-                    entry = archive.getinfo(self.member)
+                raw: Any
+                if self.archive:
+                    entry = self.archive.getinfo(self.member)
                     if entry.flag_bits & 1:
                         raise self.error("it is encrypted; unpack it first")
                     size = entry.compress_size
                     self.check_expansion(entry.file_size, size)
-                    raw = stack.enter_context(archive.open(entry))
+                    raw = stack.enter_context(self.archive.open(entry))
+                else:
+                    raw, size = stack.enter_context(self.path.open("rb")), self.path.stat().st_size
                 stream = raw
                 for magic, decompress in _DECOMPRESSORS.items():
                     if raw.peek(8).startswith(magic):
@@ -84,8 +86,6 @@ class Source:
             raise self.error(f"it is cut short or damaged ({error}); fetch it again") from error
         except (OSError, NotImplementedError) as error:
             raise self.error(getattr(error, "strerror", None) or str(error)) from error
-        except RecursionError as error:
-            raise self.error("it is nested too deeply") from error
 
     def check_expansion(self, expanded: int, packed: int) -> None:
         if expanded > max(MAX_RECORD, MAX_EXPANSION * packed):
@@ -129,10 +129,15 @@ class Source:
 
     def whole_text(self) -> str:
         with self.text() as stream:
-            text = stream.read(MAX_DOCUMENT)
-        if len(text) == MAX_DOCUMENT:
-            raise self.too_large("the document", MAX_DOCUMENT)
-        return text
+            return "".join(self.blocks(stream))
+
+    def blocks(self, stream: IO[AnyStr]) -> Iterator[AnyStr]:
+        """All of a stream that must be held whole."""
+        size = 0
+        while block := stream.read(2**20):
+            if (size := size + len(block)) > MAX_DOCUMENT:
+                raise self.too_large("the document", MAX_DOCUMENT)
+            yield block
 
     def too_large(self, what: str, limit: int = MAX_RECORD) -> InputError:
         return self.error(f"{what} is larger than kg's limit of {limit // 2**20:,} MiB")
@@ -157,7 +162,7 @@ class _Metered(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self.stream.read(len(buffer))
+        data = self.stream.read(min(len(buffer), 2**20))
         buffer[: len(data)] = data
         self.produced += len(data)
         self.source.check_expansion(self.produced, self.consumed())

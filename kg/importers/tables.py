@@ -20,13 +20,14 @@ from kg.importers.layouts import (
     Layout,
     header_key,
 )
-from kg.importers.source import MAX_DOCUMENT, MAX_RECORD, NothingToImportError, Source
+from kg.importers.source import MAX_RECORD, WORKBOOK_PARTS, NothingToImportError, Source
 from kg.importers.values import clean
 
 HEADER_ROWS = 30  # how far down the header may be
 MAX_CELLS = 50_000_000  # of a sheet, which is held whole
 
 Rows = Iterator[tuple[str, list[str]]]  # each with its place
+BROKEN_QUOTES: list[str] = []  # stands for a row that cannot be split; compare with `is`
 _KEYS = {layout.name: layout.keys() for layout in LAYOUTS}
 
 
@@ -52,7 +53,8 @@ def find_tables(source: Source) -> Iterator[Table]:
     """Each sheet with a header. A text file's delimiter is the one that shows the best header."""
     if unknown := source.options.columns.keys() - USUAL_HEADERS.keys():
         raise InputError(f"kg has no field {min(unknown)!r}. Use {', '.join(USUAL_HEADERS)}.")
-    found, first_row = False, []
+    found = False
+    first_row: list[str] = []
     if sheets := _sheets(source):
         for rows in sheets:
             top = list(islice(rows, HEADER_ROWS))
@@ -176,13 +178,10 @@ def _text_rows(source: Source, delimiter: str, table: Table) -> Rows:
             cells = (
                 line.rstrip("\n").split("\t") if delimiter == "\t" else _lenient(line, delimiter)
             )
-            whole = (
-                delimiter == "\t" or (len(cells) == len(table.header) and line.count('"') % 2 == 0)
+            whole = delimiter == "\t" or (
+                len(cells) == len(table.header) and line.count('"') % 2 == 0
             )
             yield f"line {number}", cells if whole else BROKEN_QUOTES
-
-
-BROKEN_QUOTES: list[str] = []  # stands for a row that cannot be split; compare with `is`
 
 
 def _sheets(source: Source) -> Iterable[Rows]:
@@ -223,7 +222,7 @@ def _sheet_rows(name: str, rows: Iterable[Iterable[Any]]) -> Rows:
 
 def _check_workbook(archive: zipfile.ZipFile, source: Source) -> None:
     entries = archive.infolist()
-    if not {"[Content_Types].xml", "mimetype"} & {*archive.namelist()}:
+    if not WORKBOOK_PARTS.intersection(archive.namelist()):
         raise source.error("it is an archive inside an archive; unpack the outer one first")
     source.check_expansion(sum(e.file_size for e in entries), sum(e.compress_size for e in entries))
     for entry in entries:
@@ -237,10 +236,7 @@ def _check_workbook(archive: zipfile.ZipFile, source: Source) -> None:
 
 def _whole(source: Source) -> io.BytesIO:
     with source.binary() as stream:
-        content = stream.read(MAX_DOCUMENT)
-    if len(content) == MAX_DOCUMENT:
-        raise source.too_large("the table", MAX_DOCUMENT)
-    return io.BytesIO(content)
+        return io.BytesIO(b"".join(source.blocks(stream)))
 
 
 def _cell(value: Any) -> str:

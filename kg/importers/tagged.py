@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from kg.importers.records import Item, Paper, Skipped
+from kg.importers.records import Item, Note, Paper, Skipped
 from kg.importers.source import MAX_RECORD, Source
 
 
@@ -24,11 +24,13 @@ def read_tagged(
     """A record runs from the tag `first` to the tag `last` or, without one, to the next `first`."""
     for number, tags, closed in _records(source, re.compile(line_shape), first, last):
         try:
-            if not closed:
-                raise ValueError(f"the file ends before its {last} line, so it may be cut short")
             yield convert(tags)
         except ValueError as error:
             yield Skipped(f"line {number}", str(error))
+        if not closed:
+            yield Note(
+                f"The record at line {number} has no {last} line: the file may be cut short."
+            )
 
 
 def first_of(tags: Tags, *names: str) -> str:

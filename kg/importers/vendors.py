@@ -18,6 +18,9 @@ from kg.importers.values import clean, digits, present, split, unique
 Fields = defaultdict[str, str]
 Parts = dict[str, Any]  # keyword arguments of Paper
 
+# A series (S) may be of books or of proceedings, so the type of the document decides.
+_WOS_VENUES = {"J": "journal", "C": "conference", "B": "book", "S": ""}
+
 
 class Vendor(NamedTuple):
     id_kind: str
@@ -26,16 +29,16 @@ class Vendor(NamedTuple):
 
 
 def make_paper(fields: Fields, vendor: Vendor) -> Paper:
-    pmid = digits(fields["pmid"])
     ids = paper_ids(
         **{vendor.id_kind: present(fields["id"])},
-        doi=citations.find_doi(clean(fields["doi"])) or clean(fields["doi"]),
-        pmid=pmid,
+        doi=citations.find_doi(clean(fields["doi"])),
+        pmid=digits(fields["pmid"]),
     )
     title = values.prose(fields["title"])
     if not present(title) and not (vendor is OPENALEX and "openalex" in ids):
         raise ValueError("it has no title")
     kind = values.document_type(fields["type"])
+    venue_kind = present(fields["venue_kind"])
     people = vendor.people(fields)
     mesh = (values.mesh_heading(heading) for heading in split(fields["mesh"]))
     return Paper(
@@ -49,7 +52,7 @@ def make_paper(fields: Fields, vendor: Vendor) -> Paper:
         page=values.first_page(present(fields["page"])),
         venue=values.venue(
             fields["venue"],
-            present(fields["venue_kind"]) or kind,
+            _WOS_VENUES.get(venue_kind, venue_kind) or kind,
             openalex_id(fields["venue_id"]) if vendor is OPENALEX else "",
             [fields["issn"], fields["eissn"]],
         ),
@@ -130,17 +133,16 @@ def _own_addresses(entry: str, addresses: tuple[str, ...]) -> list[str]:
 
 def _wos_people(fields: Fields) -> Parts:
     by_author, others = bracketed_addresses(fields["affiliations"])
-    orcids = {clean(name): id for name, id in re.findall(r"([^;/]+)/([\dX-]+)", fields["orcids"])}
-    names = (
-        split(fields["authors"]) if ";" not in fields["authors"] else fields["authors"].split(";")
-    )
+    orcids = {
+        clean(name): id for name, id in re.findall(r"(?:^|;)([^;/]+)/([\dX-]+)", fields["orcids"])
+    }
     authors = values.authors(
         values.author(
             name,
             orcid_text=orcids.get(name),
             institutions=(institution(address, True) for address in by_author.get(name, ())),
         )
-        for name in map(clean, names)
+        for name in map(clean, fields["authors"].split(";"))
     )
     tied = {place for person in authors for place in person.institutions}
     every = [*others, *(address for each in by_author.values() for address in each)]
@@ -164,7 +166,9 @@ def _openalex_people(fields: Fields) -> Parts:
 
 def _dimensions_people(fields: Fields) -> Parts:
     """Affiliations read "Doe, Jane (One University; Another (Spain)); Roe, Rick ()"."""
-    entries = re.findall(r"([^;(]+)\(((?:[^()]|\([^()]*\))*)\)", fields["author_affiliations"])
+    entries = re.findall(
+        r"(?:^|;)([^;(]+)\(((?:[^()]|\([^()]*\))*)\)", fields["author_affiliations"]
+    )
     places = {clean(name): [*map(Institution, split(names))] for name, names in entries}
     return {
         "authors": values.authors(
