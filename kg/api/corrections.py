@@ -43,6 +43,12 @@ def load_corrections(workspace: Workspace, path: str | Path) -> pd.DataFrame:
     A row with an empty action is passed over.
     """
     rows = list(read_table(Path(path), ("action", "concept")))
+    # A misnamed "parent" would turn the rejection of an edge into that of its child.
+    known = {*Request._fields, "key", "meaning", "note"}
+    if unknown := {column for _, row in rows for column in row if row[column]} - known:
+        raise InputError(
+            f"{path} has a column {min(unknown)!r}. Use only {', '.join(Request._fields)} and note."
+        )
     added, faults = [], []
     with workspace.writing() as graph:
         ledger = Ledger(graph)

@@ -3,9 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-import numpy as np
-
-from kg.hierarchy.entity_types import clash
+from kg.hierarchy.entity_types import clash, countries
 from kg.hierarchy.material import Edge, Material, Pair
 from kg.hierarchy.names import words_of
 from kg.hierarchy.statements import genus, stated_kinds
@@ -20,7 +18,6 @@ _CATCH_ALL = 20
 MIN_LIKENESS_BY_STATEMENT = 0.3
 _MIN_STATEMENTS = 2
 _CONTINENTS = ("Europe", "Asia", "Africa", "Latin America", "North America", "Oceania")
-_COUNTRIES = ("France", "Kenya", "Peru", "Japan", "Canada", "India", "Poland", "Egypt", "Australia")
 _MIN_CONTINENT_LEAD = 0.05
 
 
@@ -70,7 +67,7 @@ def _closeness(material: Material, child: int, parent: int) -> float:
 def _by_definition(material: Material) -> Iterator[Finding]:
     for child, definition in enumerate(material.definitions):
         for parent in genus(definition, material.index):
-            if material.likeness(child, parent) >= MIN_LIKENESS_BY_STATEMENT:
+            if _is_plausible(material, child, parent):
                 yield (child, parent), f"definition: {definition.split('. ')[0][:200]}"
 
 
@@ -78,19 +75,21 @@ def _by_statements(material: Material) -> Iterator[Finding]:
     stated = stated_kinds(material.abstracts, material.index)
     for (child, parent), quotations in stated.items():
         lead = len(quotations) - len(stated.get((parent, child), ()))
-        if (
-            lead >= _MIN_STATEMENTS
-            and material.likeness(child, parent) >= MIN_LIKENESS_BY_STATEMENT
-        ):
+        if lead >= _MIN_STATEMENTS and _is_plausible(material, child, parent):
             yield (child, parent), f'abstracts: {len(quotations)} say so, as in "{quotations[0]}"'
+
+
+def _is_plausible(material: Material, child: int, parent: int) -> bool:
+    # "A group of people" does not speak of "Group (mathematics)".
+    is_qualified = material.names[parent].endswith(")")
+    floor = MIN_LIKENESS_BY_NAME if is_qualified else MIN_LIKENESS_BY_STATEMENT
+    return material.likeness(child, parent) >= floor
 
 
 def _by_continent(material: Material) -> Iterator[Finding]:
     """Thesauri of every field list countries, and file them under their continents."""
-    country = material.encode(_COUNTRIES).mean(axis=0)
-    is_country = material.vectors @ country >= MIN_LIKENESS_BY_NAME * np.linalg.norm(country)
     continents = material.encode([f"a country in {name}" for name in _CONTINENTS])
-    for child in np.flatnonzero(is_country).tolist():
+    for child in countries(material.vectors, material.encode):
         *_, (second, _), (best, name) = sorted(
             zip(continents @ material.vectors[child], _CONTINENTS, strict=True)
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from kg.hierarchy.broader import broader_edges
 from kg.hierarchy.dag import Dag
 from kg.hierarchy.material import Edge, Material, Pair
-from kg.hierarchy.topics import STRONG_SCORE, topic_edges
+from kg.hierarchy.topics import STRONG_SCORE, Topics
 
 MAX_PARENTS = 2
 
@@ -29,7 +29,7 @@ class Hierarchy:
 
 def build(material: Material, frame: Frame) -> Hierarchy:
     broader = [e for e in broader_edges(material) if (e.child, e.parent) not in frame.rejected]
-    return assemble(broader + topic_edges(material, broader), frame, _is_wanted)
+    return assemble(broader + list(Topics(material, broader).edges()), frame, _is_wanted)
 
 
 def assemble(

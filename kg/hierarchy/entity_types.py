@@ -8,19 +8,26 @@ from numpy.typing import NDArray
 Encode = Callable[[Sequence[str]], NDArray[np.float32]]
 
 _EXAMPLES = {
-    "disease": "disease disorder syndrome infection injury inflammation tumour deformity pain",
+    "disease": "disease disorder syndrome infection injury inflammation neoplasm deformity pain",
     "body part": "organ tissue bone muscle gland artery nerve joint limb liver",
-    "substance": "compound drug acid protein hormone enzyme mineral metal molecule inhibitor",
+    "substance": "compound drug acid protein hormone enzyme mineral molecule inhibitor antagonist",
     "organism": "animal plant species bacterium mammal bird insect fungus rodent tree",
     "place": "Europe Asia Africa America Germany Japan Brazil Canada London island",
-    "people": "people workers patients women men children adults professionals students elderly",
+    "people": "people worker patient woman man child adult adolescent student elderly aged",
     "procedure": "surgery therapy treatment transplantation injection examination imaging",
     # Draws off the abstract nouns, which take no part in the check.
     "": "theory policy law process model system effect property behaviour economy equation study",
 }
+_ENDINGS = {
+    "disease": ("itis", "emia", "algia", "noma", "rrhage"),
+    "procedure": ("ectomy", "plasty", "scopy", "therapy"),
+}
 _TYPES = list(_EXAMPLES)
 _DISEASE, _BODY_PART = _TYPES.index("disease"), _TYPES.index("body part")
+_COUNTRIES = ("France", "Kenya", "Peru", "Japan", "Canada", "India", "Poland", "Egypt", "Australia")
+_MIN_FIT = 0.25
 _MIN_LEAD = 0.1
+_MIN_COUNTRY_LIKENESS = 0.6
 
 
 def entity_types(heads: Sequence[str], vectors: NDArray[np.float32], encode: Encode) -> list[str]:
@@ -31,11 +38,24 @@ def entity_types(heads: Sequence[str], vectors: NDArray[np.float32], encode: Enc
     of_head, of_name = encode(heads) @ prototypes.T, vectors @ prototypes.T
     best = of_head.argmax(axis=1)
     ranked = np.sort(of_head, axis=1)
-    is_clear = ranked[:, -1] - ranked[:, -2] >= _MIN_LEAD
+    is_clear = (ranked[:, -1] >= _MIN_FIT) & (ranked[:, -1] - ranked[:, -2] >= _MIN_LEAD)
     # "Fatty liver" and "neurogenic bladder" end in an organ, and their modifiers make them ills.
     is_ailing = (best == _BODY_PART) & (of_name[:, _DISEASE] - of_head[:, _DISEASE] >= _MIN_LEAD)
     best[is_ailing] = _DISEASE
-    return [_TYPES[kind] if clear else "" for kind, clear in zip(best, is_clear, strict=True)]
+    best[~is_clear] = _TYPES.index("")
+    types = [_TYPES[kind] for kind in best]
+    for kind, endings in _ENDINGS.items():
+        types = [kind if h.endswith(endings) else old for h, old in zip(heads, types, strict=True)]
+    for country in countries(vectors, encode):
+        types[country] = "place"
+    return types
+
+
+def countries(vectors: NDArray[np.float32], encode: Encode) -> list[int]:
+    """The concepts that are countries or regions, whatever their head: "United States"."""
+    country = encode(_COUNTRIES).mean(axis=0)
+    likeness = vectors @ country / np.linalg.norm(country)
+    return np.flatnonzero(likeness >= _MIN_COUNTRY_LIKENESS).tolist()
 
 
 def clash(first: str, second: str) -> bool:

@@ -15,9 +15,6 @@ from kg.hierarchy.names import Names
 Kind = Literal["broader", "topic"]
 Pair = tuple[int, int]  # child, parent
 
-_NEIGHBOURS = 30
-_BLOCK = 512
-
 
 class Edge(NamedTuple):
     child: int
@@ -64,26 +61,32 @@ class Material:
     @cached_property
     def contexts(self) -> NDArray[np.float32]:
         """What sets a concept's papers apart: the meaning of their concepts, less the average."""
-        sizes = self.labels.sum(axis=1)
-        shares = sparse.diags_array(1 / sizes.clip(1)) @ self.labels
-        sums = (self.labels.T @ shares).astype(np.float32) @ self.vectors
-        average = shares.sum(axis=0) @ self.vectors / max(1, np.count_nonzero(sizes))
-        contexts = (sums - np.outer(self.papers, average)).astype(np.float32)
-        return contexts / np.linalg.norm(contexts, axis=1, keepdims=True).clip(1e-6)
+        return self._contexts(self._together)
 
     @cached_property
-    def neighbours(self) -> dict[int, list[int]]:
-        """For each concept that has papers, those nearest in name that have some, nearest first."""
-        used = np.flatnonzero(self.papers)
-        vectors = self.vectors[used]
-        count = min(_NEIGHBOURS, len(used) - 1)
-        nearest: dict[int, list[int]] = {}
-        for start in range(0, len(used), _BLOCK):
-            for place, row in enumerate(-vectors[start : start + _BLOCK] @ vectors.T, start):
-                row[place] = np.inf
-                best = np.argpartition(row, count)[:count]
-                nearest[int(used[place])] = used[best[np.argsort(row[best])]].tolist()
-        return nearest
+    def surroundings(self) -> NDArray[np.float32]:
+        """The meaning of the concepts on a concept's papers, the corpus's common ground included."""
+        return _unit(self._together @ self.vectors)
+
+    @cached_property
+    def aptness(self) -> NDArray[np.float32]:
+        """How well a name describes the other concepts on its papers.
+
+        It is near 0 for a hub, such as "Humans" or "Theory", which goes with any subject.
+        """
+        others = self._together - sparse.diags_array(self._together.diagonal())
+        return (self._contexts(others) * self.vectors).sum(axis=1)
+
+    @cached_property
+    def _together(self) -> sparse.csr_array:
+        """Concepts x concepts: shared papers, each divided by its number of concepts."""
+        shares = sparse.diags_array(1 / self.labels.sum(axis=1).clip(1)) @ self.labels
+        return (self.labels.T @ shares).astype(np.float32)
+
+    def _contexts(self, together: sparse.csr_array) -> NDArray[np.float32]:
+        weights = self._together.sum(axis=0)
+        average = weights @ self.vectors / max(1, weights.sum())
+        return _unit(together @ self.vectors - np.outer(together.sum(axis=1), average))
 
     def likeness(self, first: int, second: int) -> float:
         """The cosine of two concepts' names."""
@@ -97,3 +100,7 @@ class Material:
         """Two imported vocabularies stay apart."""
         first, second = self.vocabularies[child], self.vocabularies[parent]
         return child != parent and (first == second or not first or not second)
+
+
+def _unit(rows: NDArray[np.float32]) -> NDArray[np.float32]:
+    return rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-4)

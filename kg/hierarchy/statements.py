@@ -13,7 +13,7 @@ CUES = (" such as ", " and other ", " or other ", ", a ", ", an ", " is a ", " i
 
 _CUE = re.compile("|".join(CUES))
 _WINDOW = 120
-_COPULA = re.compile(r"\b(?:is|are|refers to) ")
+_COPULA = re.compile(r"\b(?:is|are|refers to) (?!not |never )")
 _ASIDE = re.compile(r"\s*\([^()]*\)")
 _KIND_OF = re.compile(
     r"^(?:an? |the |any |one of the )?"

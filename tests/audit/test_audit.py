@@ -1,0 +1,41 @@
+from tests.hierarchy.graphs import add_broader, add_concepts, add_sky_and_earth
+
+
+def test_each_sort_of_finding(workspace, cypher, cli):
+    add_sky_and_earth(cypher, source="vocabulary", scheme="urn:sky")
+    add_concepts(cypher, ["comet", "nature"], source="vocabulary", scheme="urn:sky")
+    add_broader(
+        cypher,
+        ("dwarf galaxy", "galaxy"),
+        ("volcano", "shield volcano"),
+        ("magma", "dark matter"),
+        ("galaxy", "nature"),
+    )
+    cypher(
+        "MATCH (p:Paper)-[:HAS_SUBJECT]->(c {name: 'quasar'}) "
+        "SET p.title = 'Gravitational lensing of a quasar', p.keywords = ['gravitational lensing']"
+    )
+    rows = cli("audit", "--format", "json").rows
+    found = {(row["finding"], row["name"], row["other_name"]) for row in rows}
+    assert {each for each in found if each[0] != "missing-concept"} == {
+        ("missing-parent", "spiral galaxy", "galaxy"),
+        ("doubtful-parent", "volcano", "shield volcano"),
+        ("doubtful-parent", "magma", "dark matter"),
+        ("near-duplicate", "volcano", "volcanos"),
+        ("unused", "comet", None),
+        ("missing-parent", "shield volcano", "volcanos"),
+    }
+    missing = {name for sort, name, _ in found if sort == "missing-concept"}
+    assert "gravitational lensing" in missing
+    assert "quasar" not in missing
+    assert all(row["evidence"] for row in rows)
+
+    cli("correct", "reject", "spiral galaxy", "--parent", "galaxy")
+    assert "spiral galaxy" not in cli("audit", "--only", "missing-parent").out
+
+
+def test_without_a_thesaurus(workspace, cypher, cli):
+    add_sky_and_earth(cypher)
+    outcome = cli("audit")
+    assert outcome.code == 1
+    assert "no thesaurus" in outcome.err

@@ -1,0 +1,60 @@
+"""The Cypher statistics against equation 3 of Shen et al., worked out by brute force."""
+
+from itertools import permutations
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kg.graph.subgraph import read_concepts
+from kg.hierarchy.store import read_overlaps
+
+CONCEPTS = "abcde"
+links = st.tuples(st.integers(0, 5), st.sampled_from(CONCEPTS))
+
+
+def equation_3(weights, min_shared, min_coverage):
+    expected = {}
+    for i, j in permutations(weights, 2):
+        both = weights[i].keys() & weights[j].keys()
+        if len(both) >= min_shared:
+            of_i = sum(weights[i][k] for k in both) / sum(weights[i].values())
+            of_j = sum(weights[j][k] for k in both) / sum(weights[j].values())
+            if of_i >= min_coverage:
+                expected[i, j] = pytest.approx((len(both), of_i, of_i - of_j), abs=1e-8)
+    return expected
+
+
+@settings(max_examples=60)
+@given(
+    subjects=st.sets(links, max_size=12),
+    tags=st.dictionaries(links, st.integers(1, 64).map(lambda n: n / 64), min_size=4, max_size=20),
+    merged=st.dictionaries(st.sampled_from("de"), st.sampled_from("abc")),
+    min_shared=st.integers(1, 2),
+    min_coverage=st.sampled_from([0, 0.35]),
+)
+def test_cypher_equals_brute_force(
+    module_workspace, cypher, subjects, tags, merged, min_shared, min_coverage
+):
+    cypher("MATCH (n:Paper|Concept) DETACH DELETE n")
+    cypher(
+        """FOREACH (id IN $concepts | CREATE (:Concept {id: id, name: id, merged_into: $merged[id]}))
+        FOREACH (id IN range(0, 5) | CREATE (:Paper {id: id}))
+        WITH 1 AS once UNWIND $links AS link
+        MATCH (p:Paper {id: link[0]}), (c:Concept {id: link[1]})
+        FOREACH (score IN link[2..] | CREATE (p)-[:TAGGED {score: score}]->(c))
+        FOREACH (_ IN range(size(link), 2) | CREATE (p)-[:HAS_SUBJECT]->(c))""",
+        concepts=list(CONCEPTS),
+        merged=merged,
+        links=[*map(list, subjects), *([*link, score] for link, score in tags.items())],
+    )
+    weights = {}
+    for (paper, concept), weight in [*tags.items(), *((link, 1) for link in subjects)]:
+        papers = weights.setdefault(merged.get(concept, concept), {})
+        papers[paper] = max(weight, papers.get(paper, 0))
+
+    concepts = read_concepts(module_workspace.graph)
+    overlaps = read_overlaps(module_workspace.graph, concepts, min_shared, min_coverage)
+
+    found = {(concepts.ids[i], concepts.ids[j]): tuple(each) for (i, j), each in overlaps.items()}
+    assert found == equation_3(weights, min_shared, min_coverage)

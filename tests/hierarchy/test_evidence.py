@@ -1,0 +1,145 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+from kg.hierarchy.broader import broader_edges
+from kg.hierarchy.build import Frame, build
+from kg.hierarchy.material import Material, Overlap
+from kg.hierarchy.names import Names
+from kg.hierarchy.statements import genus, stated_kinds
+from kg.text.encoder import Encoder
+
+
+@pytest.fixture(scope="module")
+def material():
+    encoder = Encoder()
+
+    def make(names, papers=(), **fields):
+        labels = np.array([[name in paper for name in names] for paper in papers], np.float32)
+        labels = labels.reshape(-1, len(names))
+        shared, sizes = labels.T @ labels, labels.sum(axis=0)
+        overlaps = {
+            (i, j): Overlap(int(n), n / sizes[i], n / sizes[i] - n / sizes[j])
+            for (i, j), n in np.ndenumerate(shared)
+            if i != j and n >= 3
+        }
+        blank = {"synonyms": [], "definitions": "", "vocabularies": "", "seed_levels": None}
+        fields = {field: [value] * len(names) for field, value in blank.items()} | fields
+        return Material(
+            names,
+            labels=sparse.csr_array(labels),
+            encode=encoder.encode,
+            overlaps=overlaps,
+            **fields,
+        )
+
+    return make
+
+
+def index(*names):
+    return Names(names, [[]] * len(names))
+
+
+def named(material, edges):
+    return {(material.names[edge.child], material.names[edge.parent]) for edge in edges}
+
+
+@pytest.mark.parametrize(
+    ("child", "parent", "narrows"),
+    [
+        ("Low back pain", "Pain", True),
+        ("Arthritis, Rheumatoid", "Arthritis", True),
+        ("Osteoarthritis", "Arthritis", True),
+        ("rotating black holes", "Black hole", True),
+        ("International trade agreement", "International agreement", True),
+        ("Cost of capital", "Costs", True),
+        ("Cost of capital", "Capital", False),
+        ("Knee pain", "Knee", False),
+        ("non-abelian group", "abelian group", False),
+        ("non-abelian group", "group", True),
+        ("noncommutative geometry", "commutative geometry", False),
+        ("Antibodies", "Body", False),
+        ("Research and development", "Development", False),
+    ],
+)
+def test_what_a_name_narrows(child, parent, narrows):
+    assert index(child, parent).generalisations(0) == ({1} if narrows else set())
+
+
+@pytest.mark.parametrize(
+    ("definition", "kind"),
+    [
+        ("Gout (from Latin) is a form of inflammatory arthritis that affects a joint.", [1]),
+        ("A painful arthritis that is caused by crystals in a joint.", [1]),
+        ("Gout is a disorder of a joint.", []),
+        ("Gout is not an arthritis.", []),
+        ("Gout affects kings. The knee is a joint.", []),
+    ],
+)
+def test_the_genus_of_a_definition(definition, kind):
+    assert genus(definition, index("gout", "arthritis", "joint")) == kind
+
+
+def test_patterns_in_abstracts():
+    texts = [
+        "We saw rodents, such as voles, mice and shrews of the field, and owls.",
+        "Voles and other small rodents were gone.",
+        "The owl (Strix), a nocturnal bird that hunts mice, stayed.",
+    ]
+    found = stated_kinds(texts, index("rodent", "vole", "mouse", "owl", "bird"))
+    assert {pair: len(quotes) for pair, quotes in found.items()} == {
+        (1, 0): 2,
+        (2, 0): 1,
+        (3, 4): 1,
+    }
+
+
+@given(st.lists(st.text("ab ,(-é", max_size=12) | st.text(max_size=12), min_size=1), st.text())
+def test_no_concept_is_its_own_kind_whatever_the_text(names, text):
+    names_index = index(*names)
+    for concept, name in enumerate(names):
+        assert concept not in names_index.generalisations(concept) | names_index.mentions(concept)
+        stated = stated_kinds([f"{name} such as {name}{text}"], names_index)
+        assert all(child != parent for child, parent in stated)
+        assert set(genus(f"It is a {text}", names_index)) <= set(range(len(names)))
+
+
+def test_shared_words_without_a_shared_sense_make_no_edge(material):
+    made = material(["Social security", "Securities", "Government securities"])
+    assert named(made, broader_edges(made)) == {("Government securities", "Securities")}
+
+
+def test_no_disease_is_a_kind_of_organ(material):
+    names = ["Urinary Bladder, Neurogenic", "Urinary Bladder", "Nephritis", "Kidney"]
+    made = material(
+        names,
+        [["Nephritis", "Kidney"]] * 10 + [["Kidney"]] * 40 + [["Urinary Bladder"]] * 200,
+        definitions=["", "", "Nephritis is a kidney that is inflamed.", ""],
+    )
+    assert build(made, Frame()).edges == []
+
+
+def test_a_country_is_in_its_continent_and_not_under_its_neighbour(material):
+    papers = [["Norway", "Sweden"]] * 10 + [["Sweden"]] * 50 + [["Africa"]] * 100
+    made = material(["Norway", "Sweden", "Europe", "Africa", "Euro"], papers)
+    assert named(made, build(made, Frame()).edges) == {("Norway", "Europe"), ("Sweden", "Europe")}
+
+
+def test_two_vocabularies_stay_apart(material):
+    made = material(["Income tax", "Tax", "Wealth tax"], vocabularies=["one", "two", ""])
+    assert named(made, broader_edges(made)) == {("Wealth tax", "Tax")}
+
+
+def test_hubs_and_small_counts_make_no_topic(material):
+    papers = (
+        [["Humans", "Asthma", "Inhalers"]] * 12
+        + [["Humans", "Asthma", "Lung"]] * 40
+        + [["Humans", "Asthma", "Chess"]]
+        + [["Humans", "Fractures"]] * 100
+    )
+    made = material(["Humans", "Asthma", "Inhalers", "Chess", "Fractures", "Lung"], papers)
+    found = named(made, build(made, Frame()).edges)
+    assert ("Inhalers", "Asthma") in found
+    assert not [pair for pair in found if "Humans" in pair or "Chess" in pair]
