@@ -33,13 +33,21 @@ class Job:
     graph: Graph
     model_dir: Path
     state: State
-    options_json: str
+    options: msgspec.Struct
     is_update: bool = False
     has_begun: bool = False
 
     @property
     def cache_dir(self) -> Path:
         return self.workspace.cache
+
+    @property
+    def scheduler(self) -> str | None:
+        return self.workspace.scheduler
+
+    @property
+    def options_json(self) -> str:
+        return msgspec.json.encode(self.options).decode()
 
     @property
     def since(self) -> int:
@@ -125,6 +133,7 @@ def _new_job(workspace: Workspace, name: str, options_json: str, is_update: bool
         raise NotReadyError("An import did not finish. Repeat it, or run `kg run`.")
     states = read_states(graph)
     state = states[name]
+    options = msgspec.json.decode(options_json, type=import_module(state.stage.module).Options)
     for earlier in states.keys() & state.stage.inputs:
         states[earlier].check_readable(required=False)
     if is_update:
@@ -133,14 +142,12 @@ def _new_job(workspace: Workspace, name: str, options_json: str, is_update: bool
         model_dir = workspace.models / name / str(state.runs + 1)
         shutil.rmtree(model_dir, ignore_errors=True)
         model_dir.mkdir(parents=True)
-    return Job(workspace, graph, model_dir, state, options_json, is_update)
+    return Job(workspace, graph, model_dir, state, options, is_update)
 
 
 def _call(job: Job, function: str) -> str:
-    module = import_module(job.state.stage.module)
-    options = msgspec.json.decode(job.options_json, type=module.Options)
     with step(job.state.stage.command):
-        return getattr(module, function)(job, options)
+        return getattr(import_module(job.state.stage.module), function)(job, job.options)
 
 
 def _train(job: Job) -> str:
@@ -160,6 +167,7 @@ def _train_or_skip(job: Job) -> str:
 
 
 def _update(job: Job) -> str:
-    summary = _call(job, "update") if job.state.stage.updates else "kept until retraining."
+    can_apply = hasattr(import_module(job.state.stage.module), "update")
+    summary = _call(job, "update") if can_apply else "kept until retraining."
     job.finish(summary)
     return summary

@@ -18,14 +18,13 @@ log = logging.getLogger(__name__)
 class Stage:
     """`module` has `Options`, `run(job, options)` and `clear(graph)`; it loads only to run.
 
-    One that `updates` also has `update(job, options)`, which applies its model to new papers.
+    It may also have `update(job, options)`, which applies its saved model to new papers.
     """
 
     name: str
     command: str
     module: str
     inputs: tuple[str, ...]
-    updates: bool = False
 
 
 _GIVEN = get_args(Given)
@@ -33,13 +32,11 @@ STAGES = {
     stage.name: stage
     for stage in (
         Stage("discover", "kg discover", "kg.discovery.stage", _GIVEN),
-        Stage("tag", "kg tag", "kg.tagging.stage", (*_GIVEN, "discover"), updates=True),
+        Stage("tag", "kg tag", "kg.tagging.stage", (*_GIVEN, "discover")),
         Stage(
             "hierarchy", "kg build-hierarchy", "kg.hierarchy.stage", (*_GIVEN, "discover", "tag")
         ),
-        Stage(
-            "embed", "kg embed", "kg.embedding.stage", (*_GIVEN, "discover", "tag"), updates=True
-        ),
+        Stage("embed", "kg embed", "kg.embedding.stage", (*_GIVEN, "discover", "tag")),
     )
 }
 

@@ -19,9 +19,13 @@ log = logging.getLogger(__name__)
 
 
 class Workspace:
-    """The folder is `home`, else KG_HOME, else `.kg`. Only a write creates it."""
+    """The folder is `home`, else KG_HOME, else `.kg`. Only a write creates it.
 
-    def __init__(self, home: str | Path | None = None) -> None:
+    With `scheduler`, the stages send their shards to that Dask cluster.
+    """
+
+    def __init__(self, home: str | Path | None = None, scheduler: str | None = None) -> None:
+        self.scheduler = scheduler
         self.home = Path(home or os.environ.get("KG_HOME") or ".kg").expanduser().resolve()
         self.models = self.home / "models"
         self.cache = self.home / "cache"

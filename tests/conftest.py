@@ -149,3 +149,18 @@ def snapshot(cypher):
         )
 
     return take
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """A Dask cluster of two worker processes on loopback. A killed worker comes back."""
+    from distributed import LocalCluster
+
+    with LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    ) as cluster:
+        yield cluster

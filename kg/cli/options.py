@@ -37,6 +37,9 @@ class Format(StrEnum):
 
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
 LimitOption = Annotated[int, typer.Option("--limit", min=1, help="The most rows to print.")]
+SchedulerOption = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")
+]
 YearsOption = Annotated[
     str | None, typer.Option("--years", help="Only papers of these years: 1995, 1990-1999, 2010-.")
 ]
@@ -59,11 +62,11 @@ def choose_home(home: Path | None) -> None:
     _home = home or _home
 
 
-def open_workspace() -> "Workspace":
+def open_workspace(scheduler: str | None = None) -> "Workspace":
     """The workspace that --home or the environment names. Use it in a `with`."""
     from kg.workspace import Workspace
 
-    return Workspace(_home)
+    return Workspace(_home, scheduler)
 
 
 def home_argument() -> str:

@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kg.cli import importing
-from kg.cli.options import START, Format, FormatOption, app, home_argument, open_workspace
+from kg.cli.options import (
+    START,
+    Format,
+    FormatOption,
+    SchedulerOption,
+    app,
+    home_argument,
+    open_workspace,
+)
 from kg.cli.output import print_rows, say
 
 if TYPE_CHECKING:
@@ -24,13 +32,14 @@ def run(
     retrain: Annotated[
         bool, typer.Option("--retrain", help="Learn from the new papers too, however few.")
     ] = False,
+    scheduler: SchedulerOption = None,
 ) -> None:
     """Import files, then run every stage that the data allows and that is out of date."""
     from kg.api import overview
     from kg.api.importing import import_files
 
     output, reading = importing.split_options(formats, language, columns, encoding)
-    with open_workspace() as workspace:
+    with open_workspace(scheduler) as workspace:
         if output is not Format.TABLE:
             print_rows(overview.run(workspace, files or (), retrain, **reading), output)
             return

@@ -119,6 +119,16 @@ class IdMaker:
         return replace(paper, ids={MADE_UP: f"{MADE_UP}:{base}{suffix}"})
 
 
+def renumbered(paper: Paper, holder: Paper) -> Paper | None:
+    """The record under an id of its own, if its id is a row number that another paper holds."""
+    mine, theirs = set(keys.words(paper.title)), set(keys.words(holder.title))
+    shared_ids = paper.ids.items() & holder.ids.items()
+    if len(shared_ids) > 1 or len(mine & theirs) >= 0.7 * min(len(mine), len(theirs)):
+        return None
+    suffix = keys.digest(" ".join(sorted(mine)).encode())[:8]
+    return replace(paper, ids=paper.ids | {"id": f"{paper.ids['id']}@{suffix}"})
+
+
 def title_key_of(paper: Paper) -> str | None:
     if paper.partial or not paper.authors:
         return None

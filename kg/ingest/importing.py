@@ -56,7 +56,7 @@ class Importer:
         except InputError as error:
             report.error = str(error)
         self._flush(batches, report)
-        if not (report.records or report.error):
+        if not (report.records or report.error or report.may_be_empty):
             report.is_empty = not report.outcomes
             report.error = f"{source.name} gave no records (read as {source.format})."
         if report.records or not opened["is_new"]:
@@ -109,8 +109,11 @@ class Importer:
             report.outcomes += CONCEPTS.add(self._graph, self._changes, batches[Concept])
         if batches[Page]:
             report.outcomes += PAGES.add(self._graph, self._changes, batches[Page])
-        if batches[Paper]:
-            report.outcomes += self._papers.add(batches[Paper])
+        if papers := batches[Paper]:
+            # In kg's own format an id is always meant as one.
+            if report.format != "jsonl":
+                papers = self._papers.without_clashes(papers)
+            report.outcomes += self._papers.add(papers)
         for batch in batches.values():
             batch.clear()
 
@@ -140,6 +143,7 @@ def _usable_records(source: Input, report: Report) -> Iterable[Record]:
     for number, item in enumerate(items, 1):
         if isinstance(item, Note):
             report.notes.append(item.text)
+            report.may_be_empty |= item.excuses_emptiness
         elif isinstance(item, Skipped):
             report.skip(item)
         elif any(len(id) > LONGEST_ID for id in _ids(item)):

@@ -10,7 +10,7 @@ from kg.graph.connection import Graph, Row
 from kg.importers.records import Paper
 from kg.ingest.changes import Changes
 from kg.ingest.claims import Claim, decode, distinct, origin
-from kg.ingest.identity import Group, Groups, regroup, title_key_of
+from kg.ingest.identity import Group, Groups, regroup, renumbered, title_key_of
 from kg.ingest.paper_rows import paper_row
 from kg.ingest.subjects import SubjectIndex
 
@@ -32,6 +32,19 @@ class PaperWriter:
         joined = [groups.add(claim) for claim in claims]
         altered = self._write(groups.changed())
         return Counter(_outcome(group.survivor, is_new, altered) for group, is_new in joined)
+
+    def without_clashes(self, claims: Sequence[Claim[Paper]]) -> list[Claim[Paper]]:
+        """Two tables may each number their rows from 1: such ids must not merge papers."""
+        numbered = [claim for claim in claims if claim.record.ids.get("id", "").isdecimal()]
+        titled = [claim for claim in numbered if claim.record.title]
+        holders = {id: group.paper for group in self._stored_groups(titled) for id in group.ids}
+        cleared = []
+        for claim in claims:
+            number = claim.record.ids.get("id", "")
+            holder = holders.get(number) if number.isdecimal() else None
+            record = holder and renumbered(claim.record, holder)
+            cleared.append(msgspec.structs.replace(claim, record=record) if record else claim)
+        return cleared
 
     def refresh(self, without: Collection[int] = ()) -> None:
         """Rewrite the papers that no longer follow from their claims, less those of some files."""

@@ -27,6 +27,7 @@ class Report:
     notes: list[str] = field(default_factory=list)
     error: str = ""  # why the file gave nothing, or broke off
     is_empty: bool = False
+    may_be_empty: bool = False
     _papers_with: Counter[str] = field(default_factory=Counter)
 
     @property

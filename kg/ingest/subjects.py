@@ -11,6 +11,7 @@ from kg.ingest.keys import name_key
 
 # Marks the id of a heading that came as a name only. It gives way to the heading's real id.
 BY_NAME = "?name="
+NO_SCHEME = "subjects"
 
 
 def scheme_of(concept_id: str, stated: str | None) -> str:
@@ -45,11 +46,12 @@ class SubjectIndex:
         id = subject.id or self._named(subject)
         if id in self._in_vocabulary:
             return [Subject(current) for current in self._current(id)]
+        if not id and subject.name:
+            scheme = subject.scheme or NO_SCHEME
+            return [Subject(scheme + BY_NAME + quote(name_key(subject.name)), subject.name, scheme)]
         if not (subject.name and subject.scheme):
             return [Subject(id)] if id in self._successors else []
-        if not id:
-            id = subject.scheme + BY_NAME + quote(name_key(subject.name))
-        elif id not in self._successors:
+        if id not in self._successors:
             self._successors[id] = []
             self._by_name[name_key(subject.name)][id] = scheme_of(id, subject.scheme)
             self.has_grown = True

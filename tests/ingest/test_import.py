@@ -258,3 +258,20 @@ def test_a_file_that_breaks_off_is_an_error_and_shows_in_status(workspace, cli, 
     path.write_bytes(whole[: len(whole) * 9 // 10])
     assert cli("import", path).code == 1
     assert "unfinished" in cli("status").out
+
+
+def test_two_tables_that_number_their_rows_do_not_merge(workspace, text_file, cypher):
+    soil = text_file("soil.csv", "id,title\n1,The carbon of clay soils\n2,Worms and humus\n")
+    tax = text_file("tax.csv", "id,title\n1,The incidence of a fuel tax\n2,Worms and Humus.\n")
+    assert list(import_files(workspace, [soil, tax])["new"]) == [2, 1]
+    assert list(import_files(workspace, [soil, tax])["unchanged"]) == [2, 2]
+    assert cypher("MATCH (p:Paper {id: '1'}) RETURN p.title AS t")[0]["t"].endswith("soils")
+
+
+def test_subjects_given_by_name_are_concepts_until_a_vocabulary_has_them(
+    workspace, text_file, edges
+):
+    import_files(workspace, [text_file("p.csv", "id,title,subjects\na,Clay,Soil\n")])
+    assert find_concept(workspace.graph, "soil").id == edges("HAS_SUBJECT")[0][1]
+    import_files(workspace, [text_file("v.ttl", SKOS + SOIL)])
+    assert edges("HAS_SUBJECT") == [("a", "http://example.org/soil")]

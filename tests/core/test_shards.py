@@ -1,0 +1,18 @@
+import operator
+
+import psutil
+import pytest
+
+from kg.shards import map_shards
+
+
+@pytest.mark.parametrize("count", [0, 2, 30])
+def test_local_results_come_in_order(count):
+    assert list(map_shards(operator.mul, 3, range(count))) == list(range(0, 3 * count, 3))
+
+
+def test_a_cluster_gives_the_same_results_when_a_worker_is_killed(cluster):
+    results = map_shards(operator.mul, 3, range(40), cluster.scheduler_address)
+    early = [next(results) for _ in range(5)]
+    psutil.Process(cluster.workers[0].pid).kill()
+    assert early + list(results) == list(range(0, 120, 3))
