@@ -16,7 +16,7 @@ _URIS = re.compile(rf"(?:(?>{URI}) ?)+")
 _TITLE_LENGTH = 500
 
 
-def format_of(lines: list[str]) -> str | None:
+def format_of(source: Source, lines: list[str]) -> str | None:
     """These files have no header, so most of the lines must show the shape."""
     delimiter = _delimiter(lines)
     rows = [_by_shape(_cells(line, delimiter)) for line in lines]
@@ -24,7 +24,17 @@ def format_of(lines: list[str]) -> str | None:
     if len(shaped) <= len(rows) / 2 and not (rows[0][0] and rows[0][1]):
         return None
     leads = sum(bool(re.match(rf'\s*"?{URI}', line)) for line in lines) >= len(shaped) / 2
-    return "annif-vocab" if leads and all(len(uris) == 1 for uris in shaped) else "annif-corpus"
+    if any(len(uris) > 1 for uris in shaped):
+        return "annif-corpus"
+    if leads:
+        return "annif-vocab"
+    words = sum(len(texts[0].split()) for _, texts in rows if texts)
+    if len({uris[0] for uris in shaped}) == len(shaped) >= 10 and words < 3 * len(shaped):
+        raise source.error(
+            "it may be a vocabulary with its labels first, or a corpus of very short texts. "
+            "Choose with --format annif-vocab or --format annif-corpus"
+        )
+    return "annif-corpus"
 
 
 def read_vocabulary(source: Source) -> Iterator[Item]:

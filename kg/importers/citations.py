@@ -11,7 +11,9 @@ from kg.importers.values import clean, unique
 _DOI = re.compile(r"(?:\b10\.\d{4,9}|(?<=DOI )10\.\d+)/(?:\[[^\s\]]*\]|[^\s,\]])+")
 _NAME = r"[^,;()\d]{1,40}?,? (?:[^\W\d_]{1,2}\.[ -]?){1,5}(?:,? ?(?:Jr|Sr|II|III)\.?)?"
 _ONLY_A_NAME = re.compile(rf"{_NAME}|[^,;()\d]{{1,30}} [A-Z]{{1,3}}|[Ee]t al\.?")
-_NEXT_NAME = re.compile(rf"(?:{_NAME}|[^,;()\d]{{1,30}} [A-Z]{{1,3}}(?=;)|[Ee]t al\.?)[,;] ")
+# Initials without full stops must be set off, or "Vitamin D" would be an author.
+_UNDOTTED_NAME = r"[^,;()\d]{1,30}(?:, [A-Z]{1,3}| [A-Z]{1,3}(?=;))"
+_NEXT_NAME = re.compile(rf"(?:{_NAME}|{_UNDOTTED_NAME}|[Ee]t al\.?)[,;] ")
 _YEAR = re.compile(r"\((1\d{3}|20\d\d)\)")
 _NUMBERS = re.compile(r"pp?\. ?\S+|\d[\w/-]*(?: ?\(.*\))?|(?:SUPPL|PART)\b.*", re.I)
 _PAGE = re.compile(r"\b(?:pp?\.|art\. no\.) ?(\w+)")

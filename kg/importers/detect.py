@@ -90,14 +90,14 @@ def _text_format(source: Source, head: str) -> str:
     if tagged and re.match(_LINES[tagged], head):
         return tagged
     # A first line with a URI is no header, whatever words it has.
-    if re.search(r"\t<\w+:|^<\w+:\S+>\t", lines[0]) and (name := annif.format_of(lines)):
+    if re.search(r"\t<\w+:|^<\w+:\S+>\t", lines[0]) and (name := annif.format_of(source, lines)):
         return name
     try:
         return _table_format(source)
     except UnknownFormatError:
         # A table with unknown headers and a column of links is no Annif file.
         headerless = "://" in lines[0] or sum("<" in line for line in lines) > len(lines) / 2
-        if guess := tagged or (headerless and annif.format_of(lines)):
+        if guess := tagged or (headerless and annif.format_of(source, lines)):
             return guess
         raise
 

@@ -109,7 +109,7 @@ def _item(record: Record, place: str) -> Item:
         ),
         authors=values.authors(map(_author, record.get_fields("100", "110", "700", "710"))),
         keywords=unique(map(_trim, _values(record, "653", "a"))),
-        subjects=unique(map(_subject, record.get_fields("650", "651", "689"))),
+        subjects=unique(map(_subject, _assigned_by_people(record, "650", "651", "689"))),
     )
 
 
@@ -163,6 +163,16 @@ def _author(field: Field) -> Author | None:
     name = " ".join(field.get_subfields("a", "b") if field.tag[1] == "1" else [field.get("a", "")])
     links = " ".join(id for id in field.get_subfields("0", "1") if "orcid" in id.lower())
     return values.author(_trim(name), _authority(field).replace(_GND, "gnd:"), links)
+
+
+def _assigned_by_people(record: Record, *tags: str) -> list[Field]:
+    """Field 883 marks a machine's headings, by a link number that they share in $8."""
+
+    def links(field: Field) -> set[str]:
+        return {re.split(r"[.\\]", link)[0] for link in field.get_subfields("8")}
+
+    by_machine = [links(f) for f in record.get_fields("883") if f.indicator1 in ("0", "1")]
+    return [f for f in record.get_fields(*tags) if all(map(links(f).isdisjoint, by_machine))]
 
 
 def _subject(field: Field) -> Subject | None:

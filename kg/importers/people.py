@@ -115,6 +115,7 @@ def _is_initials(text: str) -> bool:
 
 
 def _ends_in_initials(name: str) -> bool:
+    name = re.sub(rf" {_SUFFIX.pattern}$", "", name)
     return " " in name and _is_initials(_without_full_stop(name).rsplit(" ", 1)[1])
 
 

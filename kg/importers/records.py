@@ -34,8 +34,8 @@ class Venue(Struct, omit_defaults=True, frozen=True):
 class Subject(Struct, omit_defaults=True, frozen=True):
     """A heading that a person assigned.
 
-    With a `scheme` and a `name`, it becomes a concept at once. Otherwise it waits for a vocabulary
-    that has its id or, lacking an id, its name.
+    With a `scheme` and a `name`, it becomes a concept at once. A name alone becomes one until a
+    vocabulary has that name. An id without a scheme waits for its vocabulary.
     """
 
     id: str = ""

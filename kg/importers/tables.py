@@ -206,7 +206,7 @@ def _workbook(source: Source) -> Iterator[Rows]:
         if zipfile.is_zipfile(content):
             _check_workbook(zipfile.ZipFile(content), source)
         content.seek(0)
-        book = CalamineWorkbook.from_filelike(content)
+        book = CalamineWorkbook.from_filelike(content, load_merged_cells=False)
         for sheet in book.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
                 rows = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)

@@ -86,6 +86,7 @@ def test_wos_dois_with_brackets(written, doi):
     "reference",
     [
         "Doe, J., Roe, R.A., Wet, dry; and cold soil (1999) Geo, 12 (3), pp. 45-67",
+        "Doe, J, Roe, RA, Wet, dry; and cold soil (1999) Geo, 12, p. 45",
         "Doe J., Roe R.A., Wet, dry; and cold soil, Geo, 12, 3, pp. 45-67, (1999)",
         "Doe J.; Roe R.A.; Et al., Wet, dry; and cold soil, Geo, 12, pp. 45-67, (1999)",
     ],
@@ -115,7 +116,7 @@ def test_ris_from_ovid(read):
     )
     assert paper.ids == {"doi": "doi:10.1/x", "pmid": "pmid:123456"}
     assert (paper.title, paper.year, paper.keywords) == ("Wet soil", 2019, ("Soil",))
-    assert skipped == Skipped("line 16", "it has no title")
+    assert skipped == Skipped("line 15", "it has no title")
     assert "cut short" in note.text
 
 
@@ -196,10 +197,12 @@ def marc_record(title, status="n"):
         ("245", [("a", f"{title} :"), ("b", "a study /"), ("c", "Jane Doe.")]),
         ("264", [("c", "[2023]")]),
         ("650", [("a", "Boden"), ("0", "(DE-588)4007348-8"), ("2", "gnd")]),
+        ("650", [("8", "1\\p"), ("a", "A machine's guess")]),
+        ("883", [("8", "1\\p"), ("a", "classifier")]),
         ("700", [("a", "Roe, Rick"), ("4", "trl")]),
     ]:
         parts = [pymarc.Subfield(*part) for part in subfields]
-        record.add_field(pymarc.Field(tag, pymarc.Indicators(" ", "7"), parts))
+        record.add_field(pymarc.Field(tag, pymarc.Indicators("0", "7"), parts))
     return record
 
 

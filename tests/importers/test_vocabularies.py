@@ -115,3 +115,10 @@ def test_annif_folder_with_bare_uris(read, write):
         Paper({"id": "train/a"}, "Soil", "It is wet.", subjects=(Subject(X + "1", "Soil"),)),
         Paper({"id": "train/b"}, "Rain", subjects=(Subject(name="Weather"),)),
     ]
+
+
+def test_labels_before_uris_are_ambiguous(read):
+    saved = "".join(f"Soil {n}\t<{X}{n}>\n" for n in range(10))
+    with pytest.raises(InputError, match="--format annif-vocab or --format annif-corpus"):
+        read(saved)
+    assert read(saved, format="annif-vocab")[0] == Concept(X + "0", "Soil 0")
