@@ -12,7 +12,7 @@ DOMINANT_SHARE = 0.6
 
 @cache
 def acronym_in(word: str) -> str:
-    """ "CFT" for "CFT" and "CFTs"; empty when the word is no acronym."""
+    """The singular of an acronym such as "CFTs"; empty when the word is no acronym."""
     stem = word.removesuffix("s").removesuffix("'")
     capitals = sum(map(str.isupper, stem))
     return stem if stem.isalpha() and len(stem) <= 8 and 2 <= capitals >= len(stem) / 2 else ""
@@ -74,7 +74,7 @@ def _by_initials(acronym: str, words: list[str], at_end: bool = False) -> str:
 
 def _by_letters(acronym: str, before: list[str]) -> str:
     """Schwartz and Hearst's rule: the shortest ending that has the letters in order."""
-    pattern = re.compile(".*".join(acronym), re.IGNORECASE)
+    pattern = re.compile(acronym[0] + "".join(f"[^{c}]*{c}" for c in acronym[1:]), re.IGNORECASE)
     for start in reversed(range(len(before))):
         if not before[start][0].isalnum() or acronym_in(before[start]) == acronym:
             break

@@ -13,9 +13,10 @@ _NOUNS = {
         philosopher physician physicist poet politician president professor queen scientist singer
         writer deity divinity god goddess | character figure""",
     "place": """country nation city town village borough county province municipality suburb
-        district republic kingdom empire continent island archipelago peninsula river lake sea ocean bay
-        mountain valley park castle cathedral palace monument dam airport | state capital region
-        settlement territory volcano desert church building bridge canal station port place site""",
+        district republic kingdom empire continent island archipelago peninsula river lake sea ocean
+        bay mountain valley park castle cathedral palace monument dam airport | state capital
+        region settlement territory volcano desert church building bridge canal station port place
+        site""",
     "event": """battle siege revolution rebellion massacre hurricane election festival tournament
         championship conference expedition award prize medal | event war campaign disaster
         earthquake storm season competition mission incident accident""",
@@ -71,9 +72,12 @@ def _kind_of_class(name: str) -> str:
 
 def _kind_by_definition(text: str, is_name: bool) -> str:
     verb, phrase = found.groups() if (found := _DEFINITION.search(text[:400])) else ("", "")
-    head = _head(phrase)
+    # "And" may join two nouns, or two adjectives before one.
+    head = max(_head(phrase), _head(phrase.replace(" and ", " ")), key=_KIND_OF.__contains__)
     # "A state of dormancy" is no place, unlike "a state of India".
-    is_abstract = head in _AMBIGUOUS and re.search(rf"{head} (of (?!the )[a-z]|in which)", phrase)
+    is_abstract = head in _AMBIGUOUS and re.search(
+        rf"{re.escape(head)} (of (?!the )[a-z]|in which)", phrase
+    )
     if head in _KIND_OF and not is_abstract:
         return _KIND_OF[head]
     if is_name and _LIFE_SPAN.match(text):

@@ -9,6 +9,7 @@ from msgspec import Struct
 from kg.importers.source import ReadOptions, Source
 
 DEFAULT_SEEDS = Path(__file__).with_name("seeds.tsv")
+MAX_TITLE = 255  # as in Wikipedia
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +41,8 @@ def read_seeds(path: Path) -> tuple[Seed, ...]:
         title, level = cells.get("title", ""), cells.get("level", "").removesuffix(".0")
         if not title or "".join(row[len(columns) :]).strip():
             raise source.error(f"line {line} needs a title, and no more cells than the header")
+        if len(title) > MAX_TITLE:
+            raise source.error(f"the title on line {line} is over {MAX_TITLE} characters long")
         if level not in ("", "0", "1"):
             raise source.error(f"the level on line {line} is {level!r}, and must be 0, 1 or empty")
         same = seeds.get(title, Seed(title))

@@ -61,7 +61,14 @@ def run(job: Job, options: Options) -> str:
         )
 
     papers = sample_papers(job.graph) if mining or seed_pages else []
-    for term in mine(papers, options.max_terms) if mining else ():
+    terms = mine(papers, options.max_terms) if mining else []
+    if not (terms or seeds or len(pages)):
+        raise NothingToDoError(
+            "No term recurs in these papers. Import more papers, or a vocabulary."
+            if papers
+            else "Import papers or Wikipedia pages to discover concepts in."
+        )
+    for term in terms:
         existing.register.add_term(term)
     existing.register.link_pages(pages)
     existing.register.add_seeds(seeds, pages)
@@ -72,12 +79,6 @@ def run(job: Job, options: Options) -> str:
             existing.register.add_page(pages, page, verdict, "wikipedia")
 
     concepts = findings(existing)
-    if not concepts and not len(pages):
-        raise NothingToDoError(
-            "No term recurs in these papers. Import more papers, or a vocabulary."
-            if papers
-            else "Import papers or Wikipedia pages to discover concepts in."
-        )
     with job.writing() as graph:
         write_concepts(graph, concepts, pages.titles, existing.replaceable)
     return _summary(concepts)

@@ -48,6 +48,9 @@ def mine_terms(
     phrases = count_phrases(title_words, abstract_words, [k for some in keywords for k in some])
     terms = _text_terms(phrases, casing)
     terms |= _keyword_terms(keywords, phrases, casing, terms)
+    for acronym, key in sorted(phrases.expansions.items()):
+        if key in terms and acronym not in (terms[key].name, *terms[key].synonyms):
+            terms[key].synonyms.append(acronym)
     ranked = sorted(
         terms.values(), key=lambda term: (-(term.confidence**3) * term.papers, term.name)
     )
@@ -158,6 +161,8 @@ def _keyword_terms(
     for paper, given in enumerate(keywords):
         for keyword in given:
             words = tuple(clean(_BRACKETED_ACRONYM.sub("", keyword)).strip(" .;,").split())
+            if keyword.isupper():
+                words = tuple(map(casing.restore, words))
             if len(keyword) <= MAX_KEYWORD_LENGTH and not _is_filler(words):
                 key = phrases.key(words)
                 spellings[key][words] += 1

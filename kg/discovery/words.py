@@ -74,7 +74,7 @@ def role_of(word: str) -> Role:
         return Role.NOUN if word.isupper() else Role.MODIFIER if word in "123" else Role.SYMBOL
     if lower == "of":
         return Role.OF
-    if not _WORD.fullmatch(word) or lower.partition("/")[0] in _LISTS["numbers"]:
+    if len(word) > 60 or not _WORD.fullmatch(word) or lower.partition("/")[0] in _LISTS["numbers"]:
         return Role.SYMBOL
     if word.isupper():  # WHO, AIDS
         return Role.NOUN
