@@ -206,11 +206,11 @@ def _workbook(source: Source) -> Iterator[Rows]:
         if zipfile.is_zipfile(content):
             _check_workbook(zipfile.ZipFile(content), source)
         content.seek(0)
-        book = CalamineWorkbook.from_filelike(content, load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(content)
         for sheet in book.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
-                rows = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-                yield _sheet_rows(sheet.name, rows)
+                cells = book.get_sheet_by_name(sheet.name, load_merged_cells=False)
+                yield _sheet_rows(sheet.name, cells.to_python(skip_empty_area=False))
     except (CalamineError, zipfile.BadZipFile) as error:
         raise source.error(f"it is not a workbook that kg can open ({error})") from error
 

@@ -135,7 +135,7 @@ def test_scopus_bibtex_without_references(read):
 
 
 def test_scopus_bibtex_of_2017(read):
-    entry = "@ARTICLE{Doe 1, author={Doe, J.a b , Roe, R.b }, title={%s}, keywords={x}, source={Scopus}}"
+    entry = "@ARTICLE{D 1,author={Doe, J.a b , Roe, R.b },title={%s},keywords={x},source={Scopus}}"
     first, second = read(f"{entry % 'A'}\n{entry % 'B'}")
     assert [author.name for author in first.authors] == ["Doe, J.", "Roe, R."]
     assert (second.title, second.keywords) == ("B", ())
@@ -146,7 +146,8 @@ def test_bibtex_macros_and_latex(read):
         r"""% a comment
         @string{geo = "Geo"}
         @article{broken, title = {Open
-        @inproceedings{a, title = {{DNA} in 5% of M{\"u}ller's $\alpha$ soils \& C#}, crossref = {p},
+        @inproceedings{a, title = {{DNA} in 5% of M{\"u}ller's $\alpha$ soils \& C#},
+          crossref = {p},
           author = {H{\aa}kan Doe and {Soil and Rain Inc.} and others}, keywords = {soil, rain}}
         @proceedings{p, title = geo # " Days", date = {2020-05-01}}"""
     )
@@ -166,12 +167,13 @@ def test_pubmed_xml_and_medline_agree(read):
       <ArticleTitle>[CO<sub>2</sub> in soil].</ArticleTitle>
       <Abstract><AbstractText>One.</AbstractText><AbstractText>Two.</AbstractText></Abstract>
       <AuthorList><Author><LastName>Doe</LastName><ForeName>Jane</ForeName><AffiliationInfo>
-        <Affiliation>Example University, Oslo, Norway. jd@example.org</Affiliation></AffiliationInfo>
-        </Author><Author><CollectiveName>Soil Group</CollectiveName></Author></AuthorList></Article>
+        <Affiliation>Example University, Oslo, Norway. jd@example.org</Affiliation>
+        </AffiliationInfo></Author><Author><CollectiveName>Soil Group</CollectiveName></Author></AuthorList></Article>
       <MeshHeadingList><MeshHeading><DescriptorName UI="D012987">Soil</DescriptorName></MeshHeading>
       </MeshHeadingList></MedlineCitation><PubmedData><ReferenceList><Reference><ArticleIdList>
         <ArticleId IdType="doi">10.1/cited</ArticleId></ArticleIdList></Reference></ReferenceList>
-      </PubmedData></PubmedArticle><DeleteCitation><PMID>8</PMID></DeleteCitation></PubmedArticleSet>""")
+      </PubmedData></PubmedArticle>
+      <DeleteCitation><PMID>8</PMID></DeleteCitation></PubmedArticleSet>""")
     [text] = read(
         "\nPMID- 7\nDP  - 1998 Dec\nTI  - [CO2 in\n      soil].\nAB  - One. Two.\nFAU - Doe, Jane\n"
         "AU  - Doe J\nAD  - Example University, Oslo, Norway.\nCN  - Soil Group\nJT  - Geo\n"

@@ -19,7 +19,8 @@ SOIL = """{{Short description|Earth}}
 
 A second paragraph.{{disambiguation needed}}
 == Uses ==
-[[Star Wars: Soil]] [[Wikipedia:Stub]] [[:Kategorie:Other]] [[Kategorie:Earth_science|S]] [[de:Boden]]
+[[Star Wars: Soil]] [[Wikipedia:Stub]] [[:Kategorie:Other]]
+[[Kategorie:Earth_science|S]] [[de:Boden]]
 """
 PAGE = "page_id page_namespace page_title page_is_redirect"
 PAGES = r"(1,0,'A',0),(2,0,'B_(it\'s),_so',0),(7,0,'C',0),(8,0,'Stub',0),(9,4,'A',0)"
@@ -29,7 +30,7 @@ B = "B (it's), so"
 def dump(table, columns, values, between=" "):
     body = ",\n".join(f"  `{column}` varbinary(255) NOT NULL" for column in columns.split())
     rows = values and f"INSERT INTO `{table}` VALUES{between}{values};\n"
-    return f"-- MySQL dump\nCREATE TABLE `{table}` (\n{body},\n  KEY `k` (`a`,`b`)\n) ENGINE=x;\n{rows}"
+    return f"-- dump\nCREATE TABLE `{table}` (\n{body},\n  KEY `k` (`a`,`b`)\n) ENGINE=x;\n{rows}"
 
 
 def test_xml_dump(read):
