@@ -73,7 +73,7 @@ def workspace(home):
 
 @pytest.fixture(scope="module")
 def module_workspace(home):
-    """The same, emptied once for a module whose tests share a graph and never ask for `workspace`."""
+    """The same, emptied once for a module whose tests share a graph."""
     with empty_workspace(home) as workspace:
         yield workspace
 

@@ -275,3 +275,13 @@ def test_subjects_given_by_name_are_concepts_until_a_vocabulary_has_them(
     assert find_concept(workspace.graph, "soil").id == edges("HAS_SUBJECT")[0][1]
     import_files(workspace, [text_file("v.ttl", SKOS + SOIL)])
     assert edges("HAS_SUBJECT") == [("a", "http://example.org/soil")]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_same_spelling_wins_in_any_order(workspace, jsonl, cypher, order):
+    papers = [
+        {"title": name, "venue": {"id": "v", "name": name}, "authors": [{"id": "a", "name": name}]}
+        for name in ["Doe, J", "Doe, Jane", "DOE, JANE"][::order]
+    ]
+    import_files(workspace, [jsonl("papers.jsonl", *papers)])
+    assert cypher("MATCH (n:Author|Venue) RETURN n.name AS name") == [{"name": "Doe, Jane"}] * 2

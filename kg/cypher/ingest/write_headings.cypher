@@ -1,8 +1,6 @@
-// Makes concepts of headings that papers name and no imported vocabulary defines.
+// Makes concepts of headings that only papers name. Of several spellings, the same one wins in any order.
 UNWIND $rows AS row
 MERGE (c:Concept {id: row.id})
 ON CREATE SET c.name = row.name, c.synonyms = []
-SET c.scheme = row.scheme, c.source = 'vocabulary'
-// Of several spellings, the same one wins in any order.
-WITH c, row WHERE row.name < c.name
-SET c.name = row.name
+SET c.scheme = row.scheme, c.source = 'vocabulary',
+    c.name = CASE WHEN row.name < c.name THEN row.name ELSE c.name END
