@@ -1,13 +1,15 @@
 """Read queries: the user's own Cypher, or one from the library."""
 
+import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
 
 from kg import cypher
-from kg.errors import NotFoundError
+from kg.errors import InputError, NotFoundError
+from kg.lookup import find_concept
 from kg.stages import STAGES
 from kg.workspace import Workspace
 
@@ -18,32 +20,83 @@ _OUTPUT_OF = {
     "hierarchy": r"\b(CHILD_OF|level|parents)\b",
     "embed": r"\b(embedding|concept_vector)\b",
 }
+# A library query opens with its settings as literals, so that it runs in Browser as it is.
+_SETTING = re.compile(r"^(?:WITH| {4}) (?P<value>null|[\d.]+) AS (?P<name>\w+),?  //", re.M)
+_NAME_A_CONCEPT = {"concept", "other", "child", "parent"}
 
 
 def query(
     workspace: Workspace, text: str, parameters: Mapping[str, Any] | None = None
 ) -> pd.DataFrame:
-    """Run Cypher, or the library's query of that name."""
+    """Run Cypher with its parameters, or the library's query of that name with its settings."""
+    parameters = dict(parameters or {})
     if re.fullmatch(r"[\w-]+", text):
-        text = named_query(text)
+        text = _load(text)
+        parameters = _checked(text, parameters)
+        for name in _NAME_A_CONCEPT.intersection(parameters):
+            parameters[name] = find_concept(workspace.graph, parameters[name]).id
+        text = _fill(text, parameters, lambda name: f"${name}")
     stages = tuple(stage for stage in STAGES if re.search(_OUTPUT_OF[stage], text))
-    with workspace.reading(optional=stages) as graph:
-        columns, rows = graph.ask(text, parameters or {})
+    needed = ["embed"] if "'concept_vector'" in text else []
+    with workspace.reading(*needed, optional=stages) as graph:
+        columns, rows = graph.ask(text, parameters)
     frame = pd.DataFrame([_public(row, columns) for row in rows], columns=columns, dtype=object)
     return frame.convert_dtypes(convert_string=False, convert_floating=False).infer_objects()
 
 
 def named_queries() -> pd.DataFrame:
-    files = sorted((cypher.FOLDER / "library").glob("*.cypher"))
-    rows = [(f.stem, named_query(f.stem).splitlines()[0].removeprefix("// ")) for f in files]
-    return pd.DataFrame(rows, columns=["name", "answers"])
+    texts = {name: _load(name) for name in _names()}
+    rows = [
+        (name, text.splitlines()[0].removeprefix("// "), list(_defaults(text)))
+        for name, text in texts.items()
+    ]
+    return pd.DataFrame(rows, columns=["name", "answers", "parameters"])
 
 
-def named_query(name: str) -> str:
-    try:
-        return cypher.load(f"library/{name}")
-    except FileNotFoundError:
-        raise NotFoundError(f"No query is called {name!r}. See `kg query --list`.") from None
+def named_query(name: str, parameters: Mapping[str, Any] | None = None) -> str:
+    """The text to paste into Browser, with any settings written in."""
+    text = _load(name)
+    values = _checked(text, parameters or {})
+    # Cypher reads JSON's strings and numbers as they are.
+    return _fill(text, values, lambda name: json.dumps(values[name]))
+
+
+def _names() -> list[str]:
+    return sorted(file.stem for file in (cypher.FOLDER / "library").glob("*.cypher"))
+
+
+def _load(name: str) -> str:
+    if name not in _names():
+        raise NotFoundError(f"No query is called {name!r}. See `kg query --list`.")
+    return cypher.load(f"library/{name}")
+
+
+def _defaults(text: str) -> dict[str, Any]:
+    return {found["name"]: json.loads(found["value"]) for found in _SETTING.finditer(text)}
+
+
+def _checked(text: str, parameters: Mapping[str, Any]) -> dict[str, Any]:
+    defaults = _defaults(text)
+    checked = {}
+    for name, value in parameters.items():
+        if name not in defaults:
+            known = f"It takes: {', '.join(defaults)}." if defaults else "It takes none."
+            raise InputError(f"This query has no parameter {name!r}. {known}")
+        whole = isinstance(defaults[name], int)
+        if defaults[name] is None:
+            value = str(value)
+        elif type(value) not in ((int,) if whole else (int, float)) or not 0 <= value < 2**31:
+            raise InputError(f"{name} must be a number like {defaults[name]}, not {value!r}.")
+        checked[name] = value
+    return checked
+
+
+def _fill(text: str, given: Mapping[str, Any], spell: Callable[[str], str]) -> str:
+    def replace(found: re.Match[str]) -> str:
+        name = found["name"]
+        return found[0].replace(found["value"], spell(name), 1) if name in given else found[0]
+
+    return _SETTING.sub(replace, text)
 
 
 def _public(row: dict[str, Any], columns: list[str]) -> list[Any]:

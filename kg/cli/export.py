@@ -1,14 +1,16 @@
 """kg export."""
 
-import io
+import sys
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from kg.cli.options import MANAGE, Format, app, open_workspace
-from kg.cli.output import print_rows
-from kg.exports.files import destination
+from kg.cli.output import print_rows, say
+from kg.errors import InputError
+from kg.exports.files import destination, folder_destination, text_destination
 
 export = typer.Typer(help="Write results to standard output or a file.", no_args_is_help=True)
 app.add_typer(export, name="export", rich_help_panel=MANAGE)
@@ -16,6 +18,7 @@ app.add_typer(export, name="export", rich_help_panel=MANAGE)
 OutputOption = Annotated[
     Path | None, typer.Option("--output", "-o", dir_okay=False, help="Write to this file.")
 ]
+FolderOption = Annotated[Path, typer.Option("--output", "-o", help="Write into this folder.")]
 TABLES = {
     "tags": "Each paper's concepts: paper, concept, score.",
     "hierarchy": "The learned edges: child, parent, kind, score.",
@@ -25,24 +28,35 @@ TABLES = {
 }
 
 
+class TableFormat(StrEnum):
+    TABLE = "table"
+    TSV = "tsv"
+    CSV = "csv"
+    JSON = "json"
+    PARQUET = "parquet"
+
+
 def _add_table(name: str, help: str) -> None:
     @export.command(name, help=help)
     def command(
         output: OutputOption = None,
         format: Annotated[
-            Format | None, typer.Option(help="Default: by the file's ending, else tsv.")
+            TableFormat | None, typer.Option(help="Default: by the file's ending, else tsv.")
         ] = None,
     ) -> None:
         from kg.api import export as api
 
         ending = output.suffix.lower().removeprefix(".") if output else ""
-        format = format or (Format(ending) if ending in list(Format) else Format.TSV)
+        format = format or TableFormat(ending if ending in list(TableFormat) else "tsv")
         with open_workspace() as workspace:
             frame = getattr(api, f"export_{name}")(workspace)
-        with destination(output) as stream:
-            text = io.TextIOWrapper(stream, encoding="utf-8", newline="")
-            print_rows(frame, format, text)
-            text.detach()
+        if format is TableFormat.PARQUET:
+            _refuse_terminal(output)
+            with destination(output) as stream:
+                stream.write(frame.to_parquet(index=False))
+        else:
+            with text_destination(output) as text:
+                print_rows(frame, Format(format), text)
 
 
 for _name, _help in TABLES.items():
@@ -56,3 +70,81 @@ def skos(output: OutputOption = None) -> None:
 
     with open_workspace() as workspace, destination(output) as stream:
         write(workspace, stream)
+
+
+@export.command()
+def marc(
+    file: Annotated[Path, typer.Argument(help="Your records, in MARC 21 or MARCXML.")],
+    output: OutputOption = None,
+    limit: Annotated[int, typer.Option(min=1, help="The most new subjects for a record.")] = 10,
+    threshold: Annotated[float, typer.Option(min=0, max=1, help="Only tags this sure.")] = 0,
+    scheme: Annotated[
+        str | None, typer.Option(help="Only this scheme. Default: the imported vocabularies.")
+    ] = None,
+    source_code: Annotated[
+        str, typer.Option(help="What to put in $2. Default: the vocabulary's code, else local.")
+    ] = "",
+) -> None:
+    """Your own records, with the new subjects as 650 fields marked as machine-made."""
+    from kg.api.catalogue import export_marc
+
+    _refuse_terminal(output)
+    if output and output.exists() and file.exists() and output.samefile(file):
+        raise InputError("Write to another file, so that your records stay as they are.")
+    with open_workspace() as workspace, destination(output) as stream:
+        export_marc(workspace, file, stream, limit, threshold, scheme, source_code)
+
+
+@export.command()
+def graphml(
+    output: OutputOption = None,
+    concepts_only: Annotated[
+        bool, typer.Option("--concepts-only", help="Only the concepts and their hierarchy.")
+    ] = False,
+) -> None:
+    """The graph as GraphML, for Gephi, Cytoscape, igraph or NetworkX."""
+    from kg.exports.tables import write_graphml
+
+    with open_workspace() as workspace, destination(output) as stream:
+        write_graphml(workspace, stream, concepts_only)
+
+
+@export.command()
+def parquet(output: FolderOption = Path("kg-parquet")) -> None:
+    """The graph as a folder of Parquet tables, one for each kind of node and edge."""
+    from kg.exports.tables import write_parquet
+
+    with open_workspace() as workspace:
+        write_parquet(workspace, output)
+    say(f"Wrote the tables to {output}.")
+
+
+@export.command()
+def vosviewer(output: FolderOption = Path("kg-vosviewer")) -> None:
+    """The concept map as VOSviewer's map and network files."""
+    from kg.exports.vosviewer import tables
+
+    with open_workspace() as workspace:
+        items, network = tables(workspace)
+    paths = folder_destination(output) / "map.txt", output / "network.txt"
+    with text_destination(paths[0]) as map_file, text_destination(paths[1]) as network_file:
+        print_rows(items, Format.TSV, map_file)
+        network.to_csv(network_file, sep="\t", index=False, header=False)
+    say(f"Wrote {paths[0]} and {paths[1]}.")
+
+
+@export.command()
+def word2vec(
+    output: OutputOption = None,
+    ids: Annotated[bool, typer.Option("--ids", help="Key the vectors by id, not by name.")] = False,
+) -> None:
+    """The concept vectors as word2vec text, which gensim loads."""
+    from kg.exports.word2vec import write
+
+    with open_workspace() as workspace, text_destination(output) as stream:
+        write(workspace, stream, ids)
+
+
+def _refuse_terminal(output: Path | None) -> None:
+    if output is None and sys.stdout.isatty():
+        raise InputError("This format is not for a terminal. Add --output FILE.")

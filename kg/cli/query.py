@@ -1,6 +1,7 @@
 """kg query."""
 
 import json
+from importlib.resources import files
 from typing import Annotated
 
 import typer
@@ -21,19 +22,24 @@ def query(
     print_it: Annotated[
         bool, typer.Option("--print", help="Print a named query, to paste into Neo4j Browser.")
     ] = False,
+    style: Annotated[
+        bool, typer.Option("--style", help="Print a style file to drop on Neo4j Browser.")
+    ] = False,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Run any read query, or a named one."""
     from kg.api import query as api
 
-    if list_them:
+    values = {name: _value(value) for name, value in parse_pairs(parameters, "--param").items()}
+    if style:
+        say(files("kg.cypher").joinpath("library/style.grass").read_text(encoding="utf-8"))
+    elif list_them:
         print_rows(api.named_queries(), format)
     elif not text:
         raise InputError("Give a query in Cypher, or a name from `kg query --list`.")
     elif print_it:
-        say(api.named_query(text))
+        say(api.named_query(text, values))
     else:
-        values = {name: _value(value) for name, value in parse_pairs(parameters, "--param").items()}
         with open_workspace() as workspace:
             print_rows(api.query(workspace, text, values), format)
 

@@ -1,13 +1,22 @@
 """Where an export goes."""
 
+import io
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 from kg.errors import InputError
+
+# XML cannot hold most of these, and the rest end a line or a field, or command a terminal.
+_UNSAFE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]+")
+
+
+def one_line(text: str) -> str:
+    return _UNSAFE.sub(" ", text).strip()
 
 
 @contextmanager
@@ -29,3 +38,20 @@ def destination(path: Path | None) -> Iterator[BinaryIO]:
             if target.exists():
                 draft.chmod(target.stat().st_mode)
             draft.replace(target)
+
+
+@contextmanager
+def text_destination(path: Path | None) -> Iterator[TextIO]:
+    with destination(path) as stream:
+        text = io.TextIOWrapper(stream, encoding="utf-8", newline="")
+        try:
+            yield text
+        finally:
+            text.detach()
+
+
+def folder_destination(path: Path) -> Path:
+    if path.exists() and not path.is_dir():
+        raise InputError(f"{path} is a file, and this export needs a folder.")
+    path.mkdir(parents=True, exist_ok=True)
+    return path

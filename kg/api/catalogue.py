@@ -1,0 +1,105 @@
+"""Hands a librarian's MARC records back with new subjects."""
+
+import logging
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import BinaryIO
+from xml.parsers.expat import ExpatError
+
+from kg.errors import InputError, NotFoundError
+from kg.exports import marc
+from kg.graph.subgraph import Concepts, read_concepts
+from kg.importers.inputs import Input, ReadOptions, find_inputs
+from kg.importers.records import Paper, Skipped
+from kg.importers.source import MAX_DOCUMENT
+from kg.workspace import Workspace
+
+_WRITERS = {"marc": marc.enrich_binary, "marcxml": marc.enrich_xml}
+_BATCH = 5000
+
+Tags = dict[int, list[tuple[str, float]]]  # by the record's place in the file
+
+log = logging.getLogger(__name__)
+
+
+def export_marc(
+    workspace: Workspace,
+    path: str | Path,
+    stream: BinaryIO,
+    limit: int = 10,
+    threshold: float = 0,
+    scheme: str | None = None,
+    source_code: str = "",
+) -> None:
+    """Write the file's records to `stream`, each with up to `limit` of its tags as subjects.
+
+    A record that is not in the graph gets the saved model's suggestions. The concepts are
+    those of `scheme`, else of the imported vocabularies, else all.
+    """
+    if not re.fullmatch(r"[\w./-]*", source_code, re.ASCII):
+        raise InputError(f"A source code is a short word such as gnd, not {source_code!r}.")
+    given, data = _read(Path(path))
+    records = [item for item in given.read() if isinstance(item, Paper | Skipped)]
+    papers = {place: item for place, item in enumerate(records) if isinstance(item, Paper)}
+    if not papers:
+        raise InputError(f"{path} holds no bibliographic record that kg can read.")
+    for item in [item for item in records if isinstance(item, Skipped)][:10]:
+        log.warning("Left %s as it was: %s.", item.place, item.reason)
+    with workspace.reading("tag") as graph:
+        concepts = read_concepts(graph)
+        names = _wanted_names(concepts, scheme)
+        tags = _tags(workspace, papers)
+    headings: list[list[marc.Heading]] = [[] for _ in records]
+    for place, paper in papers.items():
+        held = {key.casefold() for subject in paper.subjects for key in (subject.id, subject.name)}
+        headings[place] = [
+            marc.Heading(id, names[id], score, source_code)
+            for id, score in tags.get(place, ())
+            if id in names
+            and score >= threshold
+            and not {id.casefold(), names[id].casefold()} & held
+        ][:limit]
+    try:
+        stream.writelines(list(_WRITERS[given.format](data, headings)))
+    except (ExpatError, ValueError) as error:
+        raise InputError(f"Cannot add to {path} ({error}). Save it as UTF-8 MARC 21.") from error
+    enriched = sum(map(bool, headings))
+    log.info("%s of %s records have subjects from kg.", f"{enriched:,}", f"{len(records):,}")
+
+
+def _read(path: Path) -> tuple[Input, bytes]:
+    given, *others = find_inputs([path], ReadOptions())
+    if others or given.format not in _WRITERS:
+        raise InputError(f"{path} is not one file of MARC 21 or MARCXML records.")
+    with given.sources[0].binary() as file:
+        data = file.read(MAX_DOCUMENT)
+    if len(data) == MAX_DOCUMENT:
+        raise given.sources[0].too_large("the file", MAX_DOCUMENT)
+    return given, data
+
+
+def _wanted_names(concepts: Concepts, scheme: str | None) -> dict[str, str]:
+    if scheme and scheme not in concepts.schemes:
+        known = ", ".join(sorted(set(concepts.schemes)))
+        raise NotFoundError(f"There is no scheme {scheme!r}. There are: {known}.")
+    kinds: Sequence[str] = concepts.schemes if scheme else concepts.sources
+    wanted = scheme or ("vocabulary" if "vocabulary" in kinds else None)
+    rows = zip(concepts.ids, concepts.names, kinds, strict=True)
+    return {id: name for id, name, kind in rows if wanted in (kind, None)}
+
+
+def _tags(workspace: Workspace, papers: dict[int, Paper]) -> Tags:
+    tags: Tags = {}
+    records = [{"number": place, "ids": list(p.ids.values())} for place, p in papers.items()]
+    for start in range(0, len(records), _BATCH):
+        rows = workspace.graph.read("reading/new_subjects", records=records[start:][:_BATCH])
+        tags |= {row["number"]: row["tags"] for row in rows}
+    if unknown := [place for place in papers if place not in tags]:
+        from kg.api.tagging import suggest
+        from kg.tagging.reading import Text
+
+        texts = [Text.of(p.title, p.abstract, p.keywords) for p in map(papers.__getitem__, unknown)]
+        for row in suggest(workspace, texts).itertuples():
+            tags.setdefault(unknown[row.paper], []).append((row.concept, row.score))
+    return tags

@@ -1,0 +1,64 @@
+"""kg serve and report."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kg.cli.options import EXPLORE, MANAGE, app, open_workspace
+from kg.cli.output import say
+from kg.exports.files import text_destination
+
+log = logging.getLogger(__name__)
+
+
+@app.command(rich_help_panel=EXPLORE)
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="Default: 8474, or else a free one.")
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Another name by which browsers reach this machine."),
+    ] = None,
+    language: Annotated[
+        str, typer.Option(help="The language of the labels, as told to Annif's clients.")
+    ] = "en",
+    browser: Annotated[
+        bool, typer.Option(help="Open the explorer in a web browser, when run from a terminal.")
+    ] = True,
+) -> None:
+    """Explore the graph in a web browser, and serve a JSON API and Annif's API."""
+    import sys
+    import threading
+    import webbrowser
+
+    from kg.web.server import Server
+
+    # The pages say which stages are stale; the terminal need not, at every request.
+    logging.getLogger("kg.stages").setLevel(logging.ERROR)
+    with open_workspace() as workspace:
+        server = Server(workspace, host, port, allow_host or (), language)
+        if not server.is_private:
+            log.warning("Whoever can reach %s can read the whole graph: there is no sign-in.", host)
+        say(f"The explorer is at {server.address} (Ctrl+C stops it).")
+        if browser and sys.stdout.isatty():
+            threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+        server.serve_until_stopped()
+
+
+@app.command(rich_help_panel=MANAGE)
+def report(
+    output: Annotated[
+        Path, typer.Option("--output", "-o", dir_okay=False, help="Write to this file.")
+    ] = Path("kg-report.html"),
+    title: Annotated[str, typer.Option(help="The report's heading.")] = "A map of the field",
+) -> None:
+    """Write one self-contained HTML file to send to a colleague."""
+    from kg.exports.report import report as render
+
+    with open_workspace() as workspace, text_destination(output) as stream:
+        stream.write(render(workspace, title))
+    say(f"Wrote {output}.")

@@ -1,0 +1,29 @@
+// Which papers bridge two fields, by being about a concept under each?
+WITH null AS concept,  // a name in quotes; null takes the most used concept
+     null AS other  // null takes its most frequent companion from another branch
+CALL (concept) {
+  MATCH (c:Concept) WHERE concept IS NULL OR c.id = concept OR toLower(c.name) = toLower(concept)
+  RETURN c ORDER BY COUNT { (c)<-[:HAS_SUBJECT|TAGGED]-() } DESC, c.id LIMIT 1
+}
+CALL (c, other) {
+  MATCH (c)<-[:BROADER|CHILD_OF*0..8]-(under)
+  WITH collect(DISTINCT under) AS branch
+  UNWIND branch AS under
+  MATCH (under)<-[:HAS_SUBJECT|TAGGED]-(p)-[:HAS_SUBJECT|TAGGED]->(d) WHERE other IS NULL
+  WITH branch, d, count(DISTINCT p) AS shared
+  WHERE NOT d IN branch AND NOT EXISTS { (c)-[:BROADER|CHILD_OF*1..8]->(d) }
+  RETURN d ORDER BY shared DESC, d.id LIMIT 1
+  UNION
+  MATCH (d:Concept) WHERE d.id = other OR toLower(d.name) = toLower(other)
+  RETURN d ORDER BY COUNT { (d)<-[:HAS_SUBJECT|TAGGED]-() } DESC, d.id LIMIT 1
+}
+WITH COLLECT { MATCH (c)<-[:BROADER|CHILD_OF*0..8]-(under) RETURN DISTINCT under } AS left,
+     COLLECT { MATCH (d)<-[:BROADER|CHILD_OF*0..8]-(under) RETURN DISTINCT under } AS right
+// A concept under both fields would make a bridge of every one of its papers.
+UNWIND [each IN left WHERE NOT each IN right] AS one
+MATCH (one)<-[:HAS_SUBJECT|TAGGED]-(p)-[:HAS_SUBJECT|TAGGED]->(two) WHERE two IN right AND two <> one
+WITH p, one, two ORDER BY one.name, two.name
+WITH p, collect(DISTINCT one.name) AS from_concept, collect(DISTINCT two.name) AS from_other
+RETURN p.title AS title, p.year AS year, from_concept, from_other,
+       coalesce(p.cited_by, COUNT { (p)<-[:CITES]-() }) AS citations
+ORDER BY citations DESC, title LIMIT 25

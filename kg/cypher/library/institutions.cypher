@@ -1,0 +1,14 @@
+// Which institutions publish most on a concept and those under it?
+WITH null AS concept  // a name in quotes; null takes the most used concept
+CALL (concept) {
+  MATCH (c:Concept) WHERE concept IS NULL OR c.id = concept OR toLower(c.name) = toLower(concept)
+  RETURN c ORDER BY COUNT { (c)<-[:HAS_SUBJECT|TAGGED]-() } DESC, c.id LIMIT 1
+}
+MATCH (c)<-[:BROADER|CHILD_OF*0..8]-(under)
+WITH DISTINCT c, under
+MATCH (under)<-[:HAS_SUBJECT|TAGGED]-(p)
+WITH DISTINCT c, p
+// The addresses on the paper itself: an author's other affiliations do not count.
+UNWIND p.institutions AS institution
+RETURN c.name AS concept, institution, count(p) AS papers
+ORDER BY papers DESC, institution LIMIT 25

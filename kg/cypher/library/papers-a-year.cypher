@@ -1,0 +1,11 @@
+// How many papers does a concept have each year, and what share of all papers is that?
+WITH null AS concept  // a name in quotes; null takes the most used concept
+CALL (concept) {
+  MATCH (c:Concept) WHERE concept IS NULL OR c.id = concept OR toLower(c.name) = toLower(concept)
+  RETURN c ORDER BY COUNT { (c)<-[:HAS_SUBJECT|TAGGED]-() } DESC, c.id LIMIT 1
+}
+MATCH (p:Paper) WHERE p.year IS NOT NULL
+WITH c, p.year AS year, count(p) AS all_papers,
+     count(CASE WHEN EXISTS { (p)-[:HAS_SUBJECT|TAGGED]->(c) } THEN 1 END) AS papers
+RETURN c.name AS concept, year, papers, round(1.0 * papers / all_papers, 4) AS share
+ORDER BY year

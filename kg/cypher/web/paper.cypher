@@ -1,0 +1,28 @@
+// A paper with its authors, venue, concepts, and the most cited of the papers on either side of it.
+MATCH (p:Paper {id: $id})
+OPTIONAL MATCH (p)-[:PUBLISHED_IN]->(v)
+RETURN p.id AS id, coalesce(p.title, '[no title]') AS title, p.abstract AS abstract, p.year AS year,
+       p.doi AS doi, p.type AS type, coalesce(p.keywords, []) AS keywords,
+       coalesce(p.institutions, []) AS institutions, v {.id, name: coalesce(v.name, v.id)} AS venue,
+       coalesce(p.cited_by, COUNT { (p)<-[:CITES]-() }) AS citations,
+       COLLECT {
+         MATCH (a)-[wrote:WROTE]->(p) RETURN a {.id, name: coalesce(a.name, a.id)} ORDER BY wrote.position
+       } AS authors,
+       COLLECT {
+         MATCH (p)-[:HAS_SUBJECT]->(given)
+         MATCH (c:Concept {id: coalesce(given.merged_into, given.id)})
+         WITH DISTINCT c RETURN c {.id, .name} ORDER BY c.name
+       } AS subjects,
+       COLLECT {
+         MATCH (p)-[tag:TAGGED]->(c) RETURN c {.id, .name, score: tag.score} ORDER BY tag.score DESC, c.id
+       } AS tags,
+       COLLECT {
+         MATCH (p)-[:CITES]->(q)
+         RETURN {id: q.id, name: coalesce(q.title, '[no title]'), detail: coalesce(toString(q.year), '')}
+         ORDER BY coalesce(q.cited_by, COUNT { (q)<-[:CITES]-() }) DESC, q.id LIMIT $limit
+       } AS references,
+       COLLECT {
+         MATCH (p)<-[:CITES]-(q)
+         RETURN {id: q.id, name: coalesce(q.title, '[no title]'), detail: coalesce(toString(q.year), '')}
+         ORDER BY coalesce(q.cited_by, COUNT { (q)<-[:CITES]-() }) DESC, q.id LIMIT $limit
+       } AS cited_by

@@ -1,0 +1,107 @@
+"""A reading list as RIS or BibTeX."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from kg.exports.files import one_line
+
+# kg's type: RIS's, BibTeX's, and BibTeX's field for the venue.
+_ARTICLE = ("JOUR", "article", "journal")
+_OTHER = ("GEN", "misc", "howpublished")
+_TYPES = {
+    "conference-paper": ("CPAPER", "inproceedings", "booktitle"),
+    "chapter": ("CHAP", "incollection", "booktitle"),
+    "book": ("BOOK", "book", "series"),
+    "thesis": ("THES", "phdthesis", "school"),
+    "report": ("RPRT", "techreport", "institution"),
+    "preprint": ("UNPB", "misc", "howpublished"),
+    "dataset": ("DATA", "misc", "howpublished"),
+}
+_TEX = str.maketrans(
+    {special: "\\" + special for special in "#$%&_"}
+    # BibTeX counts braces even after a backslash, so a lone \{ would swallow the entries after it.
+    | {"{": r"\textbraceleft{}", "}": r"\textbraceright{}", "\\": r"\textbackslash{}"}
+    | {"~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+)
+_TRAILING_INITIALS = re.compile(r"([^,]*[a-z][^,]*?) ((?:[A-Z]\.[ -]?)+)")
+
+
+def ris(papers: pd.DataFrame) -> str:
+    lines = []
+    for paper in _records(papers):
+        fields = [
+            ("TY", _type(paper)[0]),
+            ("TI", paper["title"]),
+            *(("AU", name) for name in paper["authors"]),
+            ("PY", paper["year"]),
+            ("T2", paper["venue"]),
+            ("VL", paper["volume"]),
+            ("SP", paper["page"]),
+            ("DO", paper["doi"]),
+            ("AN", paper["paper"]),
+            ("AB", paper["abstract"]),
+        ]
+        lines += [f"{tag}  - {value}" for tag, value in fields if value] + ["ER  - ", ""]
+    return "".join(line + "\r\n" for line in lines)
+
+
+def bibtex(papers: pd.DataFrame) -> str:
+    entries = []
+    keys: Counter[str] = Counter()
+    for paper in _records(papers):
+        _, kind, venue_field = _type(paper)
+        names = [name.translate(_TEX) for name in paper["authors"]]
+        fields = {
+            "author": " and ".join(f"{{{n}}}" if _is_organisation(n) else n for n in names),
+            # The inner braces keep a style from lowering the case of DNA or AdS.
+            "title": paper["title"] and f"{{{paper['title'].translate(_TEX)}}}",
+            venue_field: paper["venue"].translate(_TEX),
+            "year": paper["year"],
+            "volume": paper["volume"].translate(_TEX),
+            "pages": paper["page"].translate(_TEX),
+            # Styles print a DOI verbatim, so only what would end the field is encoded.
+            "doi": re.sub(r"[{}\\]", lambda found: f"%{ord(found[0]):02X}", paper["doi"]),
+            "abstract": paper["abstract"].translate(_TEX),
+        }
+        key = _key(paper)
+        keys[key] += 1
+        key += f"-{keys[key]}" if keys[key] > 1 else ""
+        body = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
+        entries.append(f"@{kind}{{{key},\n{body}}}\n")
+    return "\n".join(entries)
+
+
+def _records(papers: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    for row in papers.astype(object).where(papers.notna(), "").to_dict("records"):
+        names = [_family_first(one_line(name)) for name in row.pop("authors")]
+        yield {field: one_line(str(value)) for field, value in row.items()} | {"authors": names}
+
+
+def _type(paper: dict[str, Any]) -> tuple[str, str, str]:
+    return _TYPES.get(paper["type"], _ARTICLE if paper["venue"] else _OTHER)
+
+
+def _family_first(name: str) -> str:
+    """Reference managers would take the initials of "Doe J.A." for the family name."""
+    found = _TRAILING_INITIALS.fullmatch(name)
+    return f"{found[1]}, {found[2]}" if found else name
+
+
+def _is_organisation(name: str) -> bool:
+    """Or anything else that BibTeX would split."""
+    return " and " in f" {name.lower()} " or name.count(",") > 1
+
+
+def _key(paper: dict[str, Any]) -> str:
+    def words(text: str) -> list[str]:
+        plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+        return re.findall(r"[a-z]+", plain.lower())
+
+    family = words("".join(paper["authors"][:1]).partition(",")[0])[-1:]
+    subject = [word for word in words(paper["title"]) if len(word) > 3][:1]
+    return "".join([*family, paper["year"], *subject]) or "paper"

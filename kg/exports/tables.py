@@ -1,0 +1,118 @@
+"""The whole graph as tables of nodes and edges: in Parquet files, or in one GraphML file."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import BinaryIO
+from xml.sax.saxutils import XMLGenerator
+from xml.sax.xmlreader import AttributesImpl
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from kg.api.export import export_vectors
+from kg.exports.files import destination, folder_destination, one_line
+from kg.graph.connection import Graph, Row
+from kg.stages import STAGES, read_states
+from kg.workspace import Workspace
+
+# Each is a query in kg/cypher/tables. An edge's first two columns are its ends.
+NODES = {
+    "papers": "Paper",
+    "authors": "Author",
+    "institutions": "Institution",
+    "venues": "Venue",
+    "concepts": "Concept",
+}
+EDGES = {
+    "authorship": ("Author", "WROTE", "Paper"),
+    "affiliations": ("Author", "AFFILIATED_WITH", "Institution"),
+    "publication": ("Paper", "PUBLISHED_IN", "Venue"),
+    "citations": ("Paper", "CITES", "Paper"),
+    "subjects": ("Paper", "HAS_SUBJECT", "Concept"),
+    "tags": ("Paper", "TAGGED", "Concept"),
+    "broader": ("Concept", "BROADER", "Concept"),
+    "hierarchy": ("Concept", "CHILD_OF", "Concept"),
+}
+_NUMBERS = dict.fromkeys(("year", "citations", "level", "position"), "long") | {"score": "double"}
+_GRAPHML_KEYS = {
+    "node": "label entity year type doi citations orcid country kind scheme source level "
+    "merged_into status",
+    "edge": "relation position kind score",
+}
+_ROWS_A_GROUP = 100_000
+
+
+def write_parquet(workspace: Workspace, folder: Path) -> None:
+    """One file a table. A table that has no rows leaves no file."""
+    with workspace.reading(optional=tuple(STAGES)) as graph:
+        folder_destination(folder)
+        for table in (*NODES, *EDGES):
+            _write_table(graph.stream(f"tables/{table}", abstracts=True), folder, table)
+        vectors = folder / "vectors.parquet"
+        if read_states(graph)["embed"].revision:
+            with destination(vectors) as stream:
+                export_vectors(workspace).to_parquet(stream, index=False)
+        else:
+            vectors.unlink(missing_ok=True)
+
+
+def _write_table(rows: Iterator[Row], folder: Path, table: str) -> None:
+    path = folder / f"{table}.parquet"
+    if not (group := list(islice(rows, _ROWS_A_GROUP))):
+        path.unlink(missing_ok=True)  # an earlier export's would pass for this one's
+        return
+    types = {"long": pa.int64(), "double": pa.float64(), None: pa.string()}
+    schema = pa.schema([(column, types[_NUMBERS.get(column)]) for column in group[0]])
+    with destination(path) as stream, pq.ParquetWriter(stream, schema) as writer:
+        while group:
+            writer.write_table(pa.Table.from_pylist(group, schema))
+            group = list(islice(rows, _ROWS_A_GROUP))
+
+
+def write_graphml(workspace: Workspace, stream: BinaryIO, concepts_only: bool = False) -> None:
+    """Streamed, since a graph library would hold every edge in memory."""
+    xml = XMLGenerator(stream, "utf-8", short_empty_elements=True)
+
+    def element(tag: str, attributes: dict[str, str], data: Row) -> None:
+        xml.startElement(tag, AttributesImpl(attributes))
+        for key, value in data.items():
+            if value is not None:
+                xml.startElement("data", AttributesImpl({"key": f"{tag}-{key}"}))
+                xml.characters(one_line(str(value)))
+                xml.endElement("data")
+        xml.endElement(tag)
+        xml.characters("\n")
+
+    with workspace.reading(optional=("discover", "tag", "hierarchy")) as graph:
+        xml.startDocument()
+        namespace = {"xmlns": "http://graphml.graphdrawing.org/xmlns"}
+        xml.startElement("graphml", AttributesImpl(namespace))
+        for tag, keys in _GRAPHML_KEYS.items():
+            for key in keys.split():
+                declared = {"attr.name": key, "attr.type": _NUMBERS.get(key, "string")}
+                element("key", {"id": f"{tag}-{key}", "for": tag, **declared}, {})
+        xml.startElement("graph", AttributesImpl({"edgedefault": "directed"}))
+        for parts in _elements(graph, {"Concept"} if concepts_only else set(NODES.values())):
+            element(*parts)
+        xml.endElement("graph")
+        xml.endElement("graphml")
+        xml.endDocument()
+
+
+def _elements(graph: Graph, wanted: set[str]) -> Iterator[tuple[str, dict[str, str], Row]]:
+    def node(entity: str, id: str) -> str:
+        # A paper and an author may have the same id.
+        return f"{entity.lower()}:{one_line(id)}"
+
+    for table, entity in NODES.items():
+        if entity in wanted:
+            for row in graph.stream(f"tables/{table}", abstracts=False):
+                id, label = row.pop("id"), row.pop("title" if entity == "Paper" else "name")
+                yield "node", {"id": node(entity, id)}, {"label": label, "entity": entity, **row}
+    for table, (start, relation, end) in EDGES.items():
+        if {start, end} <= wanted:
+            for row in graph.stream(f"tables/{table}"):
+                source, target = (row.pop(column) for column in list(row)[:2])
+                ends = {"source": node(start, source), "target": node(end, target)}
+                yield "edge", ends, {"relation": relation, **row}

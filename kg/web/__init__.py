@@ -1,0 +1,1 @@
+"""The read-only explorer: pages, the JSON API under them, and Annif's API."""

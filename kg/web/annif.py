@@ -1,0 +1,165 @@
+"""Annif's REST API, so that cataloguing clients can ask kg for subjects unchanged."""
+
+import re
+from collections import Counter
+from datetime import UTC, datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Form, Query, Request
+from pydantic import BaseModel, Field
+
+from kg.errors import InputError, NotFoundError
+from kg.web.edition import Current, Edition
+from kg.web.views import LONGEST_TEXT
+
+EVERY_SCHEME = "kg"
+_LARGEST_BATCH = 32
+
+router = APIRouter(prefix="/v1", tags=["Annif"])
+
+
+class Vocabulary(BaseModel):
+    vocab_id: str
+    languages: list[str]
+    size: int
+    loaded: bool = True
+
+
+class Project(BaseModel):
+    project_id: str
+    name: str
+    language: str
+    backend: dict[str, str] = {"backend_id": "kg"}
+    vocab: Vocabulary
+    vocab_language: str
+    is_trained: bool
+    modification_time: datetime | None
+
+
+class Document(BaseModel):
+    text: str = Field(max_length=LONGEST_TEXT)
+    document_id: str | None = None
+
+
+class Cut(BaseModel):
+    limit: int = Field(10, ge=0, le=10_000)
+    threshold: float = Field(0, ge=0, le=1)
+    language: str | None = None
+
+
+class Question(Cut):
+    text: str = Field(max_length=LONGEST_TEXT)
+
+
+class Subject(BaseModel):
+    uri: str
+    label: str
+    notation: str | None
+    score: float
+
+
+class Answer(BaseModel):
+    results: list[Subject]
+
+
+class BatchAnswer(Answer):
+    document_id: str | None
+
+
+@router.get("/")
+def about(request: Request) -> dict[str, str]:
+    return {"title": "kg, speaking the Annif REST API", "version": request.app.version}
+
+
+@router.get("/projects")
+def projects(request: Request, edition: Current) -> dict[str, list[Project]]:
+    """The project `kg` suggests from every scheme, and each scheme is a project too."""
+    return {"projects": [project(request, edition, id) for id in _schemes(edition)]}
+
+
+@router.get("/vocabs")
+def vocabularies(request: Request, edition: Current) -> dict[str, list[Vocabulary]]:
+    return {"vocabs": [each.vocab for each in projects(request, edition)["projects"]]}
+
+
+@router.get("/projects/{project_id}")
+def project(request: Request, edition: Current, project_id: str) -> Project:
+    scheme, language = _scheme(edition, project_id), request.app.state.language
+    schemes = edition.atlas.concepts.schemes
+    size = schemes.count(scheme) if scheme else len(schemes)
+    trained = edition.has_run("tag")
+    written = edition.workspace.model_dir("tag").stat().st_mtime if trained else None
+    return Project(
+        project_id=project_id,
+        name=f"kg: {scheme or 'every scheme'}",
+        language=language,
+        vocab=Vocabulary(vocab_id=project_id, languages=[language], size=size),
+        vocab_language=language,
+        is_trained=trained,
+        modification_time=datetime.fromtimestamp(written, UTC) if written else None,
+    )
+
+
+@router.post("/projects/{project_id}/suggest")
+def suggest(
+    request: Request, edition: Current, project_id: str, question: Annotated[Question, Form()]
+) -> Answer:
+    [answer] = suggest_batch(request, edition, project_id, [Document(text=question.text)], question)
+    return Answer(results=answer.results)
+
+
+@router.post("/projects/{project_id}/suggest-batch")
+def suggest_batch(
+    request: Request,
+    edition: Current,
+    project_id: str,
+    documents: Annotated[list[Document], Body(embed=True, max_length=_LARGEST_BATCH)],
+    cut: Annotated[Cut, Query()],
+) -> list[BatchAnswer]:
+    scheme, language = _scheme(edition, project_id), request.app.state.language
+    if cut.language and cut.language != language:
+        raise InputError(f"The labels are in {language!r}, not in {cut.language!r}.")
+    answers = [BatchAnswer(document_id=each.document_id, results=[]) for each in documents]
+    asked = [place for place, each in enumerate(documents) if each.text.strip() and cut.limit]
+    if asked:
+        texts = [documents[place].text for place in asked]
+        rows = edition.ask_tagger("suggest", texts, cut.limit, cut.threshold, scheme)
+        marks = edition.keep("notations", lambda: _notations(edition))
+        for row in rows.itertuples():
+            answers[asked[row.paper]].results.append(
+                Subject(
+                    uri=row.concept,
+                    label=row.name,
+                    notation=marks.get(row.concept),
+                    score=row.score,
+                )
+            )
+    return answers
+
+
+def project_name(scheme: str) -> str:
+    """The last telling word of its URI: `stw` for http://zbw.eu/stw."""
+    words = re.findall(r"[a-z][a-z0-9-]*", re.sub(r"\.\w+(\.gz)?$", "", scheme.lower()))
+    telling = [word for word in words if word not in ("descriptor", "scheme", "concept", "v")]
+    return telling[-1] if telling else "vocabulary"
+
+
+def _schemes(edition: Edition) -> dict[str, str | None]:
+    found: dict[str, str | None] = {EVERY_SCHEME: None}
+    taken = Counter(found.keys())
+    for scheme in sorted(set(edition.atlas.concepts.schemes)):
+        name = project_name(scheme)
+        taken[name] += 1
+        found[name if taken[name] == 1 else f"{name}_{taken[name]}"] = scheme
+    return found
+
+
+def _scheme(edition: Edition, project_id: str) -> str | None:
+    schemes = _schemes(edition)
+    if project_id not in schemes:
+        raise NotFoundError(f"Project '{project_id}' not found. There are: {', '.join(schemes)}.")
+    return schemes[project_id]
+
+
+def _notations(edition: Edition) -> dict[str, str]:
+    return {row["id"]: row["notations"][0] for row in edition.read("hierarchy/notations")}

@@ -1,0 +1,76 @@
+"""Puts the explorer together: routes, guards, and errors as pages or as JSON."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.staticfiles import StaticFiles
+
+from kg.errors import InputError, KgError, NotFoundError
+from kg.web import annif, pages, views
+from kg.web.edition import Explorer
+from kg.web.rendering import STATIC
+from kg.workspace import Workspace
+
+LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+LARGEST_REQUEST = 2**20
+_HEADERS = {
+    # Plotly and Swagger UI style their elements inline. No script is inline or from elsewhere.
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; "
+    "style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "X-DNS-Prefetch-Control": "off",
+    "Cache-Control": "no-cache",
+}
+
+
+def create_app(workspace: Workspace, hosts: Iterable[str] = (), language: str = "en") -> FastAPI:
+    """`hosts` are the names, besides loopback's, by which browsers may address the server."""
+    app = FastAPI(
+        title="kg",
+        version="1",
+        summary="A read-only API to the knowledge graph.",
+        docs_url=None,  # FastAPI's own pages load their scripts from a CDN
+        redoc_url=None,
+        max_body_size=LARGEST_REQUEST,
+    )
+    app.state.explorer, app.state.language = Explorer(workspace), language
+    for module in (views, annif, pages):
+        app.include_router(module.router)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    app.mount("/plotly", StaticFiles(packages=[("plotly", "package_data")]))
+    app.mount("/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
+    for error in (KgError, HTTPException, RequestValidationError):
+        app.add_exception_handler(error, _problem)
+    app.middleware("http")(_add_headers)
+    # Without this, any web site could reach the server by pointing a name of its own at loopback.
+    app.add_middleware(TrustedHostMiddleware, allowed_hosts=[*LOOPBACK, *hosts], www_redirect=False)
+    return app
+
+
+async def _add_headers(
+    request: Request, call_next: Callable[[Request], Awaitable[Response]]
+) -> Response:
+    response = await call_next(request)
+    response.headers.update(_HEADERS)
+    return response
+
+
+def _problem(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        status, detail = HTTPStatus(error.status_code), error.detail
+    elif isinstance(error, RequestValidationError):
+        faults = (f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors()[:5])
+        status, detail = HTTPStatus.BAD_REQUEST, " ".join(faults)
+    else:
+        known = {InputError: HTTPStatus.BAD_REQUEST, NotFoundError: HTTPStatus.NOT_FOUND}
+        status, detail = known.get(type(error), HTTPStatus.SERVICE_UNAVAILABLE), str(error)
+    if request.url.path.startswith(("/api/", "/v1/")):
+        body = {"type": "about:blank", "title": status.phrase, "status": status, "detail": detail}
+        return JSONResponse(body, status, media_type="application/problem+json")
+    return pages.page(request, "problem", None, status, code=status, detail=detail)

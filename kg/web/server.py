@@ -1,0 +1,78 @@
+"""Listens, and serves the explorer until interrupted."""
+
+import ipaddress
+import socket
+from collections.abc import Sequence
+from contextlib import suppress
+from threading import Thread
+
+import psutil
+import uvicorn
+from fastapi import FastAPI
+
+from kg.errors import InputError, KgError
+from kg.web import views
+from kg.web.app import create_app
+from kg.workspace import Workspace
+
+USUAL_PORT = 8474
+
+
+class Server(uvicorn.Server):
+    """Binds at once, so that `address` is known, and a taken port is told, before `run`."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        host: str = "127.0.0.1",
+        port: int | None = None,
+        names: Sequence[str] = (),
+        language: str = "en",
+    ) -> None:
+        workspace.connect(create=False)
+        if wrong := [name for name in names if set("*/") & set(name)]:
+            raise InputError(f"Give a plain host name, such as kg.example.org, not {wrong[0]!r}.")
+        self.socket = _listen(host, port)
+        bound, port = self.socket.getsockname()[:2]
+        address = ipaddress.ip_address(bound)
+        self.is_private = address.is_loopback
+        shown = "localhost" if address.is_unspecified else _bracketed(host)
+        self.address = f"http://{shown}:{port}/"
+        names = [*names, shown, *(() if self.is_private else _own_names())]
+        self.app = create_app(workspace, names, language)
+        super().__init__(uvicorn.Config(self.app, log_level="warning", server_header=False))
+
+    def serve_until_stopped(self) -> None:
+        Thread(target=_warm_up, args=[self.app], daemon=True).start()
+        with self.socket, suppress(KeyboardInterrupt):
+            self.run([self.socket])
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        if port is None:
+            with suppress(OSError):
+                return socket.create_server((host, USUAL_PORT), family=family)
+        return socket.create_server((host, port or 0), family=family)
+    except OSError as error:
+        raise InputError(f"Cannot listen on {host}: {error.strerror}.") from error
+
+
+def _bracketed(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
+
+
+def _own_names() -> list[str]:
+    cards = psutil.net_if_addrs().values()
+    internet = (socket.AF_INET, socket.AF_INET6)
+    addresses = [each.address for card in cards for each in card if each.family in internet]
+    return [socket.gethostname(), *map(_bracketed, addresses)]
+
+
+def _warm_up(app: FastAPI) -> None:
+    """A fault is left for the page that meets it to report."""
+    with suppress(KgError), app.state.explorer.reading() as edition:
+        views.home(edition)
+        views.search(edition)
+        views.concept_map(edition)

@@ -1,0 +1,97 @@
+import pytest
+
+from kg.api import query as api
+from tests.web.small import AWKWARD
+
+pytestmark = pytest.mark.usefixtures("small")
+
+# A query's parameters, some of its columns, and their rows.
+ANSWERS = {
+    "bridges": ({"concept": "Tax", "other": "Climate"}, "title", [["A carbon tax"], ["Warm seas"]]),
+    "coauthors": ({"author": "ash"}, "coauthor papers concepts", [["Bö B.C.", 1, ["Tax"]]]),
+    "companions": ({"concept": "Carbon tax"}, "companion shared lift", [["Climate", 2, 2.5]]),
+    "discovery-round": (
+        {"votes": 1, "neighbours": 5},
+        "page votes nearest_voters",
+        [["Tariff", 1, ["Tax"]]],
+    ),
+    "experts": (
+        {"concept": "Economy"},
+        "author papers citations",
+        [["Bö B.C.", 3, 1], ["Ash, Ada", 2, 3]],
+    ),
+    "foundations": (
+        {"concept": "Tax"},
+        "title citing_papers",
+        [["Tax and growth", 2], ["Who pays?", 1]],
+    ),
+    "institutions": ({"concept": "Climate"}, "institution papers", [["Oslo College", 2]]),
+    "largest-concepts": ({}, "concept papers", [["Tax", 3]]),
+    "missed-subjects": ({"threshold": 0.5}, "title concept score", [["Warm seas", "El Niño", 0.9]]),
+    "nearest-concepts": ({"concept": "Levy"}, "neighbour", [["Carbon tax"], ["Climate"]]),
+    "papers-a-year": (
+        {"concept": "Tax"},
+        "year papers share",
+        [[1990, 1, 1], [1995, 1, 1], [2000, 1, 0.3333]],
+    ),
+    "relative-coverage": (
+        {"child": "El Niño", "parent": "Climate"},
+        "shared share_of_child share_of_parent relative_coverage",
+        [[1, 1.0, 0.5, 0.5]],
+    ),
+    "subtree": (
+        {"concept": "Economy", "depth": 2},
+        "depth parent concept",
+        [[1, "Economy", "Tax"], [2, "Tax", AWKWARD], [2, "Tax", "Carbon tax"]],
+    ),
+    "unused-headings": ({}, "heading tagged_papers", [["El Niño", 1], ["Economy", 0]]),
+    "venues": ({"concept": "Climate"}, "venue papers share_of_venue", [["Weather Meeting", 2, 1]]),
+}
+
+
+@pytest.mark.parametrize("name", ANSWERS)
+def test_a_query_gives_the_answer_worked_out_by_hand(small, name):
+    parameters, columns, first_rows = ANSWERS[name]
+    rows = api.query(small, name, parameters)[columns.split()].to_numpy().tolist()
+    assert rows[: len(first_rows)] == first_rows
+
+
+def test_family_returns_paths_to_draw(small):
+    paths = api.query(small, "family", {"concept": "Tax"})["path"]
+    assert {path[-1]["name"] for path in paths} == {"Economy", "Carbon tax", AWKWARD}
+
+
+@pytest.mark.parametrize("name", api.named_queries()["name"])
+def test_each_query_is_tested_and_answers_as_pasted(cli, cypher, name):
+    assert name in {*ANSWERS, "family"}
+    assert cypher(cli("query", name, "--print").out)
+
+
+def test_the_list_names_the_parameters(cli):
+    listed = {row["name"]: row for row in cli("query", "--list", "--format", "json").rows}
+    assert listed["subtree"]["parameters"] == ["concept", "depth"]
+    assert listed["discovery-round"]["parameters"] == ["neighbours", "votes", "candidates"]
+
+
+def test_a_name_stays_text_when_it_is_written_into_a_query(small, cypher):
+    pasted = cypher(api.named_query("papers-a-year", {"concept": AWKWARD}))
+    assert [(row["concept"], row["papers"]) for row in pasted][-1] == (AWKWARD, 2)
+
+
+@pytest.mark.parametrize(
+    ("pair", "message"),
+    [
+        ("colour=red", "It takes: concept, depth"),
+        ("depth=deep", "depth must be a number"),
+        ("concept=Climat", "Did you mean: Climate"),
+    ],
+)
+def test_a_wrong_parameter_is_named(cli, pair, message):
+    outcome = cli("query", "subtree", "--param", pair)
+    assert outcome.code == 1 and message in outcome.err
+
+
+def test_the_style_covers_every_kind_of_node(cli):
+    style = cli("query", "--style").out
+    for label in ("Concept", "Paper", "Author", "Venue", "Institution", "Page"):
+        assert f"node.{label} {{" in style

@@ -1,0 +1,148 @@
+"""The explorer on the demo, with every stage really run."""
+
+import io
+
+import pymarc
+import pytest
+from annif_client import AnnifClient
+
+from kg.api.catalogue import export_marc
+from kg.api.overview import run
+from kg.demo import THESAURUS, write_demo
+from tests.exports.test_marc import marc_record
+
+TITLE = "Offshore wind power and the design of wind turbine blades"
+WIND = THESAURUS + "wind-power"
+
+
+@pytest.fixture(scope="module")
+def client(module_workspace, tmp_path_factory, serving):
+    write_demo(folder := tmp_path_factory.mktemp("demo"))
+    run(module_workspace, [folder])
+    with serving(module_workspace) as client:
+        yield client
+
+
+@pytest.fixture
+def annif(client, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    return AnnifClient(api_base=str(client.base_url.join("/v1/")))
+
+
+def test_search_to_concept_to_paper_to_suggestion_by_keyboard(page):
+    def press(target):
+        target.focus()
+        page.keyboard.press("Enter")
+
+    page.goto("/")
+    page.keyboard.press("/")
+    page.keyboard.insert_text("wind pow")
+    page.wait_for_selector(".hits a")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/concept?**")
+    assert page.inner_text("h1") == "Wind power"
+    assert page.get_by_role("link", name="Wikipedia").get_attribute("href").endswith("/Wind_power")
+    press(page.locator("h2:text('Parents') + ul summary").first)
+    assert "thesaurus says so" in page.inner_text(".evidence")
+
+    first = page.locator("h2:text('Top papers') + ol a").first
+    title = first.inner_text()
+    press(first)
+    page.wait_for_url("**/paper?**")
+    assert page.inner_text("h1") == title
+    press(page.get_by_label("Why Wind power?"))
+    assert "Matched words" in page.inner_text(".evidence")
+
+    press(page.get_by_role("button", name="Suggest concepts"))
+    page.wait_for_url("**/suggest")
+    assert page.input_value("textarea").startswith(title)
+    page.fill("textarea", TITLE)
+    with page.expect_navigation():
+        press(page.get_by_role("button", name="Suggest"))
+    wind = page.locator(
+        "#suggestions li", has=page.get_by_role("link", name="Wind power", exact=True)
+    )
+    assert "wind power" in wind.locator("mark").all_inner_texts()
+
+
+def test_branches_open_and_close(page):
+    page.goto("/hierarchy?id=Renewable+energy")
+    child = page.get_by_role("link", name="Offshore wind power")
+    assert not child.count()
+    page.get_by_label("Concepts under Wind power").click()
+    child.wait_for()
+    page.get_by_label("Concepts under Wind power").click()
+    assert not child.is_visible()
+
+
+def test_the_map_zooms_pans_and_leads_to_a_concept(page):
+    page.goto(f"/map?id={WIND}")
+    label = page.locator("#labels .focus")
+    start = label.bounding_box()["x"]
+    page.press("#map", "ArrowRight")
+    page.wait_for_function(
+        "x => labels.querySelector('.focus').getBoundingClientRect().x < x", arg=start
+    )
+    wide = page.locator("#labels a").count()
+    page.get_by_label("Zoom in").click()
+    page.wait_for_function("count => labels.children.length < count", arg=wide)
+    assert page.locator("#legend input").count() > 2
+    label.click()
+    page.wait_for_url("**/concept?**")
+    assert page.inner_text("h1") == "Wind power"
+
+
+def test_every_page_fits_a_phone_and_shows_its_pictures(page, client):
+    concept = client.get("/api/concept", params={"id": WIND}).json()
+    paper, author, venue = (concept[kind][0]["id"] for kind in ("papers", "authors", "venues"))
+    page.set_viewport_size({"width": 360, "height": 700})
+    for address in (
+        *("/", "/search?q=wind", "/hierarchy", "/map", "/suggest"),
+        *(f"/concept?id={WIND}", f"/papers?id={WIND}", f"/tag?paper={paper}&concept={WIND}"),
+        *(f"/paper?id={paper}", f"/author?id={author}", f"/venue?id={venue}"),
+    ):
+        assert page.goto(address).ok, address
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, address
+        assert page.evaluate("[...document.images].every(image => image.naturalWidth)"), address
+
+
+def test_the_api_documents_itself_offline(page):
+    page.goto("/docs")
+    page.wait_for_selector("[data-path='/v1/projects/{project_id}/suggest']")
+    assert page.locator("[data-path='/api/concept']").count() == 1
+
+
+def test_the_home_page_shows_what_is_rising(client):
+    rising = client.get("/api/overview").json()["trends"]["rising"]
+    assert rising and all(concept["growth"] > 1 for concept in rising)
+    assert rising[0]["name"] in client.get("/").text
+
+
+def test_annifs_client_lists_projects(annif):
+    assert annif.api_info["version"]
+    assert [project["project_id"] for project in annif.projects] == ["kg", "demo", "wikipedia"]
+    project = annif.get_project("demo")
+    assert project["is_trained"] and project["language"] == "en"
+    with pytest.raises(ValueError, match="'yso-en' not found"):
+        annif.suggest("yso-en", TITLE)
+
+
+def test_annifs_client_gets_suggestions(annif):
+    results = annif.suggest("demo", TITLE, limit=3)
+    scores = [result["score"] for result in results]
+    assert len(results) == 3 and scores == sorted(scores, reverse=True)
+    assert all(result["uri"].startswith(THESAURUS) for result in results)
+    assert {"uri": WIND, "label": "Wind power", "notation": None, "score": scores[0]} == results[0]
+    assert annif.suggest("demo", TITLE, threshold=scores[1] - 0.001) == results[:2]
+    documents = [{"text": " "}, {"document_id": "b", "text": TITLE}]
+    assert annif.suggest_batch("demo", documents, limit=3) == [
+        {"document_id": None, "results": []},
+        {"document_id": "b", "results": results},
+    ]
+
+
+def test_a_marc_record_that_was_never_imported_gets_suggestions(client, module_workspace, tmp_path):
+    (path := tmp_path / "new.mrc").write_bytes(marc_record(title=TITLE).as_marc())
+    export_marc(module_workspace, path, written := io.BytesIO())
+    assert WIND in [field.get("0") for field in pymarc.Record(written.getvalue()).get_fields("650")]

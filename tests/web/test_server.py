@@ -1,0 +1,135 @@
+"""The explorer on a graph whose answers are known, and its guards."""
+
+import socket
+
+import pytest
+
+from kg.web.app import LARGEST_REQUEST
+from tests.web.small import AWKWARD, EX, add_stages, import_small
+
+
+@pytest.fixture(scope="module")
+def client(module_workspace, tmp_path_factory, serving):
+    import_small(module_workspace, tmp_path_factory.mktemp("small"))
+    add_stages(module_workspace)
+    with serving(module_workspace, names=["kg.example.org"]) as client:
+        yield client
+
+
+@pytest.fixture
+def api(client):
+    return lambda name, **asked: client.get(f"/api/{name}", params=asked).raise_for_status().json()
+
+
+def names(links):
+    return [link["name"] for link in links]
+
+
+def test_overview_counts_the_six_kinds(api):
+    overview = api("overview")
+    assert overview["counts"] == {
+        **{"papers": 5, "authors": 3, "institutions": 2, "journals": 1, "conferences": 1},
+        **{"other venues": 1, "concepts": 6},
+    }
+    assert [(f["name"], f["under"]) for f in overview["fields"]] == [("Economy", 3), ("Climate", 1)]
+
+
+def test_concept(api):
+    tax = api("concept", id="levy")
+    assert (tax["id"], tax["definition"], tax["paper_count"]) == (
+        EX + "tax",
+        "A tax is a charge.",
+        3,
+    )
+    assert tax["wikipedia"] == "https://en.wikipedia.org/wiki/Tax"
+    assert (names(tax["parents"]), names(tax["related"])) == (["Economy"], ["Climate", "El Niño"])
+    assert tax["years"][-1] == {"year": 2000, "papers": 1, "share": 1 / 3}
+
+
+def test_paper_author_and_venue(api):
+    paper = api("paper", id="https://doi.org/10.1000/P1")
+    assert set(names(paper["cited_by"])) == {"Who pays?", "A carbon tax"}
+    assert [(tag["name"], tag["score"]) for tag in paper["tags"]] == [("Tax", 0.7)]
+    author = api("author", id="ada")
+    assert (author["institutions"], names(author["authors"])) == (["Kiel University"], ["Bö B.C."])
+    assert names(api("venue", id="fiscal")["papers"]) == ["Tax and growth", "Who pays?"]
+
+
+def test_the_map_is_coloured_below_a_field_that_holds_most_of_it(api):
+    found = api("map")
+    fields = {point["name"]: found["fields"][point["field"]]["name"] for point in found["points"]}
+    assert (fields["Carbon tax"], fields["El Niño"]) == ("Tax", "Climate")
+
+
+@pytest.mark.parametrize(
+    ("query", "kind", "expected"),
+    [
+        ("ta", "concept", ["Tax", "Carbon tax"]),
+        ("TAX carb", "concept", ["Carbon tax"]),
+        ("ax", "concept", []),
+        ("nino", "concept", ["El Niño"]),
+        ("lev", "concept", ["Tax"]),
+        ("ada ash", "author", ["Ash, Ada"]),
+        ('tax AND (growth~ "', "paper", ["Tax and growth"]),
+        ("*:* \\", "paper", []),
+    ],
+)
+def test_search(api, query, kind, expected):
+    assert names(api("search", q=query)[kind]) == expected
+
+
+def test_markup_in_any_field_stays_text(page):
+    for address in (
+        *("/", "/search?q=onerror", "/concept?id=term:odd", "/papers?id=term:odd", "/map"),
+        *("/paper?id=p5", "/author?id=odd", "/venue?id=odd", f"/hierarchy?id={EX}tax"),
+        *(f"/edge?child=term:odd&parent={EX}tax", "/venue?id=<img src=x onerror=1>"),
+    ):
+        page.goto(address)
+        page.locator("main").get_by_text("onerror=").first.wait_for()
+        assert not page.locator("[onerror]").count(), address
+    page.fill("[name=q]", "onerror")
+    assert AWKWARD[:40] in page.inner_text(".hits a")
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [("localhost:1", 200), ("[::1]:1", 200), ("kg.example.org", 200), ("other.example", 400)],
+)
+def test_the_host_header_is_checked(client, host, status):
+    assert client.get("/api/search", headers={"Host": host}).status_code == status
+
+
+def test_a_large_request_is_refused_whether_or_not_it_says_its_size(client):
+    body = b"text=" + b"x" * LARGEST_REQUEST
+    form = {"Content-Type": "application/x-www-form-urlencoded"}
+    for content in (body, iter([body])):
+        assert (
+            client.post("/v1/projects/kg/suggest", content=content, headers=form).status_code == 413
+        )
+
+
+@pytest.mark.parametrize(
+    ("address", "status", "message"),
+    [
+        ("/concept?id=Climat", 404, "Did you mean: Climate"),
+        ("/author?id=nobody", 404, "No author has the id"),
+        ("/paper", 400, "id: Field required"),
+        ("/papers?id=Tax&years=soon", 400, "Years must look like"),
+        ("/search?limit=0", 400, "limit: "),
+    ],
+)
+def test_errors_are_pages_for_people_and_json_for_programs(client, address, status, message):
+    page, problem = client.get(address), client.get("/api" + address)
+    assert page.status_code == problem.status_code == status
+    assert message in page.text and message in problem.json()["detail"]
+
+
+def test_annif_refuses_another_language_and_a_large_batch(client):
+    other = client.post("/v1/projects/kg/suggest", data={"text": "tax", "language": "fi"})
+    large = client.post("/v1/projects/kg/suggest-batch", json={"documents": [{"text": "a"}] * 33})
+    assert other.status_code == large.status_code == 400
+
+
+def test_a_taken_port_is_told(client, cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "Cannot listen" in cli("serve", "--port", taken.getsockname()[1]).err

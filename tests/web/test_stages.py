@@ -1,0 +1,31 @@
+from kg.stages import touch
+from tests.web.small import add_stages, import_small
+
+
+def test_pages_follow_the_stages_while_the_server_runs(workspace, tmp_path, serving):
+    import_small(workspace, tmp_path)
+    with serving(workspace) as client:
+        for address, commands in {
+            "/": ["kg tag", "kg build-hierarchy", "kg embed"],
+            "/concept?id=Tax": ["kg tag", "kg build-hierarchy", "kg embed"],
+            "/paper?id=p1": ["kg tag"],
+            "/author?id=ada": ["kg tag"],
+            "/hierarchy": ["kg build-hierarchy"],
+        }.items():
+            html = client.get(address).raise_for_status().text
+            assert all(f"<code>{command}</code> has not run" in html for command in commands)
+        assert "Run <code>kg embed</code> first" in client.get("/map").text
+        assert "Run <code>kg tag</code> first" in client.get("/suggest").text
+        assert not client.get("/v1/projects/kg").json()["is_trained"]
+        assert client.post("/v1/projects/kg/suggest", data={"text": "tax"}).status_code == 503
+        assert not client.get("/api/search?q=onerror").json()["concept"]
+
+        add_stages(workspace)
+        assert 'class="notice"' not in client.get("/").raise_for_status().text
+        assert client.get("/api/search?q=onerror").json()["concept"]
+
+        touch(workspace.graph, "papers")
+        assert "The graph has changed since" in client.get("/").text
+
+        workspace.graph.write("store/begin_stage", name="tag", options="{}")
+        assert "is running or did not finish" in client.get("/concept?id=Tax").text
