@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from kg.api.discovery import propose_terms
 from kg.audit import findings
-from kg.audit.findings import Thesaurus
+from kg.audit.findings import Proposal, Thesaurus
 from kg.corrections.records import read_corrections
 from kg.errors import InputError, NotReadyError
 from kg.graph.subgraph import read_concepts, read_papers, read_subjects
@@ -36,7 +37,7 @@ def audit(workspace: Workspace, sorts: Sequence[str] = SORTS, limit: int = 20) -
         concepts = read_concepts(graph)
         if "vocabulary" not in concepts.sources:
             raise NotReadyError("There is no thesaurus to audit. Import one with `kg import FILE`.")
-        papers = read_papers(graph, abstracts="missing-concept" in sorts)
+        papers = read_papers(graph, abstracts=False)
         corrections = read_corrections(graph)
         frame = store.frame_of(concepts, store.read_given(graph, concepts), corrections)
         thesaurus = Thesaurus(
@@ -55,13 +56,12 @@ def audit(workspace: Workspace, sorts: Sequence[str] = SORTS, limit: int = 20) -
             for concept, other, score, evidence in check(thesaurus):
                 rows.append((sort, *named(concept), *named(other), score, evidence))
         else:
-            from kg.audit.missing import missing_concepts
-            from kg.discovery.terms import mine_terms
-
-            terms = mine_terms(papers.titles, papers.abstracts, papers.keywords)
-            rejected = corrections.rejected_concepts
-            for term, nearest, score, evidence in missing_concepts(thesaurus, terms, rejected):
-                rows.append((sort, term.id, term.name, *named(nearest), score, evidence))
+            terms = propose_terms(workspace)
+            terms = terms[~terms["concept"].isin(corrections.rejected_concepts)]
+            proposals = list(map(Proposal, terms["name"], terms["papers"], terms["confidence"]))
+            for place, other, score, evidence in findings.missing_concepts(thesaurus, proposals):
+                term = terms["concept"].iloc[place], proposals[place].name
+                rows.append((sort, *term, *named(other), score, evidence))
     rows.sort(key=lambda row: (SORTS.index(row[0]), -row[5], row[1], row[3] or ""))
     table = pd.DataFrame(rows, columns=_COLUMNS).astype({"score": float}).round(3)
     return table.groupby("finding").head(limit).reset_index(drop=True)

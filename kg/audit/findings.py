@@ -60,6 +60,32 @@ class Thesaurus:
         )
 
 
+class Proposal(NamedTuple):
+    """A term of the corpus that no label of the thesaurus matches."""
+
+    name: str
+    papers: int
+    confidence: float
+
+
+def missing_concepts(thesaurus: Thesaurus, terms: Sequence[Proposal]) -> Iterator[Finding]:
+    """Here a finding's `concept` is a place in `terms`, and `other` the concept nearest to it."""
+    material, members = thesaurus.material, thesaurus.members
+    vectors, encoded = material.vectors[members], material.encode([term.name for term in terms])
+    for place, (term, vector) in enumerate(zip(terms, encoded, strict=True)):
+        likeness = vectors @ vector
+        if (nearest := float(likeness.max())) < _NEARLY_THE_SAME:
+            told = (
+                f"{term.papers:,} papers use the term, and no label matches it; the nearest "
+                f"concept has a cosine of {nearest:.2f}"
+            )
+            attested = term.papers / (term.papers + 10)
+            # One close to a concept is more likely a missing synonym.
+            novelty = min(1.0, 0.5 + 2.5 * (_NEARLY_THE_SAME - nearest))
+            score = term.confidence * attested * novelty
+            yield Finding(place, members[int(likeness.argmax())], score, told)
+
+
 def missing_parents(thesaurus: Thesaurus) -> Iterator[Finding]:
     material = thesaurus.material
     for child, parent, _, score, evidence in broader_edges(material):

@@ -1,6 +1,6 @@
 """The concepts and their hierarchy as SKOS, in Turtle."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import BinaryIO
 from urllib.parse import quote
@@ -36,10 +36,12 @@ def _triples(
     for child, parent in sorted(pairs):
         parents[child].append(nodes[parent])
         children[parent].append(nodes[child])
-    for scheme in sorted(set(concepts.schemes)):
-        tops = [c for c, own in enumerate(concepts.schemes) if own == scheme and not parents[c]]
+    # SKOS tools expect a file to declare one scheme. The others are known by skos:inScheme.
+    for scheme, _ in Counter(sorted(concepts.schemes)).most_common(1):
         yield Triple(_node(scheme), _TYPE, _skos("ConceptScheme"))
         yield Triple(_node(scheme), NamedNode(RDFS + "label"), Literal(scheme))
+    for scheme in sorted(set(concepts.schemes)):
+        tops = [c for c, own in enumerate(concepts.schemes) if own == scheme and not parents[c]]
         yield from (Triple(_node(scheme), _skos("hasTopConcept"), nodes[top]) for top in tops)
     for concept, node in enumerate(nodes):
         name, scheme = concepts.names[concept], _node(concepts.schemes[concept])

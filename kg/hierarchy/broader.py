@@ -46,11 +46,14 @@ def _by_name(material: Material) -> Iterator[Finding]:
     fan_out = Counter(parent for parents in candidates for parent in parents)
     for child, parents in enumerate(candidates):
         closeness = {parent: _closeness(material, child, parent) for parent in parents}
-        chosen = [parent for parent in parents if closeness[parent] >= MIN_LIKENESS_BY_NAME]
+        # Of namesakes, such as "Indian" and "Indians", only the closest is meant.
+        ranked = sorted(sorted(parents), key=lambda parent: (closeness[parent], material.papers[parent]))
+        ranked = list({index.words[parent]: parent for parent in ranked}.values())
+        chosen = [parent for parent in ranked if closeness[parent] >= MIN_LIKENESS_BY_NAME]
         # With nothing better a farther parent will do, but not a catch-all such as "theory".
         far = [
             parent
-            for parent in parents
+            for parent in ranked
             if closeness[parent] >= MIN_LIKENESS_FAR
             and index.heads[parent] == index.heads[child]
             and fan_out[parent] <= _CATCH_ALL

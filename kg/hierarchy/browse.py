@@ -78,7 +78,6 @@ def reasons(graph: Graph, child: str, parent: str) -> Iterator[tuple[str, str]]:
         "hierarchy/relative_coverage",
         children=[child],
         only_parent=parent,
-        min_shared=1,
         min_coverage=0,
     )
     overlaps = [Overlap(r["shared"][0], r["coverage"][0], r["relative_coverage"][0]) for r in rows]

@@ -23,10 +23,11 @@ _ENDINGS = {
     "procedure": ("ectomy", "plasty", "scopy", "therapy"),
 }
 _TYPES = list(_EXAMPLES)
-_DISEASE, _BODY_PART = _TYPES.index("disease"), _TYPES.index("body part")
+_DISEASE, _BODY_PART, _PLACE = map(_TYPES.index, ("disease", "body part", "place"))
 _COUNTRIES = ("France", "Kenya", "Peru", "Japan", "Canada", "India", "Poland", "Egypt", "Australia")
-_MIN_FIT = 0.25
+_MIN_FIT = 0.22
 _MIN_LEAD = 0.1
+_TIE = 0.03
 _MIN_COUNTRY_LIKENESS = 0.6
 
 
@@ -39,8 +40,10 @@ def entity_types(heads: Sequence[str], vectors: NDArray[np.float32], encode: Enc
     best = of_head.argmax(axis=1)
     ranked = np.sort(of_head, axis=1)
     is_clear = (ranked[:, -1] >= _MIN_FIT) & (ranked[:, -1] - ranked[:, -2] >= _MIN_LEAD)
-    # "Fatty liver" and "neurogenic bladder" end in an organ, and their modifiers make them ills.
-    is_ailing = (best == _BODY_PART) & (of_name[:, _DISEASE] - of_head[:, _DISEASE] >= _MIN_LEAD)
+    # "Neurogenic bladder" and "impacted tooth" end in an organ, but as a whole they are ills.
+    is_ailing = (best == _BODY_PART) & (of_name[:, _DISEASE] >= of_name[:, _BODY_PART] - _TIE)
+    # Neither "bound state" nor "brane world" is a place.
+    is_clear &= (best != _PLACE) | (of_name[:, _PLACE] >= _MIN_FIT)
     best[is_ailing] = _DISEASE
     best[~is_clear] = _TYPES.index("")
     types = [_TYPES[kind] for kind in best]

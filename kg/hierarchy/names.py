@@ -65,8 +65,17 @@ class Names:
     def mentions(self, concept: int) -> set[int]:
         """The concepts whose names stand anywhere inside this one's."""
         words = self.words[concept][: 2 * _LONGEST_NAME]
-        spans = {words[start:end] for start, end in combinations(range(len(words) + 1), 2)}
+        spans = {
+            words[start:end]
+            for start, end in combinations(range(len(words) + 1), 2)
+            if not start or words[start - 1] not in _DENIALS
+        }
         return {other for span in spans - {words} for other in self.called(span)} - {concept}
+
+
+def denies(first: Words, second: Words) -> bool:
+    """Whether the first name holds the second behind a prefix such as "non-" or "anti-"."""
+    return any(denial + "".join(second) in "".join(first) for denial in _DENIALS)
 
 
 def _shortenings(core: Words) -> Iterator[Words]:

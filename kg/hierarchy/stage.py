@@ -53,7 +53,7 @@ def learn(
     if options.method == "shen":
         # Relative coverage is at most the coverage, so the query can leave the other pairs out.
         with step("Counting shared papers"):
-            material = store.read_material(graph, concepts, encoder.encode, 1, options.threshold)
+            material = store.read_material(graph, concepts, encoder.encode, options.threshold)
         return assemble(shen_edges(material, options.threshold), frame)
     with step("Counting shared papers"):
         material = store.read_material(graph, concepts, encoder.encode)

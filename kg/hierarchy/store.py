@@ -19,7 +19,7 @@ from kg.hierarchy.build import Frame, Hierarchy, assemble
 from kg.hierarchy.entity_types import Encode
 from kg.hierarchy.material import Edge, Material, Overlap, Pair
 from kg.hierarchy.statements import CUES
-from kg.hierarchy.topics import MIN_COVERAGE, MIN_SHARED
+from kg.hierarchy.topics import MIN_COVERAGE
 
 _MOST_ABSTRACTS = 200_000
 
@@ -28,7 +28,6 @@ def read_material(
     graph: Graph,
     concepts: Concepts,
     encode: Encode,
-    min_shared: int = MIN_SHARED,
     min_coverage: float = MIN_COVERAGE,
 ) -> Material:
     papers = read_papers(graph, abstracts=False)
@@ -45,20 +44,19 @@ def read_material(
         seed_levels=concepts.seed_levels,
         labels=sparse.csr_array(labels).sign(),
         encode=encode,
-        overlaps=read_overlaps(graph, concepts, min_shared, min_coverage),
+        overlaps=read_overlaps(graph, concepts, min_coverage),
         abstracts=[row["abstract"] for row in abstracts],
     )
 
 
 def read_overlaps(
-    graph: Graph, concepts: Concepts, min_shared: int, min_coverage: float
+    graph: Graph, concepts: Concepts, min_coverage: float
 ) -> dict[Pair, Overlap]:
     overlaps = {}
     for row in graph.stream(
         "hierarchy/relative_coverage",
         children=concepts.ids,
         only_parent=None,
-        min_shared=min_shared,
         min_coverage=min_coverage,
     ):
         if (parent := concepts.position.get(row["parent"])) is not None:

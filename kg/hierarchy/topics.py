@@ -5,17 +5,22 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import numpy as np
+from scipy import sparse
 
 from kg.hierarchy.entity_types import clash
 from kg.hierarchy.fields import field_edges
 from kg.hierarchy.material import Edge, Material, Overlap
+from kg.hierarchy.names import denies
 
-MIN_SHARED = 3
-MIN_COVERAGE = 0.05
-MIN_SCORE = 0.2
-SOUND_SCORE = 0.38
+MIN_COVERAGE = 0.02
 STRONG_SCORE = 0.55
+_SOUND_SCORE = 0.38
+_MIN_SCORE_NEAR_TOP = 0.24
+_MIN_SCORE = 0.19
+_MIN_SHARED = 2.5
 _DOUBT = 3  # papers' worth of scepticism, which shrinks a coverage that rests on few
+_MIN_RATIO = 1.5
+_MIN_FAMILY_LIKENESS = 0.5
 _OFFERS = 4
 # These say whom or what a paper looked at, and not what it is about.
 _WHOM_AND_WHERE = ("people", "place", "organism", "body part")
@@ -39,40 +44,62 @@ def describe(overlap: Overlap) -> str:
 
 
 class Topics:
-    """Weighs, for each concept that has papers, the broader ones that it is studied under."""
+    """Weighs, for each concept that has papers, the broader ones that it is studied under.
+
+    Indexers and taggers give only the narrowest concept. So a parent stands for its family: itself,
+    its kinds, and the concepts named after it. Its breadth is the number of the family's papers.
+    """
 
     def __init__(self, material: Material, broader: list[Edge]) -> None:
         self.material = material
-        # Indexers give only the narrowest heading, so the papers of a concept's kinds count too.
-        self.breadth = material.papers.copy()
+        size = len(material.names)
+        self.mentions = [material.index.mentions(concept) for concept in range(size)]
         self.genera: defaultdict[int, set[int]] = defaultdict(set)
         for edge in broader:
             self.genera[edge.child].add(edge.parent)
-            self.breadth[edge.parent] += material.papers[edge.child]
-        used = np.flatnonzero(self.breadth).tolist()
-        self.order = sorted(used, key=lambda concept: (-self.breadth[concept], concept))
-        self.mentions = {concept: material.index.mentions(concept) for concept in used}
-        self.namesakes = Counter(p for parents in self.mentions.values() for p in parents)
-        self.subsumers: defaultdict[int, set[int]] = defaultdict(set)
-        for child, parent in material.overlaps:
-            self.subsumers[child].add(parent)
+        families = [
+            {concept, *self.genera[concept]}
+            | {m for m in mentioned if material.likeness(concept, m) >= _MIN_FAMILY_LIKENESS}
+            for concept, mentioned in enumerate(self.mentions)
+        ]
+        members, heads = zip(*((c, h) for c, heads in enumerate(families) for h in heads), strict=True)
+        belongs = sparse.csr_array((np.ones(len(heads), np.float32), (members, heads)), (size, size))
+        self.breadth = np.bincount((material.labels @ belongs).indices, minlength=size)
+        self.relatives = Counter(head for c, head in zip(members, heads, strict=True) if c != head)
+        # As if a family's members fell on the child's papers independently.
+        self.coverage: defaultdict[int, dict[int, float]] = defaultdict(dict)
+        for (child, member), overlap in sorted(material.overlaps.items()):
+            covered = self.coverage[child]
+            for head in families[member]:
+                covered[head] = 1 - (1 - covered.get(head, 0)) * (1 - overlap.coverage)
 
     def edges(self) -> Iterator[Edge]:
         """The broadest children first, so that the tree grows from the top; the best first."""
         fields = field_edges(self.material)
-        for child in self.order:
+        order = np.argsort(-self.breadth, kind="stable")[: np.count_nonzero(self.breadth)].tolist()
+        for rank, child in enumerate(order):
             offers = [
                 self._weigh(child, parent)
-                for parent in self.subsumers[child] | self.mentions[child]
-                if self.breadth[parent] > self.breadth[child] and self._suits(child, parent)
+                for parent in self._candidates(child)
+                if self._suits(child, parent)
             ]
             best = sorted(offers, key=lambda edge: (-edge.score, edge.parent))[:_OFFERS]
             # A field is a safe parent, so only a sound edge comes before it.
-            yield from (edge for edge in best if edge.score >= SOUND_SCORE)
+            yield from (edge for edge in best if edge.score >= _SOUND_SCORE)
             yield from fields.pop(child, ())
-            yield from (edge for edge in best if MIN_SCORE <= edge.score < SOUND_SCORE)
+            # The broadest concepts are better as roots than under a weak parent.
+            floor = _MIN_SCORE_NEAR_TOP if rank < 2 * math.sqrt(len(order)) else _MIN_SCORE
+            yield from (edge for edge in best if floor <= edge.score < _SOUND_SCORE)
         for edges in fields.values():
             yield from edges
+
+    def _candidates(self, child: int) -> set[int]:
+        breadth, papers = self.breadth[child], self.material.papers[child]
+        return {parent for parent in self.mentions[child] if self.breadth[parent] > breadth} | {
+            parent
+            for parent, coverage in self.coverage[child].items()
+            if coverage * papers >= _MIN_SHARED and self.breadth[parent] >= _MIN_RATIO * breadth
+        }
 
     def _suits(self, child: int, parent: int) -> bool:
         of_child, of_parent = self.material.types[child], self.material.types[parent]
@@ -82,32 +109,33 @@ class Topics:
             return False  # a disease belongs neither under its organ nor under its cure
         if parent in self.mentions[child]:
             return True
-        if self.genera[child] & self.genera[parent] and of_child:
-            return (
-                False  # two kinds of one thing, such as two forms of arthritis, stay side by side
-            )
+        if denies(self.material.index.words[child], self.material.index.words[parent]):
+            return False
+        if of_child and self.genera[child] & self.genera[parent]:
+            return False  # two forms of arthritis stay side by side
         if of_child == "disease" or of_parent in _WHOM_AND_WHERE:
             return of_child == of_parent
         return True
 
     def _weigh(self, child: int, parent: int) -> Edge:
         material = self.material
-        is_mentioned = parent in self.mentions[child]
         likeness, company = material.likeness(child, parent), material.company(child, parent)
-        subsumption = 0.0
-        if overlap := material.overlaps.get((child, parent)):
-            chance = material.papers[parent] / material.labels.shape[0]
-            subsumption = (
-                max(0, overlap.coverage - chance) * overlap.shared / (overlap.shared + _DOUBT)
-            )
-        score = (0.7 * likeness + company + subsumption**0.5 + 0.3 * is_mentioned) / 3
-        if not is_mentioned:
+        coverage = self.coverage[child].get(parent, 0)
+        chance = self.breadth[parent] / material.labels.shape[0]
+        shared = coverage * material.papers[child]
+        subsumption = max(0, coverage - chance) * shared / (shared + _DOUBT)
+        score = (0.7 * likeness + company + math.sqrt(subsumption)) / 3
+        evidence = [
+            f"coverage: the parent and the concepts named after it hold about {coverage:.0%} of "
+            f"the child's weight, against {chance:.0%} by chance",
+            f"meaning: cosine {likeness:.2f} of the names, {company:.2f} of their contexts",
+        ]
+        if parent in self.mentions[child]:
+            score += 0.1
+            evidence.append("name: the child's name holds the parent's")
+        else:
+            # Mark down a likely sibling, a hub, and a concept that nothing is named after.
             score *= min(1, 0.6 + 0.1 * math.log2(self.breadth[parent] / self.breadth[child]))
             score *= np.interp(material.aptness[parent], (-0.1, 0.3), (0.5, 1))
-            score *= np.interp(self.namesakes[parent], (0, 3), (0.7, 1))
-        evidence = [f"meaning: cosine {likeness:.2f} of the names, {company:.2f} of their contexts"]
-        if is_mentioned:
-            evidence.append("name: the child's name holds the parent's")
-        if overlap:
-            evidence.append(f"subsumption: {describe(overlap)}")
+            score *= np.interp(self.relatives[parent], (0, 3), (0.7, 1))
         return Edge(child, parent, "topic", float(score), tuple(evidence))

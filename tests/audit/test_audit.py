@@ -8,7 +8,7 @@ def test_each_sort_of_finding(workspace, cypher, cli):
         cypher,
         ("dwarf galaxy", "galaxy"),
         ("volcano", "shield volcano"),
-        ("magma", "dark matter"),
+        ("lava", "dark matter"),
         ("galaxy", "nature"),
     )
     cypher(
@@ -20,10 +20,9 @@ def test_each_sort_of_finding(workspace, cypher, cli):
     assert {each for each in found if each[0] != "missing-concept"} == {
         ("missing-parent", "spiral galaxy", "galaxy"),
         ("doubtful-parent", "volcano", "shield volcano"),
-        ("doubtful-parent", "magma", "dark matter"),
+        ("doubtful-parent", "lava", "dark matter"),
         ("near-duplicate", "volcano", "volcanos"),
         ("unused", "comet", None),
-        ("missing-parent", "shield volcano", "volcanos"),
     }
     missing = {name for sort, name, _ in found if sort == "missing-concept"}
     assert "gravitational lensing" in missing

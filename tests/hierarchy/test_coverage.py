@@ -13,11 +13,11 @@ CONCEPTS = "abcde"
 links = st.tuples(st.integers(0, 5), st.sampled_from(CONCEPTS))
 
 
-def equation_3(weights, min_shared, min_coverage):
+def equation_3(weights, min_coverage):
     expected = {}
     for i, j in permutations(weights, 2):
         both = weights[i].keys() & weights[j].keys()
-        if len(both) >= min_shared:
+        if both:
             of_i = sum(weights[i][k] for k in both) / sum(weights[i].values())
             of_j = sum(weights[j][k] for k in both) / sum(weights[j].values())
             if of_i >= min_coverage:
@@ -30,11 +30,10 @@ def equation_3(weights, min_shared, min_coverage):
     subjects=st.sets(links, max_size=12),
     tags=st.dictionaries(links, st.integers(1, 64).map(lambda n: n / 64), min_size=4, max_size=20),
     merged=st.dictionaries(st.sampled_from("de"), st.sampled_from("abc")),
-    min_shared=st.integers(1, 2),
     min_coverage=st.sampled_from([0, 0.35]),
 )
 def test_cypher_equals_brute_force(
-    module_workspace, cypher, subjects, tags, merged, min_shared, min_coverage
+    module_workspace, cypher, subjects, tags, merged, min_coverage
 ):
     cypher("MATCH (n:Paper|Concept) DETACH DELETE n")
     cypher(
@@ -54,7 +53,7 @@ def test_cypher_equals_brute_force(
         papers[paper] = max(weight, papers.get(paper, 0))
 
     concepts = read_concepts(module_workspace.graph)
-    overlaps = read_overlaps(module_workspace.graph, concepts, min_shared, min_coverage)
+    overlaps = read_overlaps(module_workspace.graph, concepts, min_coverage)
 
     found = {(concepts.ids[i], concepts.ids[j]): tuple(each) for (i, j), each in overlaps.items()}
-    assert found == equation_3(weights, min_shared, min_coverage)
+    assert found == equation_3(weights, min_coverage)

@@ -23,7 +23,7 @@ def material():
         overlaps = {
             (i, j): Overlap(int(n), n / sizes[i], n / sizes[i] - n / sizes[j])
             for (i, j), n in np.ndenumerate(shared)
-            if i != j and n >= 3
+            if i != j and n
         }
         blank = {"synonyms": [], "definitions": "", "vocabularies": "", "seed_levels": None}
         fields = {field: [value] * len(names) for field, value in blank.items()} | fields

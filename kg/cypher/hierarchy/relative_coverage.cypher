@@ -1,6 +1,6 @@
 // Shen et al.'s weighted relative coverage (equation 3) of each of $children by the concepts on its papers.
 // A subject weighs 1 and a tag its score; a paper with both, or with two merged concepts, counts once at the larger weight.
-// Pairs with fewer than $min_shared papers or under $min_coverage of the child's weight are left out.
+// Parents that hold under $min_coverage of the child's weight are left out; $only_parent may name the one wanted.
 UNWIND $children AS child
 CALL (child) {
   MATCH (named:Concept {id: child}) RETURN named
@@ -20,7 +20,7 @@ CALL (names, child) {
   WITH coalesce(other.merged_into, other.id) AS parent, paper, weight, total,
        max(coalesce(link.score, 1.0)) AS parent_weight
   WITH parent, count(*) AS shared, sum(weight) / max(total) AS coverage, sum(parent_weight) AS held
-  WHERE parent <> child AND shared >= $min_shared AND coverage >= $min_coverage
+  WHERE parent <> child AND coverage >= $min_coverage
     AND ($only_parent IS NULL OR parent = $only_parent)
   RETURN parent, shared, coverage, held
 }
