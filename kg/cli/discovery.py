@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from kg.cli.options import BUILD, Format, FormatOption, app, open_workspace
+from kg.cli.options import BUILD, Format, FormatOption, SchedulerOption, app, open_workspace
 from kg.cli.output import print_rows, say
 
 
@@ -42,6 +42,7 @@ def discover(
         bool, typer.Option("--list", help="Print what the last run found, with the evidence.")
     ] = False,
     format: FormatOption = Format.TABLE,
+    scheduler: SchedulerOption = None,
 ) -> None:
     """Find concepts: among Wikipedia pages, or in the papers' keywords, titles and abstracts."""
     if votes != 40 and method != "shen":
@@ -49,7 +50,7 @@ def discover(
     from kg.api import discovery
     from kg.text.encoder import DEFAULT_ENCODER
 
-    with open_workspace() as workspace:
+    with open_workspace(scheduler) as workspace:
         if list_only:
             print_rows(discovery.discovered(workspace), format)
         else:

@@ -15,8 +15,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import RepeatedStratifiedKFold
 
 from kg.discovery.features import Floats, describe_pages
-from kg.discovery.pages import Pages, Verdict
-from kg.discovery.shen import Ballot
+from kg.discovery.pages import Ballot, Pages, Verdict
 from kg.progress import track
 
 FEWEST_SEEDS = 3
@@ -43,12 +42,12 @@ def discover_calibrated(
     is_seed = np.isin(np.arange(len(pages)), sorted(seeds))
     # A seed of an excluded kind stays a concept, and would teach the wrong thing.
     eligible = [page for page, kind in enumerate(pages.kinds) if not kind and page not in barred]
-    chosen = _nearest_to_seeds(pages.links, is_seed, eligible)
+    chosen = nearest_to_seeds(pages.links, is_seed, eligible)
     known = is_seed[chosen]
     if known.sum() < FEWEST_SEEDS or (~known).sum() < 2:
         return {}
     titles = [pages.titles[page] for page in chosen]
-    votes = ballot(titles, [pages.titles[page] for page in seeds])
+    votes = ballot(chosen, seeds)
     scores = held_out_scores(describe_pages(pages, chosen, is_seed, votes, encode(titles)), known)
 
     # The seeds of the top two levels are easier to recognise than the concepts to be found.
@@ -86,7 +85,7 @@ def held_out_scores(features: csr_array, is_seed: NDArray[np.bool_]) -> Floats:
     return scores / repeats
 
 
-def _nearest_to_seeds(
+def nearest_to_seeds(
     links: csr_array, is_seed: NDArray[np.bool_], eligible: list[int]
 ) -> list[int]:
     """On a large Wikipedia, keep the pages that a short walk from the seeds reaches most."""

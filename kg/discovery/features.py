@@ -34,7 +34,7 @@ def describe_pages(
             np.sqrt((voters + 3 * is_seed.mean()) / (neighbours + 3)),
             _link_measures(pages.links, is_seed.astype(float))[chosen],
             [*map(_title_form, titles)],
-            _letter_case(titles, pages.texts),
+            _letter_case(titles, pages.texts[:: 1 + len(pages) // 50_000]),
         ]
     )
     blocks = [

@@ -52,8 +52,10 @@ def excluded_kind(title: str, text: str, types: Sequence[str]) -> str:
         return kind
     # Wikipedia writes a common noun in lower case, in its title or in its text.
     later = [word for word in heading.split()[1:] if len(word) > 3]
-    if any(word.islower() for word in later) or re.search(
-        rf"\b{re.escape(heading.lower())}|^An? {re.escape(heading)} is an? ", text
+    if (
+        any(word.islower() for word in later)
+        or f" {heading.lower()}" in text
+        or text.startswith((f"A {heading} is a", f"An {heading} is a"))
     ):
         return ""
     return (

@@ -1,20 +1,22 @@
 """The Wikipedia pages in the graph, and the vote among them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from operator import itemgetter
 from typing import NamedTuple
 
 from scipy.sparse import csr_array
 
 from kg.discovery.kinds import excluded_kind
+from kg.discovery.neighbours import NEIGHBOURS, Links, nearest_pages
 from kg.discovery.phrases import sparse_counts
 from kg.graph.connection import Graph
 from kg.progress import track
+from kg.shards import map_shards
 
-NEIGHBOURS = 100
-_PAGES_PER_QUERY = 1000
+MAX_PAGES_FOR_CYPHER = 50_000
+SHARD_SIZE = 500
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,10 @@ class Vote(NamedTuple):
         return f"{count} of its {self.neighbours} nearest pages are {voters_are}, such as {names}"
 
 
+# The votes for some pages, given the accepted ones.
+Ballot = Callable[[list[int], set[int]], list[Vote]]
+
+
 class Verdict(NamedTuple):
     confidence: float
     evidence: list[str]
@@ -71,15 +77,37 @@ def read_pages(graph: Graph) -> Pages:
     return Pages(titles, texts, types, synonyms, links)
 
 
-def vote(graph: Graph, titles: Sequence[str], accepted: Collection[str]) -> list[Vote]:
-    """Each title's vote, in the order given. Any part of the titles can be asked on its own."""
+def choose_ballot(graph: Graph, pages: Pages, scheduler: str | None) -> Ballot:
+    if scheduler or len(pages) > MAX_PAGES_FOR_CYPHER:
+        return partial(vote_in_shards, scheduler, pages)
+    return partial(vote_in_cypher, graph, pages)
+
+
+def vote_in_cypher(graph: Graph, pages: Pages, asked: list[int], accepted: set[int]) -> list[Vote]:
+    voters = [pages.titles[page] for page in sorted(accepted)]
     votes = {}
-    for start in track(range(0, len(titles), _PAGES_PER_QUERY), "Voting"):
+    for shard in track(_shards(asked), "Voting"):
+        titles = [pages.titles[page] for page in shard]
         for row in graph.stream(
-            "discovery/vote",
-            titles=titles[start : start + _PAGES_PER_QUERY],
-            accepted=sorted(accepted),
-            neighbours=NEIGHBOURS,
+            "discovery/vote", titles=titles, accepted=voters, neighbours=NEIGHBOURS
         ):
             votes[row["title"]] = Vote(row["neighbours"], row["voters"])
-    return [votes[title] for title in titles]
+    return [votes[pages.titles[page]] for page in asked]
+
+
+def vote_in_shards(
+    scheduler: str | None, pages: Pages, asked: list[int], accepted: set[int]
+) -> list[Vote]:
+    """The same votes. Workers get the links alone, and need no way into the database."""
+    links, shards = Links(pages.links, pages.links.T.tocsr()), _shards(asked)
+    return [
+        Vote(len(nearest), [pages.titles[page] for page in nearest.tolist() if page in accepted])
+        for found in track(
+            map_shards(nearest_pages, links, shards, scheduler), "Voting", len(shards)
+        )
+        for nearest in found
+    ]
+
+
+def _shards(pages: list[int]) -> list[list[int]]:
+    return [pages[start : start + SHARD_SIZE] for start in range(0, len(pages), SHARD_SIZE)]

@@ -23,7 +23,7 @@ _MARKUP = re.compile(
 )
 _DASH = re.compile(r"(?<=\w)(?:--|[‐‑–]|- (?!and |or |to ))(?=\w)")
 _NOTICE = re.compile(r"(?:©|\bCopyright\b|\([Cc]\) (?:19|20)\d\d).{0,200}$")
-_LATIN = re.compile(r"\b([Ii]n) (?=(?i:vitro|vivo|situ)\b)")
+_LATIN = re.compile(r"\b([Ii]n) (?=(?i:vitro|vivo|situ|silico)\b)")
 _GENUS = re.compile(r"\b([A-Z]\.) (?=[a-z])")  # E. coli
 _TOKEN = re.compile(r"\w+(?:[-/'^=+*.]\w+|\([^\s()]*\)\w*)*|\S")
 _DETERMINERS = frozenset({"the", "a", "an", "these", "this", "their", "its", "our", "some"})

@@ -1,13 +1,10 @@
 """Discovery as Shen et al. (2018, section 2.1) published it: vote, filter, enrich, repeat."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
-from kg.discovery.pages import Pages, Verdict, Vote
-
-Ballot = Callable[[Sequence[str], Collection[str]], list[Vote]]
+from kg.discovery.pages import Ballot, Pages, Verdict
 
 # The paper picks its good types by hand. Here a type is good once most of its pages are in.
 GOOD_TYPE_SHARE = 0.5
@@ -24,7 +21,7 @@ def discover_by_vote(
     while added:
         accepted = seeds | found.keys()
         asked = sorted(waiting & _sharing_a_link(pages, added))
-        votes = ballot([pages.titles[p] for p in asked], [pages.titles[p] for p in accepted])
+        votes = ballot(asked, accepted)
         new = {
             page: Verdict(len(vote.voters) / vote.neighbours, [vote.describe("concepts")])
             for page, vote in zip(asked, votes, strict=True)

@@ -14,7 +14,7 @@ from kg.discovery.calibrated import FEWEST_SEEDS, discover_calibrated
 from kg.discovery.features import Floats
 from kg.discovery.identity import Concept
 from kg.discovery.output import Existing, findings, read_existing, write_concepts
-from kg.discovery.pages import Pages, Verdict, read_pages, vote
+from kg.discovery.pages import Pages, Verdict, choose_ballot, read_pages
 from kg.discovery.seeds import DEFAULT_SEEDS, Seed, read_seeds
 from kg.discovery.shen import discover_by_vote
 from kg.discovery.terms import Term, mine_terms
@@ -117,7 +117,7 @@ def _search(
 ) -> dict[int, Verdict]:
     barred = existing.register.pages_of(existing.corrections.rejected_concepts, pages)
     accepted = existing.register.pages_of(existing.corrections.accepted_concepts, pages)
-    seeds, ballot = (seeds | accepted) - barred, partial(vote, job.graph)
+    seeds, ballot = (seeds | accepted) - barred, choose_ballot(job.graph, pages, job.scheduler)
     if options.method == "shen":
         found = discover_by_vote(pages, seeds, barred, ballot, options.votes)
     else:

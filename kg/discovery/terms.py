@@ -46,7 +46,9 @@ def mine_terms(
     casing = Casing([*titles, *abstracts])
     title_words, abstract_words = [*map(casing.words, titles)], [*map(casing.words, abstracts)]
     phrases = count_phrases(title_words, abstract_words, [k for some in keywords for k in some])
-    terms = _text_terms(phrases, casing)
+    # A few dozen papers give no phrase much evidence, so their best ones pass on less.
+    wanted = min(SMALL_HARVEST, len(titles)) - sum(map(len, keywords))
+    terms = _text_terms(phrases, casing, wanted)
     terms |= _keyword_terms(keywords, phrases, casing, terms)
     for acronym, key in sorted(phrases.expansions.items()):
         if key in terms and acronym not in (terms[key].name, *terms[key].synonyms):
@@ -59,7 +61,7 @@ def mine_terms(
     return [term for term in ranked if distinct[term.id] is term][:limit]
 
 
-def _text_terms(phrases: Phrases, casing: Casing) -> dict[str, Term]:
+def _text_terms(phrases: Phrases, casing: Casing, wanted: int) -> dict[str, Term]:
     papers = ((phrases.in_titles + phrases.in_abstracts) > 0).sum(axis=0)
     titled = (phrases.in_titles > 0).sum(axis=0)
     fewest = max(2, round(math.log10(max(1, phrases.in_titles.shape[0])) ** 2 / 2.5))
@@ -72,9 +74,8 @@ def _text_terms(phrases: Phrases, casing: Casing) -> dict[str, Term]:
     if not names:
         return {}
     scores = termhood(phrases, [*names], [*names.values()])
-    # A few dozen papers give no phrase much evidence, so their best ones pass on less.
-    enough = min(SMALL_HARVEST, phrases.in_titles.shape[0], len(scores))
-    needed = np.clip(np.sort(scores)[-enough], MIN_TERMHOOD / 4, MIN_TERMHOOD)
+    best = np.sort(scores)[::-1][: max(0, wanted)]
+    needed = max(best.min(initial=MIN_TERMHOOD), MIN_TERMHOOD / 4)
     keys = [*phrases.columns]
     terms = {
         keys[column]: Term(
@@ -132,7 +133,8 @@ def _absorb_clippings(terms: dict[str, Term], phrases: Phrases) -> None:
         if column is None or clipped == key or key not in terms:
             continue
         label = " ".join(start)
-        distinctive = len(start) > 1 or (not label[1:].islower() and not label.isalpha())
+        # An ordinary noun means something of its own: "social network" is not its analysis.
+        distinctive = not (start[-1][1:].islower() or start[-1].isalpha())
         share = totals[phrases.columns[key]] / totals[column]
         if distinctive and share >= 0.5 and phrases.whole[column] >= max(2, 0.05 * totals[column]):
             shorter = terms.pop(clipped, None)
@@ -160,9 +162,7 @@ def _keyword_terms(
     users: defaultdict[str, set[int]] = defaultdict(set)
     for paper, given in enumerate(keywords):
         for keyword in given:
-            words = tuple(clean(_BRACKETED_ACRONYM.sub("", keyword)).strip(" .;,").split())
-            if keyword.isupper():
-                words = tuple(map(casing.restore, words))
+            words = _keyword_words(keyword, casing)
             if len(keyword) <= MAX_KEYWORD_LENGTH and not _is_filler(words):
                 key = phrases.key(words)
                 spellings[key][words] += 1
@@ -174,8 +174,7 @@ def _keyword_terms(
         name, papers, everywhere = _best_spelling(given_as), users[key], Counter(given_as)
         if (column := phrases.columns.get(key)) is not None:
             everywhere += phrases.spellings[column]
-            if key in mined:
-                name = tuple(mined[key].name.split())
+            name = tuple(mined[key].name.split()) if key in mined else _best_spelling(everywhere)
             if key in mined or len(name) > 1:
                 start, stop = mentions.indptr[column : column + 2]
                 papers = papers | set(mentions.indices[start:stop].tolist())
@@ -193,6 +192,14 @@ def _keyword_terms(
             [f"a keyword of {len(users[key])} of its {len(papers)} papers"],
         )
     return terms
+
+
+def _keyword_words(keyword: str, casing: Casing) -> Run:
+    """Without the capitals that a vendor gave to the first word, or to all."""
+    text = clean(_BRACKETED_ACRONYM.sub("", keyword)).strip(" .;,").removeprefix("and ")
+    if text.isupper() or text[1:].islower():
+        return tuple(casing.restore(word) if word[0].isupper() else word for word in text.split())
+    return tuple(text.split())
 
 
 def _is_filler(keyword: Run) -> bool:

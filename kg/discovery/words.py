@@ -20,7 +20,14 @@ _LISTS = {
 _WORD = re.compile(r"(?!\d+(?:st|nd|rd|th)\b)(?:\d{1,2}-?)?[^\W\d_][^\W_]*(?:[-/'][^\W_]+)*")
 _ADJECTIVE = re.compile(r"(?:al|ic|ive|ous|ble|ar|ary|ory|less|like|ed|ent|ant|wise|free)$")
 _NAME_PARTICLES = frozenset(
-    {"de", "der", "van", "von", "non", "anti", "in-vitro", "in-vivo", "in-situ"}
+    {
+        "de",
+        "der",
+        "van",
+        "von",
+        "non",
+        "anti",
+    }
 )
 
 
@@ -82,7 +89,7 @@ def role_of(word: str) -> Role:
         return Role.BREAK
     if _is_listed(word, "filler_nouns"):
         return Role.FILLER_NOUN
-    if lower in _NAME_PARTICLES or lower.endswith("'s"):
+    if lower in _NAME_PARTICLES or lower.endswith("'s") or lower.startswith("in-"):
         return Role.MODIFIER
     return _role_by_grammar(word)
 

@@ -10,7 +10,7 @@ from kg.api.corrections import correct
 from kg.api.discovery import discover, discovered, propose_terms
 from kg.api.importing import import_files
 from kg.discovery import stage
-from kg.discovery.pages import vote
+from kg.discovery.pages import read_pages, vote_in_cypher, vote_in_shards
 from kg.errors import NothingToDoError
 from kg.pipeline import run_stage
 from kg.stages import read_states
@@ -76,7 +76,7 @@ def repeat_stale(workspace):
     run_stage(workspace, "discover", msgspec.json.decode(stored, type=stage.Options))
 
 
-def test_the_cypher_vote_equals_milne_and_wittens_formula(workspace, load):
+def test_both_votes_equal_milne_and_wittens_formula(workspace, load):
     chance = random.Random(0)
     titles = [f"P{number:03}" for number in range(130)]
     links = {t: set(chance.sample(titles, chance.randint(0, 40))) - {t} for t in titles}
@@ -88,7 +88,10 @@ def test_the_cypher_vote_equals_milne_and_wittens_formula(workspace, load):
         return math.log(larger / len(inward[one] & inward[other])) / math.log(130 / smaller)
 
     accepted = set(titles[::3])
-    for title, found in zip(titles, vote(workspace.graph, titles, accepted), strict=True):
+    question = (read_pages(workspace.graph), list(range(130)), set(range(0, 130, 3)))
+    votes = vote_in_cypher(workspace.graph, *question)
+    assert vote_in_shards(None, *question) == votes
+    for title, found in zip(titles, votes, strict=True):
         near = [other for other in titles if other != title and inward[other] & inward[title]]
         nearest = sorted(near, key=lambda other: (distance(title, other), other))[:100]
         assert found == (len(nearest), [other for other in nearest if other in accepted])

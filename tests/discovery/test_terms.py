@@ -121,3 +121,12 @@ def test_any_text_gives_distinct_named_terms(papers):
     terms = mine_terms(*zip(*papers * 2, strict=True))
     assert len({term.id for term in terms}) == len(terms)
     assert all(term.id != "term:" and 0 < term.confidence <= 1 for term in terms)
+
+
+def test_a_clipped_name_merges_and_an_ordinary_phrase_does_not():
+    titles = ["On the AdS/CFT correspondence", "On social network analysis"] * 12
+    titles += ["Tests in AdS/CFT", "Trust in social networks"] * 6
+    terms = {t.name: t.synonyms for t in mine_terms(titles, [""] * 36, [[]] * 36)}
+    assert terms["AdS/CFT correspondence"] == ["AdS/CFT"]
+    assert terms["social network analysis"] == []
+    assert "AdS/CFT" not in terms
