@@ -13,13 +13,14 @@ PAPERS = 600
 YEARS = range(2005, 2025)
 THESAURUS = "https://example.org/demo/"
 TITLES = (
-    "{Topic}: evidence on {a} and {b}",
+    "{Topic}: evidence on {a} and {c}",
     "The role of {a} in {topic}",
     "{Topic} and {other}: a study of {a}",
     "Measuring {a} and {b} in {topic}",
-    "Rethinking {topic} through {a}",
+    "Rethinking {topic} through {a} and {c}",
     "What {a} can tell us about {topic}",
 )
+SETTINGS = ("", " at three sites", " over a decade", ", revisited", " in practice", " at scale")
 OPENINGS = (
     "{Topic} is an open problem in {field}.",
     "Work on {parent} has paid little attention to {topic}.",
@@ -161,4 +162,4 @@ def _text(
         )
 
     sentences = map(fill, (OPENINGS, FINDINGS, FINDINGS, CLOSINGS))
-    return {"title": fill(TITLES), "abstract": " ".join(sentences)}
+    return {"title": fill(TITLES) + random.choice(SETTINGS), "abstract": " ".join(sentences)}

@@ -3,5 +3,5 @@ MATCH (:Concept {id: $id})-[edge:BROADER|CHILD_OF]->(other)
 WHERE other.deprecated IS NULL AND other.merged_into IS NULL AND other.rejected IS NULL
 WITH other, edge ORDER BY type(edge)
 WITH other, head(collect(edge)) AS edge
-RETURN other.id AS id, other.name AS name, coalesce(edge.kind, 'thesaurus') AS detail, edge.score AS score
+RETURN other.id AS id, other.name AS name, coalesce(edge.kind, 'given') AS detail, edge.score AS score
 ORDER BY type(edge), detail, score DESC, name LIMIT $limit

@@ -1,0 +1,169 @@
+"""Time and peak memory of each stage on generated corpora, and the ratios between them.
+
+python -m benchmarks.scale [--papers 21000 210000 2100000] [--pages 300000]
+"""
+
+import argparse
+import csv
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+
+from benchmarks import generate
+from kg.graph import install
+from kg.graph.connection import Address, Graph
+from kg.graph.server import JAVA_FLAGS, USER
+from kg.workspace import Workspace
+
+OFFLINE_FILES = {
+    "--nodes=Paper": ["id:ID", "title", "year:int"],
+    "--nodes=Author": ["id:ID", "name"],
+    "--nodes=Venue": ["id:ID", "name"],
+    "--nodes=Concept": ["id:ID", "name"],
+    **{
+        f"--relationships={kind}": [":START_ID", ":END_ID"]
+        for kind in ("WROTE", "PUBLISHED_IN", "HAS_SUBJECT", "CITES")
+    },
+}
+
+
+@contextmanager
+def started(home: Path) -> Iterator[Workspace]:
+    with Workspace(home) as workspace:
+        try:
+            workspace.connect(create=True)
+            yield workspace
+        finally:
+            workspace.close()
+            workspace.server.stop()
+
+
+def measure(workspace: Workspace, label: str, *arguments: object) -> float:
+    command = [sys.executable, "-m", "kg", "--home", workspace.home, *arguments]
+    server = workspace.server.process()
+    assert server
+    begun = time.perf_counter()
+    process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
+    peaks = (0, 0, 0)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            python = sum(p.memory_info().rss for p in (process, *process.children(recursive=True)))
+            neo4j = server.memory_info().rss
+            peaks = tuple(map(max, peaks, (python, neo4j, python + neo4j)))
+        time.sleep(0.2)
+    seconds = time.perf_counter() - begun
+    if process.returncode:
+        sys.exit(f"{label} failed")
+    memory = "Python {:.1f} GB, Neo4j {:.1f} GB, together {:.1f} GB".format(
+        *(p / 1e9 for p in peaks)
+    )
+    print(f"  {label:16} {seconds:6.0f} s   {memory}", flush=True)
+    return seconds
+
+
+def offline_import(folder: Path, corpus: Path) -> float:
+    """Neo4j's own importer on the same nodes and edges, and then kg's constraints."""
+    paths = {flag: folder / f"{flag.partition('=')[2]}.csv" for flag in OFFLINE_FILES}
+    with ExitStack() as stack:
+        writers = [csv.writer(stack.enter_context(p.open("w", newline=""))) for p in paths.values()]
+        for writer, header in zip(writers, OFFLINE_FILES.values(), strict=True):
+            writer.writerow(header)
+        papers, authors, venues, concepts, wrote, published, subjects, cites = writers
+        concepts.writerows(
+            (f"{generate.SCHEME}{n}", x) for n, x in enumerate(generate.concept_names())
+        )
+        people, journals = {}, {}
+        for paper in map(json.loads, stack.enter_context(corpus.open())):
+            id, by = paper["id"], {author["id"]: author["name"] for author in paper["authors"]}
+            people.update(by)
+            journals[paper["venue"]["id"]] = paper["venue"]["name"]
+            papers.writerow((id, paper["title"], paper["year"]))
+            published.writerow((id, paper["venue"]["id"]))
+            wrote.writerows((author, id) for author in by)
+            subjects.writerows((id, subject) for subject in paper["subjects"])
+            cites.writerows((id, cited) for cited in paper["references"])
+        authors.writerows(people.items())
+        venues.writerows(journals.items())
+    server = Workspace(folder / "offline").server
+    (server.folder / "conf").mkdir(parents=True)
+    (server.folder / "conf" / "neo4j.conf").touch()
+    java = [install.java(), *JAVA_FLAGS, "-cp", os.pathsep.join(map(str, install.neo4j_jars()))]
+    tool = ["org.neo4j.cli.AdminTool", "database", "import", "full", "neo4j"]
+    begun = time.perf_counter()
+    subprocess.run(
+        [*java, *tool, *(f"{flag}={path}" for flag, path in paths.items())],
+        env={
+            **os.environ,
+            "NEO4J_HOME": str(server.folder),
+            "NEO4J_CONF": str(server.folder / "conf"),
+        },
+        cwd=folder,
+        stdout=subprocess.DEVNULL,
+        check=True,
+    )
+    seconds = time.perf_counter() - begun
+    graph = Graph.connect(Address(server.start().uri, USER, server.password, "neo4j"))
+    try:
+        begun = time.perf_counter()
+        for label in ("Paper", "Author", "Venue", "Concept"):
+            graph.driver.execute_query(f"CREATE CONSTRAINT FOR (n:{label}) REQUIRE n.id IS UNIQUE")
+        return seconds + time.perf_counter() - begun
+    finally:
+        graph.close()
+        server.stop()
+
+
+def run_papers(folder: Path, size: int) -> float:
+    print(f"{size:,} papers", flush=True)
+    vocabulary, corpus, more = (folder / name for name in ("v.tsv", "papers.jsonl", "more.jsonl"))
+    generate.write_vocabulary(vocabulary)
+    generate.write_lines(corpus, generate.papers(0, size, size))
+    generate.write_lines(more, generate.papers(size, size // 100, size))
+    with started(folder / "kg") as workspace:
+        total = importing = measure(workspace, "import", "import", vocabulary, corpus)
+        for stage in ("tag", "build-hierarchy", "embed"):
+            total += measure(workspace, stage, stage)
+        update = measure(workspace, "1% more", "run", more)
+    offline = offline_import(folder, corpus)
+    print(f"  in all {total:.0f} s; 1% more costs {update / total:.1%} of that")
+    print(f"  import takes {importing / offline:.1f} times the offline importer's {offline:.0f} s")
+    return total
+
+
+def run_pages(folder: Path, count: int) -> None:
+    print(f"{count:,} pages", flush=True)
+    generate.write_lines(folder / "pages.jsonl", generate.pages(count))
+    (folder / "seeds.tsv").write_text("\n".join(["title", *generate.seed_titles(count)]))
+    with started(folder / "kg") as workspace:
+        measure(workspace, "import", "import", folder / "pages.jsonl")
+        measure(workspace, "discover", "discover", "--seeds", folder / "seeds.tsv")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--papers", type=int, nargs="*", default=[21_000, 210_000, 2_100_000])
+    parser.add_argument("--pages", type=int, default=300_000)
+    arguments = parser.parse_args()
+    os.environ.pop("NEO4J_URI", None)
+    previous = None
+    for size in arguments.papers:
+        with TemporaryDirectory() as folder:
+            total = run_papers(Path(folder), size)
+        if previous:
+            print(f"  {total / previous:.1f} times the size before", flush=True)
+        previous = total
+    if arguments.pages:
+        with TemporaryDirectory() as folder:
+            run_pages(Path(folder), arguments.pages)
+
+
+if __name__ == "__main__":
+    main()

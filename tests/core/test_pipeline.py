@@ -1,0 +1,153 @@
+"""The whole pipeline on the demo, undisturbed and with faults in the middle of each stage."""
+
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from kg.api import overview
+from kg.api.importing import import_demo, import_files, remove_files
+from kg.graph.connection import Graph
+from kg.stages import STAGES
+from kg.workspace import Workspace
+
+# Runs kg, which signals itself after the given write.
+SIGNAL_AFTER_WRITE = """
+import os, sys
+from kg.cli.app import main
+from kg.graph.connection import Graph
+
+signal, trigger, *arguments = sys.argv[1:]
+write = Graph.write
+
+def write_then_signal(self, name, /, **parameters):
+    rows = write(self, name, **parameters)
+    if name == trigger:
+        os.kill(os.getpid(), int(signal))
+    return rows
+
+Graph.write = write_then_signal
+main(arguments)
+"""
+# The query with which each stage writes its main output.
+MAIN_WRITE = {
+    "discover": "discovery/write",
+    "tag": "tagging/write",
+    "hierarchy": "hierarchy/write_edges",
+    "embed": "embedding/write",
+}
+
+
+@pytest.fixture(scope="module")
+def undisturbed(module_workspace, snapshot):
+    import_demo(module_workspace)
+    overview.run(module_workspace)
+    return snapshot()
+
+
+def signalled(home, signal, trigger, *arguments):
+    command = [sys.executable, "-c", SIGNAL_AFTER_WRITE, str(int(signal)), trigger]
+    return subprocess.run([*command, "--home", home, *arguments], capture_output=True, text=True)
+
+
+def status_of(cli, name):
+    return next(r["value"] for r in cli("status", "--format", "json").rows if r["name"] == name)
+
+
+def test_the_demo_shows_every_stage(undisturbed, cli):
+    result = cli("demo")
+    assert result.code == 0 and "invented" in result.out
+    assert [status_of(cli, stage) for stage in STAGES] == ["current"] * 4
+    sources = {row["source"] for row in cli("export", "concepts", "--format", "json").rows}
+    assert sources == {"vocabulary", "seed", "wikipedia"}
+    shown = {(r["section"], r["name"]) for r in cli("show", "FLOODING", "--format", "json").rows}
+    assert {("concept", "Flood"), ("children", "Flash flood")} <= shown
+    assert {"definition", "related", "papers", "authors", "venues"} <= {part for part, _ in shown}
+    assert "Did you mean: Biodiversity" in cli("show", "biodiversty").err
+
+
+@pytest.mark.parametrize(
+    "export, header",
+    [
+        ("tags", "paper\tconcept\tscore\n"),
+        ("hierarchy", "child\tparent\tkind\tscore\n"),
+        ("vectors", "concept\td0\td1\t"),
+        ("concepts", "concept\tname\tlevel\tpapers\tsource\n"),
+    ],
+)
+def test_exports_have_their_columns(undisturbed, cli, export, header):
+    text = cli("export", export).out
+    assert text.startswith(header) and text.count("\n") > 20
+
+
+def test_a_query_cannot_write(undisturbed, cli):
+    assert "only read queries" in cli("query", "MATCH (n) DETACH DELETE n").err
+    assert cli("query", "MATCH (p:Paper) RETURN count(p) AS n", "--format", "json").rows == [
+        {"n": 600}
+    ]
+
+
+@pytest.mark.parametrize("command", [["--help"], ["similar", "Flood"], ["show", "Flood"]])
+def test_quick_commands_load_no_heavy_library(undisturbed, home, command):
+    python = [sys.executable, "-X", "importtime", "-m", "kg", "--home", home]
+    imports = subprocess.run([*python, *command], capture_output=True, text=True, check=True).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+    assert "typer" in loaded and not loaded & {"torch", "sklearn", "gensim", "numba"}
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_kg_is_killed_in_a_stage(undisturbed, home, cli, snapshot, stage):
+    command = STAGES[stage].command.split()[1]
+    assert signalled(home, signal.SIGKILL, MAIN_WRITE[stage], command).returncode == -signal.SIGKILL
+    assert status_of(cli, stage) == "unfinished"
+    assert "did not finish" in cli("show", "Flood").err
+    assert cli("run").code == 0
+    assert snapshot() == undisturbed
+
+
+def test_neo4j_is_killed_in_each_stage(undisturbed, home, cli, snapshot, monkeypatch):
+    server = Workspace(home).server
+    if not server.process():
+        pytest.skip("The server is not kg's to kill.")
+    write = Graph.write
+    for stage, trigger in MAIN_WRITE.items():
+
+        def write_then_kill(self, name, /, trigger=trigger, **parameters):
+            rows = write(self, name, **parameters)
+            if name == trigger:
+                process = server.process()
+                process.kill()
+                process.wait()
+            return rows
+
+        with monkeypatch.context() as patched:
+            patched.setattr(Graph, "write", write_then_kill)
+            result = cli(STAGES[stage].command.split()[1])
+        assert result.code == 1 and "does not answer" in result.err
+        assert status_of(cli, stage) == "unfinished"
+        assert cli("run").code == 0
+    assert snapshot() == undisturbed
+
+
+@pytest.mark.parametrize(
+    "sent, trigger",
+    [(signal.SIGINT, "ingest/write_papers"), (signal.SIGKILL, "ingest/link_concepts")],
+)
+def test_an_import_is_interrupted(
+    undisturbed, module_workspace, home, cli, snapshot, sent, trigger
+):
+    remove_files(module_workspace, [module_workspace.demo])
+    result = signalled(home, sent, trigger, "demo")
+    assert result.returncode in (130, -signal.SIGKILL) and "Traceback" not in result.stderr
+    assert "unfinished" in cli("status").out
+    assert cli("demo").code == 0
+    assert snapshot() == undisturbed
+
+
+def test_own_records_never_mix_with_the_demo(undisturbed, module_workspace, cli, jsonl, cypher):
+    import_files(module_workspace, [jsonl("mine.jsonl", {"title": "Mine"})])
+    assert cypher("MATCH (p:Paper) RETURN p.title AS title") == [{"title": "Mine"}]
+    assert "--home" in cli("demo").err
+    assert cli("run").code == 0
+    assert cypher("MATCH (c:Concept) RETURN c") == []
