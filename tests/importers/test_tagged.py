@@ -168,7 +168,8 @@ def test_pubmed_xml_and_medline_agree(read):
       <Abstract><AbstractText>One.</AbstractText><AbstractText>Two.</AbstractText></Abstract>
       <AuthorList><Author><LastName>Doe</LastName><ForeName>Jane</ForeName><AffiliationInfo>
         <Affiliation>Example University, Oslo, Norway. jd@example.org</Affiliation>
-        </AffiliationInfo></Author><Author><CollectiveName>Soil Group</CollectiveName></Author></AuthorList></Article>
+        </AffiliationInfo></Author>
+        <Author><CollectiveName>Soil Group</CollectiveName></Author></AuthorList></Article>
       <MeshHeadingList><MeshHeading><DescriptorName UI="D012987">Soil</DescriptorName></MeshHeading>
       </MeshHeadingList></MedlineCitation><PubmedData><ReferenceList><Reference><ArticleIdList>
         <ArticleId IdType="doi">10.1/cited</ArticleId></ArticleIdList></Reference></ReferenceList>
