@@ -44,7 +44,7 @@ def train_gcn(corpus: Corpus, seed: int, epochs: int | None = None) -> Gcn:
     contexts = csr_array(hstack([averaging(ppmi(together)), averaging(word_contexts)]))
     # A concept on many papers has a surer context, and so teaches more.
     weights = np.minimum(papers_of.counts, 30) ** 0.5 * (np.diff(contexts.indptr) > 0)
-    teachers = np.count_nonzero(weights)
+    teachers = int(np.count_nonzero(weights))
     steps = epochs * math.ceil(teachers / _BATCH) if epochs else min(STEPS, teachers)
     batches = (
         rng.choice(len(weights), min(_BATCH, teachers), replace=False, p=weights / weights.sum())
