@@ -68,7 +68,9 @@ def against_labels(workspace: Workspace, output: Path | None) -> None:
         f"{kept['acceptable'].mean():.1%} of those are acceptable"
     )
     if output:
-        edges.sample(SAMPLE, random_state=0).to_csv(output / "hepth-sample.tsv", sep="\t", index=False)
+        edges.sample(SAMPLE, random_state=0).to_csv(
+            output / "hepth-sample.tsv", sep="\t", index=False
+        )
 
 
 def measure(case: str, folder: Path, output: Path | None) -> None:

@@ -71,7 +71,9 @@ def evaluate_hierarchy(
     figures = shape(edges, given, {concept for concept in papers if papers[concept]})
     if truth:
         figures |= agreement(edges, truth, {c for c in papers if papers[c] >= min_papers})
-    return pd.DataFrame({"measure": list(figures), "value": pd.Series(figures.values(), dtype=object)})
+    return pd.DataFrame(
+        {"measure": list(figures), "value": pd.Series(figures.values(), dtype=object)}
+    )
 
 
 def _gold_pairs(path: Path, concepts: Concepts) -> list[Pair]:

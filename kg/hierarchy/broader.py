@@ -14,7 +14,7 @@ Finding = tuple[Pair, str]
 # "social security" a kind of "securities".
 MIN_LIKENESS_BY_NAME = 0.6
 MIN_LIKENESS_FAR = 0.4
-_CATCH_ALL = 20
+_CATCH_ALL = 40
 MIN_LIKENESS_BY_STATEMENT = 0.3
 _MIN_STATEMENTS = 2
 _CONTINENTS = ("Europe", "Asia", "Africa", "Latin America", "North America", "Oceania")
@@ -47,7 +47,9 @@ def _by_name(material: Material) -> Iterator[Finding]:
     for child, parents in enumerate(candidates):
         closeness = {parent: _closeness(material, child, parent) for parent in parents}
         # Of namesakes, such as "Indian" and "Indians", only the closest is meant.
-        ranked = sorted(sorted(parents), key=lambda parent: (closeness[parent], material.papers[parent]))
+        ranked = sorted(
+            sorted(parents), key=lambda parent: (closeness[parent], material.papers[parent])
+        )
         ranked = list({index.words[parent]: parent for parent in ranked}.values())
         chosen = [parent for parent in ranked if closeness[parent] >= MIN_LIKENESS_BY_NAME]
         # With nothing better a farther parent will do, but not a catch-all such as "theory".

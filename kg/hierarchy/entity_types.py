@@ -19,7 +19,7 @@ _EXAMPLES = {
     "": "theory policy law process model system effect property behaviour economy equation study",
 }
 _ENDINGS = {
-    "disease": ("itis", "emia", "algia", "noma", "rrhage"),
+    "disease": ("itis", "emia", "algia", "noma", "rrhage", "opathy", "phrenia", "diabetes"),
     "procedure": ("ectomy", "plasty", "scopy", "therapy"),
 }
 _TYPES = list(_EXAMPLES)

@@ -49,9 +49,7 @@ def read_material(
     )
 
 
-def read_overlaps(
-    graph: Graph, concepts: Concepts, min_coverage: float
-) -> dict[Pair, Overlap]:
+def read_overlaps(graph: Graph, concepts: Concepts, min_coverage: float) -> dict[Pair, Overlap]:
     overlaps = {}
     for row in graph.stream(
         "hierarchy/relative_coverage",

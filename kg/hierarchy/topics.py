@@ -15,8 +15,8 @@ from kg.hierarchy.names import denies
 MIN_COVERAGE = 0.02
 STRONG_SCORE = 0.55
 _SOUND_SCORE = 0.38
-_MIN_SCORE_NEAR_TOP = 0.24
-_MIN_SCORE = 0.19
+_MIN_SCORE = 0.17
+_FLOOR, _FLOOR_NEAR_TOP = 0.4, 0.5  # as shares of the median score
 _MIN_SHARED = 2.5
 _DOUBT = 3  # papers' worth of scepticism, which shrinks a coverage that rests on few
 _MIN_RATIO = 1.5
@@ -62,8 +62,12 @@ class Topics:
             | {m for m in mentioned if material.likeness(concept, m) >= _MIN_FAMILY_LIKENESS}
             for concept, mentioned in enumerate(self.mentions)
         ]
-        members, heads = zip(*((c, h) for c, heads in enumerate(families) for h in heads), strict=True)
-        belongs = sparse.csr_array((np.ones(len(heads), np.float32), (members, heads)), (size, size))
+        members, heads = zip(
+            *((c, h) for c, heads in enumerate(families) for h in heads), strict=True
+        )
+        belongs = sparse.csr_array(
+            (np.ones(len(heads), np.float32), (members, heads)), (size, size)
+        )
         self.breadth = np.bincount((material.labels @ belongs).indices, minlength=size)
         self.relatives = Counter(head for c, head in zip(members, heads, strict=True) if c != head)
         # As if a family's members fell on the child's papers independently.
@@ -77,21 +81,24 @@ class Topics:
         """The broadest children first, so that the tree grows from the top; the best first."""
         fields = field_edges(self.material)
         order = np.argsort(-self.breadth, kind="stable")[: np.count_nonzero(self.breadth)].tolist()
-        for rank, child in enumerate(order):
-            offers = [
-                self._weigh(child, parent)
-                for parent in self._candidates(child)
-                if self._suits(child, parent)
-            ]
-            best = sorted(offers, key=lambda edge: (-edge.score, edge.parent))[:_OFFERS]
+        offers = [self._offers(child) for child in order]
+        # Scores run higher in a corpus of a few narrow subjects, so the floor follows them.
+        usual = np.median([best[0].score for best in offers if best] or [0])
+        for rank, (child, best) in enumerate(zip(order, offers, strict=True)):
+            # The broadest concepts are better as roots than under a weak parent.
+            share = _FLOOR_NEAR_TOP if rank < 2 * math.sqrt(len(order)) else _FLOOR
+            floor = max(_MIN_SCORE, share * usual)
             # A field is a safe parent, so only a sound edge comes before it.
             yield from (edge for edge in best if edge.score >= _SOUND_SCORE)
             yield from fields.pop(child, ())
-            # The broadest concepts are better as roots than under a weak parent.
-            floor = _MIN_SCORE_NEAR_TOP if rank < 2 * math.sqrt(len(order)) else _MIN_SCORE
             yield from (edge for edge in best if floor <= edge.score < _SOUND_SCORE)
         for edges in fields.values():
             yield from edges
+
+    def _offers(self, child: int) -> list[Edge]:
+        parents = (parent for parent in self._candidates(child) if self._suits(child, parent))
+        offers = (self._weigh(child, parent) for parent in parents)
+        return sorted(offers, key=lambda edge: (-edge.score, edge.parent))[:_OFFERS]
 
     def _candidates(self, child: int) -> set[int]:
         breadth, papers = self.breadth[child], self.material.papers[child]
@@ -113,9 +120,9 @@ class Topics:
             return False
         if of_child and self.genera[child] & self.genera[parent]:
             return False  # two forms of arthritis stay side by side
-        if of_child == "disease" or of_parent in _WHOM_AND_WHERE:
-            return of_child == of_parent
-        return True
+        if of_child == "disease":  # which often just accompanies another
+            return of_parent == "disease" and self.coverage[child][parent] >= 0.5
+        return of_parent not in _WHOM_AND_WHERE or of_child == of_parent
 
     def _weigh(self, child: int, parent: int) -> Edge:
         material = self.material

@@ -67,7 +67,12 @@ def test_seeds_are_the_top_two_levels(workspace, cypher, cli):
     cypher("MATCH (c {name: 'Astronomy'}) SET c.seed_level = 1, c.seed_parents = ['term:Physics']")
     cli("build-hierarchy")
     found = levels(cypher)
-    assert [found[name] for name in ("Physics", "Astronomy", "galaxy", "dwarf galaxy")] == [0, 1, 2, 3]
+    assert [found[name] for name in ("Physics", "Astronomy", "galaxy", "dwarf galaxy")] == [
+        0,
+        1,
+        2,
+        3,
+    ]
 
 
 def test_tree_explanations_and_a_gold_table(built, cli, tmp_path):

@@ -32,9 +32,7 @@ def equation_3(weights, min_coverage):
     merged=st.dictionaries(st.sampled_from("de"), st.sampled_from("abc")),
     min_coverage=st.sampled_from([0, 0.35]),
 )
-def test_cypher_equals_brute_force(
-    module_workspace, cypher, subjects, tags, merged, min_coverage
-):
+def test_cypher_equals_brute_force(module_workspace, cypher, subjects, tags, merged, min_coverage):
     cypher("MATCH (n:Paper|Concept) DETACH DELETE n")
     cypher(
         """FOREACH (id IN $concepts | CREATE (:Concept {id: id, name: id, merged_into: $merged[id]}))
