@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from kg.exports.files import one_line
 from kg.web.models import Map, Year
@@ -70,7 +70,7 @@ def _year_bars(series: Series, share: bool) -> bytes:
             twin.plot(*_shares(series), color=_ORANGE, marker="o", markersize=2.5, linewidth=1.5)
             twin.set_ylim(0, 1.05 * max(_shares(series)[1], default=0) or 1)
             twin.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-            twin.yaxis.set_major_formatter(PercentFormatter(1))
+            twin.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
             twin.tick_params(axis="y", colors=_ORANGE)
     return svg.getvalue()
 
@@ -108,7 +108,7 @@ def concept_map(found: Map) -> bytes:
         placed: list[Any] = []
         for point in points[: 8 * _LABELS]:
             name = shorten(one_line(point.name), 32, placeholder="…")
-            backing = {"color": "white", "alpha": 0.62, "boxstyle": "round,pad=0.12", "lw": 0}
+            backing = {"color": "white", "alpha": 0.5, "boxstyle": "round,pad=0.12", "lw": 0}
             label = axes.text(
                 point.x,
                 point.y,

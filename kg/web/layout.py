@@ -37,7 +37,7 @@ def project(vectors: NDArray[np.float32]) -> NDArray[np.float64]:
     if len(vectors) < 4 or not np.ptp(vectors, axis=0).any():
         angles = np.linspace(0, 2 * np.pi, len(vectors), endpoint=False)
         return np.column_stack([np.cos(angles), np.sin(angles)]).round(4)
-    perplexity = min(30, len(vectors) / 4)
+    perplexity = min(30, len(vectors) / 2.5)
     places = TSNE(perplexity=perplexity, metric="cosine", random_state=0).fit_transform(vectors)
     places = places.astype(np.float64) - (places.max(axis=0) + places.min(axis=0)) / 2
     return (places / np.abs(places).max(axis=0).clip(1e-9)).round(4)

@@ -26,6 +26,7 @@ Filter = Annotated[str, Query(max_length=200)]
 Limit = Annotated[int, Query(ge=1, le=500)]
 _MOST_RELATIVES = 24
 _RISING = 8
+_LEAST_COSINE = 0.1  # a small graph has fewer related concepts than a list has room for
 
 router = APIRouter(prefix="/api", tags=["Explorer"])
 
@@ -59,6 +60,7 @@ def concept(edition: Current, id: Id, limit: Limit = 10) -> models.Concept:
         name: edition.read(f"show/{name}", id=found.id, limit=limits.get(name, limit))
         for name in LISTS
     }
+    lists["related"] = [row for row in lists["related"] if row["score"] >= _LEAST_COSINE]
     page = more["page"] and quote(more["page"].replace(" ", "_"), safe="()_,")
     return models.Concept.model_validate(
         about

@@ -42,7 +42,8 @@ def test_concept(api):
         3,
     )
     assert tax["wikipedia"] == "https://en.wikipedia.org/wiki/Tax"
-    assert (names(tax["parents"]), names(tax["related"])) == (["Economy"], ["Climate", "El Niño"])
+    assert names(tax["parents"]) == ["Economy"]
+    assert names(api("concept", id="Carbon tax")["related"]) == ["Climate"]
     assert tax["years"][-1] == {"year": 2000, "papers": 1, "share": 1 / 3}
 
 
