@@ -62,6 +62,7 @@ class Groups:
 
     def add(self, claim: Claim[Paper]) -> tuple[Group, bool]:
         """The claim's group, and whether the claim made a new paper of it."""
+        claim = self._without_borrowed_doi(claim)
         sharing = {
             self._by_id[id].survivor for id in claim.record.ids.values() if id in self._by_id
         }
@@ -79,6 +80,24 @@ class Groups:
             group, is_new = _unite({group, twin}), False
         self._index(group)
         return group, is_new
+
+    def _without_borrowed_doi(self, claim: Claim[Paper]) -> Claim[Paper]:
+        """A supplement's abstracts, or a review's editions, can be several papers with one DOI."""
+        paper = claim.record
+        holder = self._by_id.get(paper.ids.get("doi", ""))
+        if not holder or own_id(paper) == paper.ids["doi"]:
+            return claim
+        held = _ids_by_kind(holder.survivor)
+        differing = {
+            kind for kind in paper.ids.keys() & held.keys() if paper.ids[kind] not in held[kind]
+        }
+        # PubMed deletes its duplicates. Vendors keep theirs, so there the title must differ too.
+        if "pmid" not in differing and (
+            differing <= {"id"} or _have_like_titles(paper, holder.survivor.paper)
+        ):
+            return claim
+        ids = paper.ids | {"doi": f"{paper.ids['doi']} {own_id(paper)}"}
+        return replace(claim, record=replace(paper, ids=ids))
 
     def _index(self, group: Group) -> None:
         self._by_id.update(dict.fromkeys(group.ids, group))
@@ -121,11 +140,9 @@ class IdMaker:
 
 def renumbered(paper: Paper, holder: Paper) -> Paper | None:
     """The record under an id of its own, if its id is a row number that another paper holds."""
-    mine, theirs = set(keys.words(paper.title)), set(keys.words(holder.title))
-    shared_ids = paper.ids.items() & holder.ids.items()
-    if len(shared_ids) > 1 or len(mine & theirs) >= 0.7 * min(len(mine), len(theirs)):
+    if len(paper.ids.items() & holder.ids.items()) > 1 or _have_like_titles(paper, holder):
         return None
-    suffix = keys.digest(" ".join(sorted(mine)).encode())[:8]
+    suffix = keys.digest(keys.name_key(paper.title).encode())[:8]
     return replace(paper, ids=paper.ids | {"id": f"{paper.ids['id']}@{suffix}"})
 
 
@@ -185,3 +202,8 @@ def _ids_by_kind(group: Group) -> dict[str, set[str]]:
             if kind != MADE_UP:
                 ids[kind].add(id)
     return ids
+
+
+def _have_like_titles(one: Paper, other: Paper) -> bool:
+    mine, theirs = set(keys.words(one.title)), set(keys.words(other.title))
+    return len(mine & theirs) >= 0.7 * min(len(mine), len(theirs))

@@ -22,6 +22,7 @@ from kg.progress import step, track
 from kg.stages import touch
 
 BATCH_RECORDS = 4_000
+RESAMPLE_RECORDS = 1_000
 LONGEST_ID = 1_000  # Neo4j's index keys end at 8 kB
 
 
@@ -56,6 +57,9 @@ class Importer:
         except InputError as error:
             report.error = str(error)
         self._flush(batches, report)
+        self._papers.wait()
+        if report.outcomes["new"] >= RESAMPLE_RECORDS:
+            self._graph.write("ingest/resample")
         if not (report.records or report.error or report.may_be_empty):
             report.is_empty = not report.outcomes
             report.error = f"{source.name} gave no records (read as {source.format})."

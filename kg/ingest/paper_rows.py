@@ -62,7 +62,7 @@ def _properties(paper: Paper) -> dict[str, Any]:
         "title": paper.title,
         "abstract": paper.abstract,
         "year": paper.year,
-        "doi": paper.ids.get("doi", "").removeprefix("doi:"),
+        "doi": paper.ids.get("doi", "").removeprefix("doi:").partition(" ")[0],
         "type": paper.type,
         "volume": paper.volume,
         "page": paper.page,

@@ -1,8 +1,9 @@
 """Writes papers, a batch a transaction."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Collection, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property, partial
 
 import msgspec
 
@@ -11,6 +12,7 @@ from kg.importers.records import Paper
 from kg.ingest.changes import Changes
 from kg.ingest.claims import Claim, decode, distinct, origin
 from kg.ingest.identity import Group, Groups, regroup, renumbered, title_key_of
+from kg.ingest.paper_batch import PaperBatch
 from kg.ingest.paper_rows import paper_row
 from kg.ingest.subjects import SubjectIndex
 
@@ -18,9 +20,14 @@ REFRESH_BATCH = 2_000
 
 
 class PaperWriter:
+    """Neo4j writes one batch while the next is prepared: call `wait` after the last `add`."""
+
     def __init__(self, graph: Graph, changes: Changes) -> None:
         self._graph = graph
         self._changes = changes
+        self._background = ThreadPoolExecutor(1)
+        self._writing: Future[None] | None = None
+        self._keys_in_flight: set[str | None] = set()
 
     @cached_property
     def subjects(self) -> SubjectIndex:
@@ -69,11 +76,24 @@ class PaperWriter:
                 self._write(outdated, gone)
                 outdated, gone = [], []
         self._write(outdated, gone)
+        self.wait()
 
-    def _stored_groups(self, claims: Sequence[Claim[Paper]]) -> Iterable[Group]:
+    def wait(self) -> None:
+        """Until the last batch is in the graph."""
+        writing, self._writing, self._keys_in_flight = self._writing, None, set()
+        if writing:
+            writing.result()
+
+    def _stored_groups(self, claims: Sequence[Claim[Paper]]) -> list[Group]:
         ids = distinct(id for claim in claims for id in claim.record.ids.values())
         title_keys = distinct(filter(None, (title_key_of(claim.record) for claim in claims)))
-        return map(_group, self._graph.read("ingest/find_papers", ids=ids, title_keys=title_keys))
+        find = partial(self._graph.read, "ingest/find_papers", ids=ids, title_keys=title_keys)
+        if self._keys_in_flight.isdisjoint(ids + title_keys):
+            found = find()
+            if self._keys_in_flight.isdisjoint(stored["id"] for stored in found):
+                return list(map(_group, found))
+        self.wait()
+        return list(map(_group, find()))
 
     def _write(self, groups: list[Group], gone: Sequence[str] = ()) -> set[Group]:
         """Return the groups whose content, not just origin, changed."""
@@ -88,14 +108,12 @@ class PaperWriter:
             self._changes.announce("papers")
         if replaced:
             self._changes.announce("orphans")
-        with self._graph.transaction() as graph:
-            if replaced:
-                graph.write("ingest/unlink_papers", ids=replaced)
-                graph.write("ingest/delete_papers", ids=[id for id in replaced if id not in kept])
-            graph.write_rows("ingest/write_fragments", fragments)
-            _write_rows(graph, list(rows.values()))
         if self.subjects.has_grown:
             self._changes.announce("headings")
+        batch = PaperBatch(list(rows.values()), fragments, replaced)
+        self.wait()
+        self._keys_in_flight = {key for group in groups for key in (*group.ids, group.title_key)}
+        self._writing = self._background.submit(batch.commit, self._graph)
         return altered
 
 
@@ -107,29 +125,3 @@ def _outcome(group: Group, is_new: bool, altered: set[Group]) -> str:
     if group.paper.partial:
         return "waiting"
     return "new" if is_new else "updated" if group in altered else "unchanged"
-
-
-def _write_rows(graph: Graph, rows: list[Row]) -> None:
-    headings = distinct(heading for row in rows for heading in row["headings"])
-    graph.write_rows("ingest/write_headings", map(msgspec.structs.asdict, headings))
-    graph.write_rows("ingest/write_venues", _unique(row["venue"] for row in rows if row["venue"]))
-    authors = _unique(author for row in rows for author in row["authors"])
-    graph.write_rows("ingest/write_authors", authors)
-    graph.write_rows("ingest/write_affiliations", (a for a in authors if a["institutions"]))
-    graph.write_rows(
-        "ingest/write_papers",
-        (
-            {
-                "id": row["id"],
-                "properties": row["properties"],
-                "authors": [author["id"] for author in row["authors"]],
-                "venue": row["venue"] and row["venue"]["id"],
-                "subjects": row["subjects"],
-            }
-            for row in rows
-        ),
-    )
-
-
-def _unique(rows: Iterable[Row]) -> list[Row]:
-    return list({msgspec.json.encode(row): row for row in rows}.values())

@@ -28,7 +28,8 @@ def grouped(*papers):
         paper(wos="W1", author="Jane Doé"),
         paper(wos="W1", author="Doe JA"),
         paper(wos="W1", author="Doe, Jane, 1950-"),
-        paper(eid="E2", title="Another title", doi="doi:10.1/a"),
+        paper(wos="W1", title="Another title", doi="doi:10.1/a"),
+        paper(eid="E2", year=2021, doi="doi:10.1/a"),
     ],
 )
 def test_one_paper_in_two_exports(other):
@@ -40,6 +41,8 @@ def test_one_paper_in_two_exports(other):
     "one, other",
     [
         (paper(id="1"), paper(id="2")),
+        (paper(pmid="1", doi="doi:10.1/a"), paper(pmid="2", doi="doi:10.1/a")),
+        (paper(eid="1", doi="doi:10.1/a"), paper(eid="2", doi="doi:10.1/a", title="Fuel taxes")),
         (paper(eid="E", doi="doi:10.1/a"), paper(wos="W", doi="doi:10.1/b")),
         (paper(eid="E"), paper(wos="W", year=2021)),
         (paper(eid="E"), paper(wos="W", author="Doe, Rick")),

@@ -1,3 +1,3 @@
 // Deletes Wikipedia titles.
 UNWIND $keys AS key
-MATCH (t:WikiTitle {title: key}) DETACH DELETE t
+MATCH (t:WikiTitle {title: key}) USING INDEX t:WikiTitle(title) DETACH DELETE t

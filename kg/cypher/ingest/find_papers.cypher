@@ -1,11 +1,11 @@
 // The claims of the papers and fragments that share an id or a title key with new records.
 CALL () {
-  UNWIND $ids AS id MATCH (p:Paper {id: id}) RETURN p
+  UNWIND $ids AS id MATCH (p:Paper {id: id}) USING INDEX p:Paper(id) RETURN p
   UNION
-  UNWIND $ids AS id MATCH (p:Fragment {id: id}) RETURN p
+  UNWIND $ids AS id MATCH (p:Fragment {id: id}) USING INDEX p:Fragment(id) RETURN p
   UNION
-  UNWIND $ids AS id MATCH (:Alias {id: id})-[:NAMES]->(p) RETURN p
+  UNWIND $ids AS id MATCH (alias:Alias {id: id})-[:NAMES]->(p) USING INDEX alias:Alias(id) RETURN p
   UNION
-  UNWIND $title_keys AS key MATCH (p:Paper {_title_key: key}) RETURN p
+  UNWIND $title_keys AS key MATCH (p:Paper {_title_key: key}) USING INDEX p:Paper(_title_key) RETURN p
 }
 RETURN p.id AS id, p._claims AS claims, p._digest AS digest ORDER BY id

@@ -2,15 +2,15 @@
 MATCH (p:Paper) WHERE p._references IS NOT NULL OR p._cited_keys IS NOT NULL OR EXISTS { (p)-[:CITES]->() }
 CALL (p) {
   WITH p, [(p)-[:CITES]->(old) | old] AS linked, COLLECT {
-    UNWIND p._references AS id MATCH (cited:Paper {id: id}) RETURN cited
+    UNWIND p._references AS id MATCH (cited:Paper {id: id}) USING INDEX cited:Paper(id) RETURN cited
     UNION
-    UNWIND p._references AS id MATCH (:Alias {id: id})-[:NAMES]->(cited) RETURN cited
+    UNWIND p._references AS id MATCH (alias:Alias {id: id})-[:NAMES]->(cited) USING INDEX alias:Alias(id) RETURN cited
     UNION
     UNWIND p._cited_keys AS key
     WITH COLLECT {
-      MATCH (fit:Paper {_title_key: key}) RETURN fit
+      MATCH (fit:Paper {_title_key: key}) USING INDEX fit:Paper(_title_key) RETURN fit
       UNION
-      MATCH (fit:Paper {_page_key: key}) RETURN fit
+      MATCH (fit:Paper {_page_key: key}) USING INDEX fit:Paper(_page_key) RETURN fit
     } AS fits
     WHERE size(fits) = 1
     RETURN fits[0] AS cited

@@ -4,8 +4,10 @@ CALL (page) {
   SET page.synonyms = COLLECT { MATCH (page)<-[:REDIRECTS_TO*1..5]-(t) RETURN t.title AS title ORDER BY title }
   WITH page, [(page)-[:LINKS_TO]->(old) | old] AS linked, COLLECT {
     UNWIND page._links AS title
-    MATCH (:WikiTitle {title: title})-[:REDIRECTS_TO*0..5]->(target)
-    WHERE target:Page AND target <> page
+    MATCH (named:WikiTitle {title: title}) USING INDEX named:WikiTitle(title)
+    UNWIND CASE WHEN named._redirect IS NULL THEN [named]
+                ELSE [(named)-[:REDIRECTS_TO*1..5]->(reached) | reached] END AS target
+    WITH target WHERE target:Page AND target <> page
     RETURN DISTINCT target
   } AS wanted
   FOREACH (edge IN [(page)-[edge:LINKS_TO]->(old) WHERE NOT old IN wanted | edge] | DELETE edge)

@@ -7,7 +7,7 @@ CALL () {
   UNION
   MATCH (kept:Author) WHERE kept.orcid IS NOT NULL AND kept.aliases IS NOT NULL
   UNWIND kept.aliases AS id
-  MATCH (twin:Author {id: id}) WHERE twin.orcid IS NULL
+  MATCH (twin:Author {id: id}) USING INDEX twin:Author(id) WHERE twin.orcid IS NULL
   RETURN kept, twin
 }
 WITH twin, head(collect(kept)) AS kept LIMIT 5000

@@ -1,6 +1,6 @@
 // Writes institutions, and ties authors to them.
 UNWIND $rows AS row
-MATCH (a:Author {id: row.id})
+MATCH (a:Author {id: row.id}) USING INDEX a:Author(id)
 UNWIND row.institutions AS given
 MERGE (i:Institution {id: given.id})
 SET i.name = CASE WHEN i.name IS NULL OR given.name > i.name THEN given.name ELSE i.name END,

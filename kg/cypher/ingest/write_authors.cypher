@@ -5,3 +5,4 @@ FOREACH (_ IN CASE WHEN a.name IS NULL OR [size(row.name), row.name] > [size(a.n
   SET a.name = row.name)
 FOREACH (_ IN CASE WHEN row.orcid < coalesce(a.orcid, 'none') THEN [1] END |
   SET a.orcid = row.orcid)
+RETURN collect([row.id, elementId(a)]) AS elements

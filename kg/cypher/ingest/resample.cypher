@@ -1,0 +1,2 @@
+// Refreshes the planner's statistics: plans made for an empty graph scan where they should seek.
+CALL db.prepareForReplanning()
