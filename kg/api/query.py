@@ -41,7 +41,9 @@ def query(
     with workspace.reading(*needed, optional=stages) as graph:
         columns, rows = graph.ask(text, parameters)
     frame = pd.DataFrame([_public(row, columns) for row in rows], columns=columns, dtype=object)
-    return frame.convert_dtypes(convert_string=False, convert_floating=False).infer_objects()
+    # A null would turn a column of whole numbers into floats.
+    whole = [name for name in columns if pd.api.types.infer_dtype(frame[name]) == "integer"]
+    return frame.astype(dict.fromkeys(whole, "Int64")).infer_objects()
 
 
 def named_queries() -> pd.DataFrame:

@@ -28,7 +28,7 @@ _TEX = str.maketrans(
     | {"{": r"\textbraceleft{}", "}": r"\textbraceright{}", "\\": r"\textbackslash{}"}
     | {"~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 )
-_TRAILING_INITIALS = re.compile(r"([^,]*[a-z][^,]*?) ((?:[A-Z]\.[ -]?)+)")
+_TRAILING_INITIALS = re.compile(r"([^,]+?) ((?:\w\.[ -]?)+)")
 
 
 def ris(papers: pd.DataFrame) -> str:

@@ -43,7 +43,7 @@ def page(chromium, client):
     """A tab that fails its test if a script fails or a request goes to another host."""
     address, faults = str(client.base_url), []
     page = chromium.new_page(base_url=address)
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(60_000)
     page.on("pageerror", faults.append)
     page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
     page.on("request", lambda asked: asked.url.startswith(address) or faults.append(asked.url))

@@ -88,8 +88,6 @@ def add_stages(workspace):
     graph.define("embedding/index", dimensions=2)
     graph.driver.execute_query("CALL db.awaitIndexes()")
     for name in STAGES:
-        graph.write("store/begin_stage", name=name, options="{}")
-        inputs = read_states(graph)[name].inputs
-        graph.write(
-            "store/finish_stage", name=name, inputs=inputs, revision="1", model="none", summary=""
-        )
+        graph.write("store/begin_stage", name=name, options="{}", is_update=False)
+        record = {"inputs": read_states(graph)[name].inputs, "revision": "1", "model": "none"}
+        graph.write("store/finish_stage", name=name, record=record)

@@ -3,6 +3,7 @@
 import socket
 
 import pytest
+from playwright.sync_api import expect
 
 from kg.web.app import LARGEST_REQUEST
 from tests.web.small import AWKWARD, EX, add_stages, import_small
@@ -86,7 +87,7 @@ def test_markup_in_any_field_stays_text(page):
         *(f"/edge?child=term:odd&parent={EX}tax", "/venue?id=<img src=x onerror=1>"),
     ):
         page.goto(address)
-        page.locator("main").get_by_text("onerror=").first.wait_for()
+        expect(page.locator("main"), address).to_contain_text("onerror=", timeout=60_000)
         assert not page.locator("[onerror]").count(), address
     page.fill("[name=q]", "onerror")
     assert AWKWARD[:40] in page.inner_text(".hits a")

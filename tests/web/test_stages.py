@@ -27,5 +27,5 @@ def test_pages_follow_the_stages_while_the_server_runs(workspace, tmp_path, serv
         touch(workspace.graph, "papers")
         assert "The graph has changed since" in client.get("/").text
 
-        workspace.graph.write("store/begin_stage", name="tag", options="{}")
+        workspace.graph.write("store/begin_stage", name="tag", options="{}", is_update=False)
         assert "is running or did not finish" in client.get("/concept?id=Tax").text

@@ -33,10 +33,11 @@ function drawLabels() {
   const boxes = [];
   labels.replaceChildren();
   for (const point of new Set(focus ? [focus, ...points] : points)) {
-    const x = width * (0.5 + (point.x - view.x) / view.reach / 2);
+    const across = width * (0.5 + (point.x - view.x) / view.reach / 2);
     const y = height * (0.5 - (point.y - view.y) / view.reach / 2);
     const half = Math.min(point.name.length * 3.4, 110) + 6;
-    const inside = x > half && x < width - half && y > 10 && y < height - 24;
+    const x = Math.min(Math.max(across, half), width - half);
+    const inside = across > 0 && across < width && y > 10 && y < height - 10;
     const clashes = (box) => Math.abs(box.x - x) < box.half + half && Math.abs(box.y - y) < 24;
     if (!inside || !groups[point.field ?? fields.length].shown || boxes.some(clashes)) continue;
     const link = Object.assign(document.createElement("a"), { href: address(point) });

@@ -1,0 +1,72 @@
+"""Time the explorer's answers on a finished workspace: python benchmarks/explorer.py HOME.
+
+Concepts are drawn twice: evenly, and in proportion to their papers, as visitors would meet them.
+Searches are the keystrokes of their names. A static file, fetched in the same run, is the yardstick.
+"""
+
+import argparse
+import random
+import subprocess
+import sys
+import time
+
+import httpx
+import numpy as np
+import pandas as pd
+
+from kg.api.export import export_concepts
+from kg.workspace import Workspace
+
+REQUESTS = 200
+WARM_UP = 30  # the JVM compiles what it runs often
+
+
+def timed(client: httpx.Client, path: str, queries: list[dict[str, str]]) -> np.ndarray:
+    times = []
+    for query in queries:
+        start = time.perf_counter()
+        client.get(path, params=query).raise_for_status()
+        times.append(1000 * (time.perf_counter() - start))
+    return np.array(times[WARM_UP:])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("home")
+    home = parser.parse_args().home
+    with Workspace(home) as workspace:
+        concepts = export_concepts(workspace).query("papers > 0")
+    draw, size = random.Random(0), REQUESTS + WARM_UP
+    ids, papers = list(concepts["concept"]), list(concepts["papers"])
+    typed = [
+        name[: draw.randint(1, len(name))] for name in draw.choices(list(concepts["name"]), k=size)
+    ]
+    cases = {
+        "static file": ("/static/icon.svg", [{}] * size),
+        "search": ("/search", [{"q": text} for text in typed]),
+        "concept, evenly": ("/concept", [{"id": id} for id in draw.choices(ids, k=size)]),
+        "concept, by papers": (
+            "/concept",
+            [{"id": id} for id in draw.choices(ids, papers, k=size)],
+        ),
+    }
+    command = [sys.executable, "-m", "kg", "serve", "--home", home, "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = next(word for word in server.stdout.readline().split() if "://" in word)
+            with httpx.Client(base_url=address, timeout=600, trust_env=False) as client:
+                start = time.perf_counter()
+                for path in ("/", "/search", "/api/map"):
+                    client.get(path).raise_for_status()
+                    print(f"{path} first answered after {time.perf_counter() - start:.1f} s")
+                times = {name: timed(client, *case) for name, case in cases.items()}
+        finally:
+            server.terminate()
+    table = pd.DataFrame(times).quantile([0.5, 0.95, 1]).T
+    table.columns = ["median ms", "95th percentile ms", "slowest ms"]
+    table["median / static"] = table["median ms"] / table["median ms"].iloc[0]
+    print(table.round(1).to_string())
+
+
+if __name__ == "__main__":
+    main()
