@@ -4,7 +4,6 @@ import logging
 from collections.abc import Sequence
 from typing import Literal
 
-import numpy as np
 import pandas as pd
 
 from kg.dynamics import movement, shares
@@ -95,12 +94,12 @@ def converging(
         model.encoder.encode(corpus) if model and model.encoder else fresh_paper_vectors(corpus)
     )
     periods = record.history.periods(movement.RECENT_YEARS)
-    found = movement.moving(movement.pairs(record.history, vectors, *periods))
+    found = movement.pairs(record.history, vectors, *periods)
     if about:
         found = found[
             found[["concept", "other"]].eq(record.concepts.position.get(about)).any(axis=1)
         ]
-    found = found[found["trend"] == trend] if trend else found
+    found = movement.moving(found[found["trend"] == trend] if trend else found)
     found = _shortlist(found, found["trend"] == "diverging", limit).reset_index(drop=True)
     columns = [
         _named(record, found.pop("concept"), "concept", "name"),
@@ -149,11 +148,9 @@ def _saved_model(workspace: Workspace) -> Model | None:
 
 
 def _stored_paper_vectors(workspace: Workspace, record: Record) -> Vectors | None:
-    """A paper imported since the last `kg embed` gets zeros."""
     try:
-        ids, stored = catalogue.load(workspace.model_dir("embed"), "papers")
+        folder = workspace.model_dir("embed")
     except NotReadyError:
         log.info("Run `kg embed` to see the concept's changing neighbours too.")
         return None
-    rows = pd.Index(ids).get_indexer([record.papers.ids[row] for row in record.rows])
-    return stored[rows].astype(np.float32) * (rows >= 0)[:, None]
+    return catalogue.paper_vectors(folder, [record.papers.ids[row] for row in record.rows])

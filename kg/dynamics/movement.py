@@ -1,5 +1,7 @@
 """How concepts move against each other, from the vectors of their papers in two periods."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -18,6 +20,7 @@ _MOST_PAPERS = 100_000
 _RESAMPLES = 60
 _NEIGHBOURS = 10
 _LEAST_CHANGE = 0.05
+_PAIRS_PER_CONCEPT = 2
 
 
 def similarity(concepts: csr_array, papers: Vectors) -> Vectors:
@@ -78,10 +81,20 @@ def pairs(history: History, papers: Vectors, baseline: Period, recent: Period) -
 
 
 def moving(candidates: pd.DataFrame) -> pd.DataFrame:
-    """The pairs that moved: converging ones first, each kind by the change that is certain."""
+    """The pairs that moved: converging ones first, each kind by the change that is certain.
+
+    A concept that moves does so against many others, so its third and later pairs come last.
+    """
     moved = candidates[candidates["moved"]].drop(columns="moved")
-    ranked = moved.assign(doubt=2 * moved["noise"] - moved["change"].abs())
-    return ranked.sort_values(["trend", "doubt"], kind="stable").drop(columns="doubt")
+    moved = moved.iloc[np.argsort(2 * moved["noise"] - moved["change"].abs(), kind="stable")]
+    shown: Counter[tuple[str, int]] = Counter()
+    repeats = []
+    for trend, *concepts in moved[["trend", "concept", "other"]].itertuples(index=False):
+        ends = [(trend, concept) for concept in concepts]
+        repeats.append(any(shown[end] >= _PAIRS_PER_CONCEPT for end in ends))
+        if not repeats[-1]:
+            shown.update(ends)
+    return moved.iloc[np.lexsort((repeats, moved["trend"] == "diverging"))]
 
 
 def neighbours(

@@ -57,6 +57,9 @@ def curve(history: History, concept: int) -> pd.DataFrame:
     years, totals = np.unique(history.years, return_counts=True)
     own = history.years[history.concepts[:, [concept]].nonzero()[0]]
     papers = np.bincount(np.searchsorted(years, own), minlength=len(years))
+    # A corpus often opens with decades of stray papers, which say nothing about the concept.
+    first = np.argmax((papers > 0) | (totals >= totals.max() / 20))
+    years, papers, totals = years[first:], papers[first:], totals[first:]
     low, high = interval(papers, totals)
     return pd.DataFrame(
         {

@@ -1,5 +1,7 @@
 """Row operations that every embedding method shares."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
@@ -23,6 +25,14 @@ def centre_of(vectors: Vectors) -> Vectors:
 def widened(vectors: Vectors, width: int) -> Vectors:
     """Padded with zeros, for a corpus too small to fill that many dimensions."""
     return np.pad(vectors, ((0, 0), (0, width - vectors.shape[1]))).astype(np.float32)
+
+
+def incidence(rows: Sequence[Sequence[str]], columns: Sequence[str]) -> csr_array:
+    """Ones where a row lists a column. What is no column is ignored."""
+    position = {name: column for column, name in enumerate(columns)}
+    cells = [(row, position[n]) for row, names in enumerate(rows) for n in names if n in position]
+    places = np.array(cells, np.int64).reshape(-1, 2).T
+    return csr_array((np.ones(len(cells)), places), (len(rows), len(columns)), np.float32).sign()
 
 
 def divided(matrix: csr_array, divisors: Vectors) -> csr_array:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 from scipy.sparse import csr_array
 
-from kg.embedding.algebra import Rows, Vectors
+from kg.embedding.algebra import Rows, Vectors, incidence
 from kg.embedding.corpus import Corpus, subjects_else_tags
 from kg.embedding.model import Model, Usage, along_thesaurus
 from kg.embedding.names import encode_names
@@ -35,6 +36,23 @@ class Snapshot:
         corpus = Corpus(papers.titles, papers.abstracts, csr_array(authors), about)
         in_use = corpus.concepts_in_use()
         return cls(papers, author_ids, concepts, in_use, corpus.about(in_use))
+
+    @classmethod
+    def read_since(cls, graph: Graph, revision: int, known: Sequence[str]) -> "Snapshot":
+        """Only the papers written after a revision. The `known` concepts count as in use too."""
+        papers, concepts = (
+            subgraph.read_papers(graph, since=revision),
+            subgraph.read_concepts(graph),
+        )
+        found = {row["id"]: row for row in graph.stream("embedding/recent", since=revision)}
+        authors = [found[paper]["authors"] for paper in papers.ids]
+        about = [[concepts.merged.get(c, c) for c in found[p]["concepts"]] for p in papers.ids]
+        author_ids, wanted = sorted(set().union(*authors)), set(known).union(*about)
+        in_use = np.flatnonzero([concept in wanted for concept in concepts.ids])
+        matrices = incidence(authors, author_ids), incidence(about, concepts.ids)[:, in_use]
+        return cls(
+            papers, author_ids, concepts, in_use, Corpus(papers.titles, papers.abstracts, *matrices)
+        )
 
     def used(self, column: Sequence[str]) -> list[str]:
         """One of the concepts' lists, cut to the concepts in use."""

@@ -3,10 +3,12 @@
 from typing import Literal
 
 import msgspec
+import numpy as np
 from msgspec.structs import replace
+from scipy.sparse import csr_array
 
 from kg.embedding import catalogue
-from kg.embedding.algebra import DIMENSIONS
+from kg.embedding.algebra import DIMENSIONS, Vectors, incidence
 from kg.embedding.model import Method, Model, Usage, train
 from kg.embedding.names import Blend
 from kg.embedding.snapshot import Snapshot
@@ -15,6 +17,8 @@ from kg.graph.connection import Graph
 from kg.pipeline import Job
 from kg.progress import step
 from kg.text.encoder import DEFAULT_ENCODER
+
+_TOTALS = "concept-totals"
 
 
 class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -42,30 +46,66 @@ def run(job: Job, options: Options) -> str:
         )
     if options.keep_model:
         model = _saved_model(job)
+        job.options_json = job.state.options  # so that `kg run` can still retrain it
         usage = Usage.induce(model.require_encoder(), snapshot.corpus)
     else:
         model, usage = _train(job, snapshot, options)
     vectors = snapshot.concept_vectors(job.graph, model, usage, job.cache_dir)
+    ids = snapshot.used(snapshot.concepts.ids)
     model.save(job.model_dir)
     catalogue.save(job.model_dir, snapshot, model.place_papers(snapshot.corpus, usage, vectors))
-    ids = snapshot.used(snapshot.concepts.ids)
+    if usage.papers is not None:
+        catalogue.write(
+            job.model_dir, _TOTALS, ids, _totals(snapshot.corpus.concepts, usage.papers)
+        )
     with job.writing() as graph, step("Writing vectors"):
         clear(graph)
-        # A zero vector has no direction, and Neo4j can neither compare nor index it.
-        rows = [
-            {"id": id, "vector": v.tolist()} for id, v in zip(ids, vectors, strict=True) if v.any()
-        ]
-        graph.write_rows("embedding/write", rows)
+        written = _write(graph, ids, vectors)
         graph.define("embedding/index", dimensions=DIMENSIONS)
     return (
-        f"{len(rows):,} concepts have vectors, from {len(snapshot.papers):,} papers"
+        f"{written:,} concepts have vectors, from {len(snapshot.papers):,} papers"
         f"{' and their own names' if model.blend else ''} "
         f"({'saved ' if options.keep_model else ''}{model.method})."
     )
 
 
+def update(job: Job, options: Options) -> str:
+    """Add the papers written since the last full run, reading no older one.
+
+    It always starts from what that run saved, so repeating it counts no paper twice.
+    """
+    model = Model.load(job.model_dir)
+    if model.encoder is None:
+        return "kept until retraining, because DeepWalk cannot place new papers."
+    known, saved_totals = catalogue.read(job.model_dir, _TOTALS)
+    snapshot = Snapshot.read_since(job.graph, job.state.papers_trained, known)
+    ids, about = snapshot.used(snapshot.concepts.ids), snapshot.corpus.concepts
+    papers = model.encoder.encode(snapshot.corpus)
+    totals = incidence([[id] for id in ids], known) @ saved_totals + _totals(about, papers)
+    usage = Usage(totals[:, :-1] / totals[:, -1:], papers)
+    vectors = snapshot.concept_vectors(job.graph, model, usage, job.cache_dir)
+    touched = snapshot.corpus.concepts_in_use()
+    with job.writing() as graph, step("Writing vectors"):
+        placed = model.place_papers(snapshot.corpus, usage, vectors)
+        catalogue.save_newcomers(job.model_dir, snapshot, placed)
+        written = _write(graph, [ids[concept] for concept in touched], vectors[touched])
+    return f"{len(snapshot.papers):,} papers since training moved {written:,} concepts' vectors."
+
+
 def clear(graph: Graph) -> None:
     graph.drain("embedding/clear")
+
+
+def _totals(about: csr_array, papers: Vectors) -> Vectors:
+    """For each concept, the sum of its papers' vectors, then their number."""
+    return np.column_stack([about.T @ papers, about.sum(axis=0)])
+
+
+def _write(graph: Graph, ids: list[str], vectors: Vectors) -> int:
+    # A zero vector has no direction, and Neo4j can neither compare nor index it.
+    rows = [{"id": id, "vector": v.tolist()} for id, v in zip(ids, vectors, strict=True) if v.any()]
+    graph.write_rows("embedding/write", rows)
+    return len(rows)
 
 
 def _saved_model(job: Job) -> Model:

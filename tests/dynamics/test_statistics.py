@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -62,12 +63,25 @@ def test_periods_are_in_order_hold_papers_and_end_with_the_last_year(totals, rec
     assert len(past.within(Period(baseline.last + 1, recent.first - 1))) == 0
 
 
-@given(st.lists(st.tuples(st.integers(0, 50), st.integers(1, 50)), min_size=1, max_size=6))
+@given(st.lists(st.tuples(st.integers(0, 50), st.integers(3, 50)), min_size=1, max_size=6))
 def test_a_curve_counts_each_year_and_its_interval_holds_the_share(years):
     counts, totals = [min(year) for year in years], [total for _, total in years]
     curve = shares.curve(history(totals, counts), 0)
     assert (curve["papers"].tolist(), curve["all_papers"].tolist()) == (counts, totals)
     assert curve["share"].between(curve["share_low"], curve["share_high"]).all()
+
+
+def test_a_curve_skips_the_stray_years_before_the_concept():
+    curve = shares.curve(history([1, 2, 1, 100, 100], [0, 0, 1, 0, 9]), 0)
+    assert curve["year"].tolist() == [2002, 2003, 2004]
+
+
+def test_one_restless_concept_does_not_fill_the_list():
+    pairs = pd.DataFrame(
+        {"concept": [0, 0, 0, 4], "other": [1, 2, 3, 5], "change": [0.9, 0.8, 0.7, 0.2]}
+    )
+    ranked = movement.moving(pairs.assign(trend="converging", noise=0.01, moved=True))
+    assert ranked["other"].tolist() == [1, 2, 5, 3]
 
 
 def test_tags_are_counted_when_indexing_lags():

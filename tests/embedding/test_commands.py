@@ -1,3 +1,4 @@
+import json
 import os
 import random
 import subprocess
@@ -7,6 +8,10 @@ import numpy as np
 import pytest
 
 from kg.api.importing import import_files
+from kg.embedding import stage
+from kg.embedding.algebra import unit
+from kg.pipeline import Job
+from kg.stages import read_states
 from tests.embedding import invented
 from tests.embedding.invented import FIELDS, uri
 
@@ -47,9 +52,7 @@ def test_embed_writes_indexed_vectors_and_the_same_ones_again(library, cli, cyph
     assert {row["n"] for row in cypher(query, v=first["Tax"])} == set(FIELDS["Economics"])
 
     cypher("MATCH (:Concept {name: 'Tax'})<-[s:HAS_SUBJECT]-() DELETE s")
-    cypher(
-        "MATCH (p {id: 'p0002'}), (c {name: 'Asteroid'}) CREATE (p)-[:TAGGED {score: 0.5}]->(c)"
-    )
+    cypher("MATCH (p {id: 'p0002'}), (c {name: 'Asteroid'}) CREATE (p)-[:TAGGED {score: 0.5}]->(c)")
     cli("embed", "--no-names")
     assert set(vectors()) ^ set(first) == {"Tax", "Asteroid"}
 
@@ -111,6 +114,34 @@ def test_a_kept_model_places_new_papers_and_concepts(library, cli, similar, json
     assert similar("Asteroid")[0] == "Comet"
     assert similar("Asteroid", "--kind", "papers", column="paper")[0] == "new"
     assert "give no other" in cli("embed", "--keep-model", "--method", "lsa").err
+
+
+def test_an_update_adds_new_papers_once_and_agrees_with_a_full_pass(
+    library, cli, similar, jsonl, vectors
+):
+    cli("embed", "--no-names")
+    before, rng = vectors(), random.Random(0)
+    new = [invented.paper(f"new{n}", 2010, ["Comet", "Asteroid"], rng) for n in range(10)]
+    new[0] |= {"authors": [{"id": "newcomer", "name": "Newcomer"}]}
+
+    def update(*records):
+        import_files(library, [jsonl(f"{len(records)}.jsonl", *records)])
+        state = read_states(library.graph)["embed"]
+        job = Job(library, library.graph, library.model_dir("embed"), state, state.options, True)
+        job.finish(stage.update(job, stage.Options()))
+        return vectors()
+
+    update(*new[:3])
+    after = update(*new[3:])
+    assert {name for name in after if after[name] != before.get(name)} == {"Comet", "Asteroid"}
+    assert similar("Asteroid")[0] == "Comet"
+    assert "new0" in similar("Asteroid", "--kind", "papers", "--limit", 20, column="paper")
+    authors = similar("Asteroid", "--kind", "authors", "--limit", 99)
+    assert (len(authors), "Newcomer" in authors) == (19, True)
+    cli("embed", "--keep-model")
+    assert json.loads(read_states(library.graph)["embed"].options)["keep_model"] is False
+    for name, exact in vectors().items():
+        assert unit(np.array(exact)) @ unit(np.array(after[name])) > 0.98
 
 
 def test_deepwalk_answers_by_concept_only(library, cli, similar):
