@@ -23,15 +23,16 @@ from kg.tagging.algebra import (
     with_values,
 )
 
-_FOLDS = 5
-_EPOCHS = 3
+_FOLDS = 4
+_EPOCHS = 2
 _PENALTY = 2.0
+_SMALLEST_STEP = 0.004
 _SMALLEST_WEIGHT = 0.004
 _CONCEPTS_PER_TASK = 512
 
 
 class LinearModels(Struct):
-    """The mean of five models, each of which left out a fifth of the papers."""
+    """The mean of four models, each of which left out a quarter of the papers."""
 
     term_weights: Matrix  # concepts by terms
     vector_weights: Array
@@ -100,54 +101,60 @@ def _solve(
     width = vectors.shape[1]
     dense = np.zeros((_FOLDS, width), np.float32)
     duals = np.zeros((len(papers), _FOLDS), np.float32)
-    scores, steps = np.zeros(_FOLDS, np.float32), np.zeros(_FOLDS, np.float32)
-    left_out = np.zeros(len(papers), np.float32)
+    steps, left_out = np.zeros(_FOLDS, np.float32), np.zeros(len(papers), np.float32)
     has_moved = np.zeros(len(papers), np.bool_)
     for epoch in range(_EPOCHS + 1):
         for example in visits:
             paper = papers[example]
-            vector = vectors[paper]
-            for fold in range(_FOLDS):
-                total = np.float32(0)
-                for axis in range(width):
-                    total += dense[fold, axis] * vector[axis]
-                scores[fold] = total
-            for entry in range(bounds[paper], bounds[paper + 1]):
-                term, value = np.uint32(terms[entry]), values[entry]
-                for fold in range(_FOLDS):
-                    scores[fold] += weights[term, fold] * value
+            vector, entries = vectors[paper], range(bounds[paper], bounds[paper + 1])
+            # A variable for each fold stays in a register, which an array does not.
+            a = b = c = d = np.float32(0)
+            for axis in range(width):
+                a += dense[0, axis] * vector[axis]
+                b += dense[1, axis] * vector[axis]
+                c += dense[2, axis] * vector[axis]
+                d += dense[3, axis] * vector[axis]
+            for entry in entries:
+                place, value = np.uint32(terms[np.uint64(entry)]), values[np.uint64(entry)]
+                a += weights[place, 0] * value
+                b += weights[place, 1] * value
+                c += weights[place, 2] * value
+                d += weights[place, 3] * value
+            scores = (a, b, c, d)
             left_out[example] = scores[folds[example]]
             if epoch == _EPOCHS:  # the last pass only scores
                 continue
-            moves = False
             for fold in range(_FOLDS):
                 error = is_right[example] - scores[fold] - _PENALTY * duals[example, fold]
                 dual = duals[example, fold] + error / (lengths[paper] + _PENALTY)
                 dual = max(dual, 0) if is_right[example] else min(dual, 0)
                 steps[fold] = 0 if fold == folds[example] else dual - duals[example, fold]
-                moves |= abs(steps[fold]) > 0.002
-            if moves:
-                has_moved[example] = True
-                for fold in range(_FOLDS):
-                    duals[example, fold] += steps[fold]
-                    step = steps[fold]
-                    for axis in range(width):
-                        dense[fold, axis] += step * vector[axis]
-                for entry in range(bounds[paper], bounds[paper + 1]):
-                    term, value = np.uint32(terms[entry]), values[entry]
-                    for fold in range(_FOLDS):
-                        weights[term, fold] += steps[fold] * value
+            a, b, c, d = steps[0], steps[1], steps[2], steps[3]
+            if max(abs(a), abs(b), abs(c), abs(d)) < _SMALLEST_STEP:
+                continue
+            has_moved[example] = True
+            for fold in range(_FOLDS):
+                duals[example, fold] += steps[fold]
+                step = steps[fold]
+                for axis in range(width):
+                    dense[fold, axis] += step * vector[axis]
+            for entry in entries:
+                place, value = np.uint32(terms[np.uint64(entry)]), values[np.uint64(entry)]
+                weights[place, 0] += a * value
+                weights[place, 1] += b * value
+                weights[place, 2] += c * value
+                weights[place, 3] += d * value
     kept_terms, kept_weights = np.empty(len(weights), np.int32), np.empty(len(weights), np.float32)
     kept = 0
     for example in range(len(papers)):
         if has_moved[example]:
             for entry in range(bounds[papers[example]], bounds[papers[example] + 1]):
-                total = np.float32(0)
+                term, total = np.uint32(terms[entry]), np.float32(0)
                 for fold in range(_FOLDS):
-                    total += weights[terms[entry], fold] / _FOLDS
-                    weights[terms[entry], fold] = 0
+                    total += weights[term, fold] / np.float32(_FOLDS)
+                    weights[term, fold] = 0
                 if abs(total) > _SMALLEST_WEIGHT:
-                    kept_terms[kept], kept_weights[kept] = terms[entry], total
+                    kept_terms[kept], kept_weights[kept] = term, total
                     kept += 1
     mean = np.zeros(width, np.float32)
     for fold in range(_FOLDS):

@@ -1,6 +1,5 @@
 """Turns the text of papers into sparse rows: their words, word pairs and mentions of concepts."""
 
-from array import array
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -14,7 +13,7 @@ from scipy import sparse
 
 from kg.progress import track
 from kg.tagging.algebra import Array, Matrix, blocks, matrix, unit_rows, with_values
-from kg.text.spotting import Spotter
+from kg.text.spotting import Mention, Spotter
 from kg.text.tokens import tokenize
 
 PAPERS_PER_SHARD = 2048
@@ -119,7 +118,8 @@ class Lexicon(Struct, dict=True):
 
     def read_shard(self, texts: Sequence[Text]) -> Reading:
         pieces = [piece for text in texts for piece in (text.title, text.body)]
-        piece, words = self._numbered([tokenize(text) for text in pieces])
+        documents, mentions = zip(*map(self.spotter.read, pieces), strict=True)
+        piece, words = self._numbered(documents)
         rows, in_title = piece // 2, piece % 2 == 0
         shape = (len(texts), len(self.words))
         counts = matrix(rows, words, shape, np.where(in_title, _TITLE_WEIGHT, 1))
@@ -127,10 +127,10 @@ class Lexicon(Struct, dict=True):
             _weigh(counts, self.word_weights),
             _weigh(matrix(rows[in_title], words[in_title], shape), self.word_weights),
             self._word_pairs(piece, words, len(texts)),
-            *self._mentions(pieces),
+            *self._mentions(mentions),
         )
 
-    def _numbered(self, documents: list[list[str]]) -> tuple[Array, Array]:
+    def _numbered(self, documents: Sequence[list[str]]) -> tuple[Array, Array]:
         """The document and the number of each known word."""
         numbers = map(self.position.get, chain.from_iterable(documents), repeat(-1))
         words = np.fromiter(numbers, np.int32)
@@ -154,14 +154,10 @@ class Lexicon(Struct, dict=True):
             matrix(pieces // 2, places, (size, len(self.pairs)), counts), self.pair_weights
         )
 
-    def _mentions(self, pieces: list[str]) -> list[Matrix]:
-        found, sizes = array("i"), []
-        for text in pieces:
-            mentions = self.spotter.find(text)
-            found.extend(chain.from_iterable(mentions))
-            sizes.append(len(mentions))
-        concept, label, start, end, nested = np.asarray(found).reshape(-1, 5).T
-        piece = np.repeat(np.arange(len(pieces)), sizes)
+    def _mentions(self, pieces: Sequence[list[Mention]]) -> list[Matrix]:
+        found = np.fromiter(chain.from_iterable(chain.from_iterable(pieces)), np.int32)
+        concept, label, start, end, nested = found.reshape(-1, len(Mention._fields)).T
+        piece = np.repeat(np.arange(len(pieces)), [len(mentions) for mentions in pieces])
         row, in_title = piece // 2, piece % 2 == 0
         shape = (len(pieces) // 2, len(self.labels))
         first = np.unique(row * shape[1] + concept, return_index=True)[1]

@@ -72,6 +72,10 @@ class Spotter:
 
     def find(self, text: str) -> list[Mention]:
         """Every mention, in the order of the text."""
+        return self.read(text)[1]
+
+    def read(self, text: str) -> tuple[list[str], list[Mention]]:
+        """The folded words and punctuation too, for a caller that would otherwise split again."""
         written = split(text)
         words = list(map(fold, written))
         has_case = not (text.isupper() or text.islower())
@@ -100,7 +104,7 @@ class Spotter:
                 if not nested and end > start + 1 and _defines_acronym(written, start, end):
                     defined[words[end + 1]] = names
                 covered = max(covered, end)
-        return mentions
+        return words, mentions
 
     def count(self, texts: Iterable[str], *, nested: bool = False) -> sparse.csr_array:
         """Mentions as texts x concepts. With `nested`, "knee pain" also counts for "pain"."""
