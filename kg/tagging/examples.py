@@ -32,6 +32,7 @@ _QUERY_TERMS = 30
 _PAPERS_PER_TERM = 200
 _NEIGHBOURS = 60
 _CANDIDATES = 60
+_PARTS = 10
 _AUTHOR_COLUMNS = 1 << 17
 _VECTOR_WEIGHT = 0.6
 
@@ -40,8 +41,7 @@ class Examples(Struct, dict=True):
     ids: list[str]
     titles: list[str]
     subjects: Matrix
-    confirmed: Matrix  # the subjects that a paper also mentions
-    mention_counts: Array
+    counts: Array  # papers with the subject, the name, and both; by part left out, by concept
     index: Matrix  # terms by papers
     vectors: Array
     broader: Matrix  # children by parents
@@ -56,8 +56,7 @@ class Examples(Struct, dict=True):
             [paper for shard in shards for paper in shard.ids],
             titles,
             subjects,
-            subjects * mentioned,
-            mentioned.sum(axis=0),
+            np.array([_counts(kind) for kind in (subjects, mentioned, subjects * mentioned)]),
             top(terms.T.tocsr(), _PAPERS_PER_TERM),
             vectors,
             broader,
@@ -79,6 +78,11 @@ class Examples(Struct, dict=True):
         """The examples that have each concept as a subject."""
         return [frozenset(papers) for papers in self.subjects.T.tolil().rows]
 
+    @cached_property
+    def centres(self) -> Array:
+        """For each concept, the sum of its examples' vectors."""
+        return self.subjects.T @ self.vectors
+
     def neighbours(self, shard: Shard) -> Matrix:
         """The most similar examples, by their terms and their vectors."""
         found = top(top(_terms(shard), _QUERY_TERMS) @ self.index, _NEIGHBOURS)
@@ -93,10 +97,9 @@ class Examples(Struct, dict=True):
         assert self.linear
         concept, itself = pairs.indices, self._itself(shard)
         own_subject = values_at(pairs, itself @ self.subjects)
-        own_mention = values_at(pairs, shard.own.mentioned) * itself.sum(axis=1)[row_of(pairs)]
-        papers = self.subjects.sum(axis=0)[concept] - own_subject
-        confirmed = self.confirmed.sum(axis=0)[concept] - own_subject * own_mention
-        mentions = self.mention_counts[concept] - own_mention
+        part = np.full(len(shard), _PARTS)
+        part[row_of(itself)] = itself.indices % _PARTS
+        papers, mentions, confirmed = self.counts[:, part[row_of(pairs)], concept]
         spotted = values_at(pairs, shard.own.mentioned)
         precision = (confirmed + 0.2) / (mentions + 1.5)
         linear = self.linear.score(pairs, _terms(shard), _VECTOR_WEIGHT * _vectors(shard), itself)
@@ -104,6 +107,12 @@ class Examples(Struct, dict=True):
         belief = with_values(pairs, linear.clip(0) + 0.5 * spotted * precision)
         vote = values_at(pairs, self._vote(neighbours, 8))
         best = top(neighbours, 1)
+        # The cosine to a centre from which the paper's own unit vector has been taken out.
+        along = products_at(pairs, _vectors(shard), self.centres)
+        lengths = np.einsum("ij,ij->i", self.centres, self.centres)[concept]
+        centrality = (along - own_subject) / np.sqrt(
+            (lengths - own_subject * (2 * along - 1)).clip(0.5)
+        )
         return {
             "linear": linear,
             "linear_root": np.sqrt(linear.clip(0)),
@@ -113,6 +122,7 @@ class Examples(Struct, dict=True):
             "near_vote": np.sqrt(values_at(pairs, self._vote(neighbours, 25))),
             "nearest": values_at(pairs, best @ self.subjects),
             "nearness": best.sum(axis=1)[row_of(pairs)],
+            "centrality": np.where(papers > 0, centrality, 0),
             "linked_subjects": np.sqrt(values_at(pairs, shard.linked_subjects)),
             "has_links": (np.diff(shard.linked_subjects.indptr) > 0)[row_of(pairs)],
             "papers": np.log1p(papers),
@@ -131,6 +141,18 @@ class Examples(Struct, dict=True):
         rows = [row for row, paper in enumerate(shard.ids) if paper in self.position]
         columns = [self.position[shard.ids[row]] for row in rows]
         return matrix(rows, columns, (len(shard), len(self.ids)))
+
+
+def _counts(papers: Matrix) -> Array:
+    """Column sums without each part of the rows in turn, and last with all.
+
+    Leaving out just the paper itself would leak: 99 in place of 100 tells that it has the subject.
+    """
+    rows = np.arange(papers.shape[0])
+    within = (matrix(rows % _PARTS, rows, (_PARTS + 1, len(rows))) @ papers).toarray()
+    counts = within.sum(axis=0) - within
+    counts[:_PARTS] *= np.where(counts[:_PARTS] > 1, _PARTS / (_PARTS - 1), 1)
+    return counts
 
 
 def _terms(shard: Shard) -> Matrix:

@@ -8,9 +8,9 @@ from kg.tagging.space import Shard
 
 _CASES = 30
 _SIMILAR = 0.4
-_MOST_LOG_ODDS = 8
-# Even on an unlike paper, a verdict says a little about the concept.
-_LEAST_WEIGHT = 0.1
+_VOTES = 2
+# Even on an unlike paper, a rejection says a little about the concept.
+_MISTRUST = 0.05
 
 
 class Feedback(Struct):
@@ -21,14 +21,13 @@ class Feedback(Struct):
     def candidates(self, shard: Shard) -> Matrix:
         return (self._likeness(shard) @ self.verdicts).maximum(0)
 
-    def log_odds(self, shard: Shard, pairs: Matrix) -> Array:
-        likeness, by_concept = self._likeness(shard), self.verdicts.T.tocsr()
-        balance = products_at(pairs, likeness, by_concept)
-        weight = products_at(pairs, likeness, abs(by_concept))
-        rejected = (self.verdicts < 0).sum(axis=0)[pairs.indices]
-        accepted = (self.verdicts > 0).sum(axis=0)[pairs.indices]
-        mistrust = _LEAST_WEIGHT * np.maximum(rejected - accepted, 0)
-        return _MOST_LOG_ODDS * (balance - mistrust) / (1 + weight + mistrust)
+    def revise(self, shard: Shard, pairs: Matrix, scores: Array) -> Array:
+        """A weighted vote between each score and the verdicts."""
+        likeness, by_concept = _VOTES * self._likeness(shard), self.verdicts.T.tocsr()
+        in_favour = products_at(pairs, likeness, by_concept.maximum(0))
+        votes = products_at(pairs, likeness, abs(by_concept))
+        mistrust = _MISTRUST * (-by_concept.sum(axis=1)).clip(0)[pairs.indices]
+        return (scores + in_favour) / (1 + votes + mistrust)
 
     def _likeness(self, shard: Shard) -> Matrix:
         """From 0 for a paper that is barely similar to 1 for another with the same text."""

@@ -85,9 +85,10 @@ class Scheme(Struct):
         """The chance that each candidate is right."""
         pairs, found = self._signals(space, unaided, shard)
         log_odds = self.ranker.log_odds(found) if self.ranker else found["prior"] + _LENIENCY
+        scores = expit(log_odds)
         if self.feedback:
-            log_odds = log_odds + self.feedback.log_odds(shard, pairs)
-        return with_values(pairs, expit(log_odds))
+            scores = self.feedback.revise(shard, pairs, scores)
+        return with_values(pairs, scores)
 
     def _signals(self, space: Space, unaided: Unaided, shard: Shard) -> tuple[Matrix, Signals]:
         pairs = signals.candidates(space, shard, self.members)
@@ -128,7 +129,7 @@ class Scheme(Struct):
             chosen = sample(rows, _RANKED_PAPERS)
             held_out = sample(chosen, int(_HELD_OUT_SHARE * len(chosen)))
             found, is_right = judged(np.setdiff1d(chosen, held_out))
-            if is_right.all() or not is_right.any():
+            if not len(is_right):  # papers without text have no candidates
                 self.examples = None
                 return
             self.ranker = Ranker.fit(found, is_right, hidden=(64, 32))

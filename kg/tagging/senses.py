@@ -56,7 +56,7 @@ class Senses(Struct):
         fit = products_at(unsure, shard.vectors, self.meanings)
         misfit = 0.7 * self.misfit[unsure.indices] + 0.3 * (_FIT_OF_ONE_PAPER + 0.03 - fit)
         rivalry = row_of(unsure).astype(np.int64) * pairs.shape[1] + self.namesakes[unsure.indices]
-        order = np.lexsort((misfit, rivalry))
+        order = np.lexsort((misfit - fit, rivalry))
         is_beaten = np.ones(unsure.nnz, bool)
         is_beaten[order[np.unique(rivalry[order], return_index=True)[1]]] = False
         against = _LOG_ODDS_PER_MISFIT * misfit.clip(0) + _WRONG_NAMESAKE * is_beaten

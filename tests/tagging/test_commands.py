@@ -1,0 +1,110 @@
+import json
+
+import pytest
+
+from kg.api.importing import import_files
+from kg.api.tagging import tag
+from tests.tagging.invented import SHELVES, shelved
+
+BASE = "https://example.org/shelves/"
+TAGS = "MATCH (p)-[t:TAGGED]->(c) RETURN p.id, c.id, t.score ORDER BY p.id, c.id"
+
+
+def uri(name):
+    return BASE + name.split()[-1].lower()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def tagged(module_workspace, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shelves")
+    texts, shelves = shelved(150)
+    papers = [
+        {"id": f"p{row}", "title": text, "subjects": [uri(shelf)], "venue": {"name": shelf[6:]}}
+        for row, (text, shelf) in enumerate(zip(texts, shelves, strict=True))
+    ]
+    papers.append(
+        {
+            "id": "new",
+            "title": "Glaciers and meltwater",
+            "abstract": "Snowfall feeds the glacier.",
+            "venue": {"name": "beta"},
+            "references": [f"p{shelves.index('Shelf beta')}"],
+        }
+    )
+    (folder / "papers.jsonl").write_text("".join(json.dumps(paper) + "\n" for paper in papers))
+    lines = [f"<{uri(name)}>\t{name}\n" for name in SHELVES]
+    (folder / "vocabulary.tsv").write_text("".join(lines) + "<https://ice.example/1>\tGlacier\n")
+    import_files(module_workspace, [folder])
+    tag(module_workspace)
+
+
+def test_tagging_again_gives_the_same_graph_and_options_replace_it(cli, cypher):
+    first = cypher(TAGS)
+    [paper] = cypher("MATCH (p:Paper {id: 'new'}) RETURN p.tags AS names")
+    assert set(paper["names"]) == {"Shelf beta", "Glacier"}
+    assert cli("tag", "--limit", 1, "--threshold", 0).code == 0
+    assert len(cypher(TAGS)) == 151
+    assert "from 150 papers" in cli("tag").out
+    assert cypher(TAGS) == first
+
+
+def test_suggest_explains_and_writes_nothing(cli, cypher):
+    before = cypher(TAGS)
+    rows = cli("suggest", "Frost on the glaciers of the tundra", "--format", "json").rows
+    found = {row["name"]: row for row in rows}
+    assert found["Glacier"]["matched"] == ["glaciers"]
+    assert len(found["Shelf beta"]["similar"]) == 3
+    assert cypher(TAGS) == before
+
+
+def test_suggest_reads_records_and_plain_text(cli, jsonl, tmp_path):
+    records = jsonl("new.jsonl", {"id": "r1", "title": "Violin sonata and choir"})
+    plain = tmp_path / "note.txt"
+    plain.write_text("Kidney dialysis\nA biopsy after the transplant.", encoding="utf-8-sig")
+    rows = cli("suggest", records, plain, "--format", "json").rows
+    assert [(row["paper"], row["name"]) for row in rows] == [
+        ("r1", "Shelf gamma"),
+        ("note.txt", "Shelf delta"),
+    ]
+
+
+def test_the_parts_of_an_explanation_add_up_to_the_stored_score(cli):
+    rows = cli("explain", "new", "Shelf beta", "--format", "json").rows
+    value = {row["evidence"]: row["value"] for row in rows}
+    parts = value["text"] + value["citations"] + value["venue"]
+    assert parts == pytest.approx(value["score"], abs=0.001)
+    assert "similar paper" in value
+    assert "Glaciers (1×), glacier (1×)" in cli("explain", "new", "Glacier").out
+
+
+def test_evaluate_holds_papers_out(cli):
+    rows = cli("evaluate", "tags", "--k", 1, "--format", "json").rows
+    value = {row["measure"]: row["value"] for row in rows}
+    assert (value["held-out papers"], value["F1@1"], value["nDCG@10"]) == (30, 1, 1)
+
+
+def test_mistakes_are_named_and_lose_no_tags(cli, cypher, tmp_path):
+    before = cypher(TAGS)
+    venues = tmp_path / "venues.csv"
+    venues.write_text("concept,venue\nGlacier,Nowhere\n")
+    for arguments, message in [
+        (["tag", "--scheme", "none"], BASE),
+        (["tag", "--venues", venues], "line 2"),
+        (["suggest", "ice", "--scheme", "none"], BASE),
+        (["suggest", "missing.txt"], "does not exist"),
+        (["suggest", " "], "Give a text"),
+    ]:
+        outcome = cli(*arguments)
+        assert outcome.code == 1
+        assert message in outcome.err
+    assert cypher(TAGS) == before
+
+
+def test_corrections_outlast_a_run(cli, cypher):
+    cli("correct", "reject", "Glacier", "--paper", "new")
+    cli("correct", "accept", "Shelf gamma", "--paper", "new")
+    assert cli("tag").code == 0
+    found = cypher("MATCH ({id: 'new'})-[t:TAGGED]->(c) RETURN c.name AS name, t.score AS score")
+    assert {row["name"] for row in found} == {"Shelf beta", "Shelf gamma"}
+    assert {"name": "Shelf gamma", "score": 1} in found
+    assert "rejected in a correction" in cli("explain", "new", "Glacier").out

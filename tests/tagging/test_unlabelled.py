@@ -1,0 +1,100 @@
+from dataclasses import replace
+
+import pytest
+
+from tests.tagging.invented import corpus, fit, shelved, tags, tags_of_texts
+
+FIELDS = [
+    {"name": "Medicine", "level": 0, "text": "The science of treating disease and injury."},
+    {"name": "Economics", "level": 0, "text": "The study of production, trade and money."},
+    {"name": "Art", "level": 0, "text": "Creative work such as painting and music."},
+    {"name": "Surgery", "level": 1, "parents": ["Medicine"], "text": "Treatment by operations."},
+    {"name": "Finance", "level": 1, "parents": ["Economics"], "text": "Banks, credit and assets."},
+]
+
+
+@pytest.mark.parametrize("method", ["ranked", "shen"])
+def test_three_titles_and_two_concepts_are_enough(method):
+    texts = ["Inflation in Peru", "Why unemployment rises", "Inflation and unemployment", ""]
+    found = tags(*fit(corpus(texts, ["Inflation", "Unemployment"]), method=method))
+    assert list(map(set, found)) == [
+        {"Inflation"},
+        {"Unemployment"},
+        {"Inflation", "Unemployment"},
+        set(),
+    ]
+
+
+@pytest.mark.parametrize("method", ["ranked", "shen"])
+def test_papers_without_any_text_get_no_tags(method):
+    assert tags(*fit(corpus(["", "?"], ["Tax", *FIELDS]), method=method)) == [{}, {}]
+
+
+def test_a_name_in_another_sense_is_no_tag():
+    concepts = [
+        {"name": "Lead", "text": "A heavy, toxic metal that causes poisoning."},
+        {"name": "Mercury (planet)", "text": "The planet whose orbit is nearest to the Sun."},
+        {"name": "Mercury (element)", "text": "A toxic liquid metal that causes poisoning."},
+        "Fracture",
+    ]
+    texts = [
+        "Falls lead to fractures",
+        "Lead poisoning from toxic metal pipes",
+        "The orbit of Mercury around the Sun",
+        "Mercury poisoning from toxic fish",
+    ]
+    assert list(map(set, tags(*fit(corpus(texts, concepts))))) == [
+        {"Fracture"},
+        {"Lead"},
+        {"Mercury (planet)"},
+        {"Mercury (element)"},
+    ]
+
+
+def test_broad_fields_are_tagged_without_being_named():
+    texts = [
+        "Complications after knee replacement operations in elderly patients",
+        "Bank lending, credit risk and stock prices",
+    ]
+    found = tags(*fit(corpus(texts, FIELDS)))
+    assert list(map(set, found)) == [{"Medicine", "Surgery"}, {"Economics", "Finance"}]
+
+
+@pytest.mark.parametrize("method", ["ranked", "shen"])
+def test_citations_speak_for_a_concept(method):
+    texts = ["Prices in Peru", "Prices in Peru", *["Inflation and prices"] * 3, "Tides"]
+    linked = corpus(texts, ["Inflation", "Tide"], links=[(0, 2), (0, 3), (0, 4)])
+    citing, alone, *_ = tags(*fit(linked, method=method), threshold=0)
+    assert citing["Inflation"] > alone.get("Inflation", 0)
+
+
+def test_a_given_venue_teaches_a_field():
+    texts = ["Glaciers and moraines", "Glaciers in retreat", "Violin sonatas"]
+    plain = corpus(texts, FIELDS, venues=["Ice", "Ice", "Tone"])
+    paired = replace(plain, concept_venues=[(2, "Ice")])
+    before, after = (tags(*fit(c, method="shen"), threshold=0)[0] for c in (plain, paired))
+    assert after["Art"] > before.get("Art", 0)
+
+
+def test_verdicts_carry_over_to_similar_papers_only():
+    texts = [f"Bank erosion along the river {river}" for river in ("Elbe", "Oder", "Main", "Ems")]
+    texts += ["Bank lending and interest rates", "Violin sonatas"]
+    concepts = ["Bank", "Hydrology", "Violin"]
+    verdicts = [(row, *verdict) for row in (0, 1) for verdict in [("Bank", -1), ("Hydrology", 1)]]
+    before = tags(*fit(corpus(texts, concepts)))
+    after = tags(*fit(corpus(texts, concepts, verdicts=verdicts)))
+    assert (set(before[3]), set(after[3])) == ({"Bank"}, {"Hydrology"})
+    assert (set(after[4]), set(after[5])) == ({"Bank"}, {"Violin"})
+
+
+def test_a_handful_of_subjects_is_already_used():
+    texts, shelves = shelved(24)
+    tagger, _ = fit(corpus(texts, sorted(set(shelves)), list(enumerate(shelves))))
+    [found] = tags_of_texts(tagger, ["Violin and choir in a concerto"])
+    assert set(found) == {"Shelf gamma"}
+
+
+def test_the_transformer_knows_what_words_alone_do_not():
+    papers = corpus(["Why prices keep rising", "Tides"], ["Inflation", "Ocean", "Violin"])
+    found = tags(*fit(papers, transformer=True), limit=1, threshold=0)
+    assert list(map(set, found)) == [{"Inflation"}, {"Ocean"}]
