@@ -66,16 +66,6 @@ def test_search_to_concept_to_paper_to_suggestion_by_keyboard(page):
     assert "wind power" in wind.locator("mark").all_inner_texts()
 
 
-def test_branches_open_and_close(page):
-    page.goto("/hierarchy?id=Renewable+energy")
-    child = page.get_by_role("link", name="Offshore wind power")
-    assert not child.count()
-    page.get_by_label("Concepts under Wind power").click()
-    child.wait_for()
-    page.get_by_label("Concepts under Wind power").click()
-    assert not child.is_visible()
-
-
 def test_the_map_zooms_pans_and_leads_to_a_concept(page):
     page.goto(f"/map?id={WIND}")
     label = page.locator("#labels .focus")

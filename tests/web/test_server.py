@@ -80,6 +80,15 @@ def test_search(api, query, kind, expected):
     assert names(api("search", q=query)[kind]) == expected
 
 
+def test_branches_open_and_close_by_keyboard(page):
+    page.goto("/hierarchy")
+    page.get_by_label("Concepts under Tax").press("Enter")
+    child = page.get_by_role("link", name="Carbon tax")
+    child.wait_for()
+    page.get_by_label("Concepts under Economy").press("Enter")
+    assert not child.is_visible()
+
+
 def test_markup_in_any_field_stays_text(page):
     for address in (
         *("/", "/search?q=onerror", "/concept?id=term:odd", "/papers?id=term:odd", "/map"),
