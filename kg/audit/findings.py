@@ -134,8 +134,8 @@ def near_duplicates(thesaurus: Thesaurus) -> Iterator[Finding]:
     for concept in thesaurus.members:
         for label in (*material.synonyms[concept], material.names[concept]):
             # A qualifier is there to tell namesakes apart.
-            words = tokenize(label) if "(" in label else words_of(label)
-            labelled[tuple(words)][concept] = label
+            key = tuple(tokenize(label)) if "(" in label else words_of(label)
+            labelled[key][concept] = label
     for labels in labelled.values():
         for first, second in combinations(labels, 2) if len(labels) <= _FEW_PAPERS else ():
             told = f'their labels "{labels[first]}" and "{labels[second]}" are spellings of one'

@@ -66,14 +66,13 @@ class Ledger:
         first, last = record.snapshots[0].name, record.snapshots[-1].name
         if record.action == "rename" and len(record.value) > _LONGEST_NAME:
             raise InputError(f"A name can have at most {_LONGEST_NAME} characters.")
-        if len(record.snapshots) == 2:
-            if len({others.resolve(each.id) for each in record.snapshots}) == 1:
-                raise InputError(f"{first} and {last} are one concept.")
-        is_built_on = record.action == "merge" or (record.action, record.about) in (
-            ("accept", "edge"),
-            ("accept", "tag"),
-        )
-        for each in record.snapshots[record.action == "merge" :] if is_built_on else ():
+        resolved = [others.resolve(each.id) for each in record.snapshots]
+        if len(set(resolved)) < len(resolved):
+            raise InputError(f"{first} and {last} are one concept.")
+        needed = record.snapshots[1:] if record.action == "merge" else ()
+        if record.action == "accept" and record.about != "concept":
+            needed = record.snapshots
+        for each in needed:
             if others.resolve(each.id) in others.rejected_concepts:
                 raise InputError(f"{each.name} has been rejected. Accept it first.")
         if record.about == "edge":

@@ -44,7 +44,7 @@ def _triples(
         tops = [c for c, own in enumerate(concepts.schemes) if own == scheme and not parents[c]]
         yield from (Triple(_node(scheme), _skos("hasTopConcept"), nodes[top]) for top in tops)
     for concept, node in enumerate(nodes):
-        name, scheme = concepts.names[concept], _node(concepts.schemes[concept])
+        name, home = concepts.names[concept], _node(concepts.schemes[concept])
         facts: dict[str, Sequence[str | NamedNode]] = {
             "prefLabel": [name],
             "altLabel": sorted(set(concepts.synonyms[concept]) - {name, ""}),
@@ -52,8 +52,8 @@ def _triples(
             if (text := " ".join(concepts.definitions[concept].split()))
             else [],
             "notation": sorted(notations.get(concepts.ids[concept], ())),
-            "inScheme": [scheme],
-            "topConceptOf": [] if parents[concept] else [scheme],
+            "inScheme": [home],
+            "topConceptOf": [] if parents[concept] else [home],
             "broader": parents[concept],
             "narrower": children[concept],
         }

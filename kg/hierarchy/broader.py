@@ -12,10 +12,10 @@ Finding = tuple[Pair, str]
 
 # How alike two names must be for each sort of evidence to count. Shared words alone would make
 # "social security" a kind of "securities".
-MIN_LIKENESS_BY_NAME = 0.6
-MIN_LIKENESS_FAR = 0.4
-_CATCH_ALL = 40
-MIN_LIKENESS_BY_STATEMENT = 0.3
+_MIN_LIKENESS_BY_NAME = 0.6
+_MIN_LIKENESS_FAR = 0.4
+_MIN_LIKENESS_BY_STATEMENT = 0.3
+_CATCH_ALL = 40  # names that end in one concept's
 _MIN_STATEMENTS = 2
 _CONTINENTS = ("Europe", "Asia", "Africa", "Latin America", "North America", "Oceania")
 _MIN_CONTINENT_LEAD = 0.05
@@ -47,16 +47,14 @@ def _by_name(material: Material) -> Iterator[Finding]:
     for child, parents in enumerate(candidates):
         closeness = {parent: _closeness(material, child, parent) for parent in parents}
         # Of namesakes, such as "Indian" and "Indians", only the closest is meant.
-        ranked = sorted(
-            sorted(parents), key=lambda parent: (closeness[parent], material.papers[parent])
-        )
+        ranked = sorted(parents, key=lambda p: (closeness[p], material.papers[p], p))
         ranked = list({index.words[parent]: parent for parent in ranked}.values())
-        chosen = [parent for parent in ranked if closeness[parent] >= MIN_LIKENESS_BY_NAME]
+        chosen = [parent for parent in ranked if closeness[parent] >= _MIN_LIKENESS_BY_NAME]
         # With nothing better a farther parent will do, but not a catch-all such as "theory".
         far = [
             parent
             for parent in ranked
-            if closeness[parent] >= MIN_LIKENESS_FAR
+            if closeness[parent] >= _MIN_LIKENESS_FAR
             and index.heads[parent] == index.heads[child]
             and fan_out[parent] <= _CATCH_ALL
         ]
@@ -87,7 +85,7 @@ def _by_statements(material: Material) -> Iterator[Finding]:
 def _is_plausible(material: Material, child: int, parent: int) -> bool:
     # "A group of people" does not speak of "Group (mathematics)".
     is_qualified = material.names[parent].endswith(")")
-    floor = MIN_LIKENESS_BY_NAME if is_qualified else MIN_LIKENESS_BY_STATEMENT
+    floor = _MIN_LIKENESS_BY_NAME if is_qualified else _MIN_LIKENESS_BY_STATEMENT
     return material.likeness(child, parent) >= floor
 
 

@@ -9,7 +9,6 @@ from kg.graph.connection import Graph
 from kg.graph.subgraph import read_concepts
 from kg.hierarchy import store
 from kg.hierarchy.dag import reachable
-from kg.hierarchy.material import Overlap
 from kg.hierarchy.topics import describe
 
 _MEANINGS = {"broader": "is a kind of", "topic": "is studied under"}
@@ -74,13 +73,7 @@ def reasons(graph: Graph, child: str, parent: str) -> Iterator[tuple[str, str]]:
         yield "edge", "none: it runs the other way" if pair["reversed"] else "none"
     if (child, parent) in read_corrections(graph).rejected_edges:
         yield "correction", "rejected by a person"
-    rows = graph.read(
-        "hierarchy/relative_coverage",
-        children=[child],
-        only_parent=parent,
-        min_coverage=0,
-    )
-    overlaps = [Overlap(r["shared"][0], r["coverage"][0], r["relative_coverage"][0]) for r in rows]
-    yield "subsumption", describe(overlaps[0]) if overlaps else "they share no paper"
+    overlap = store.read_overlaps(graph, [child, parent], 1, 0).get((0, 1))
+    yield "subsumption", describe(overlap) if overlap else "they share no paper"
     for title in pair["titles"]:
         yield "shared paper", title

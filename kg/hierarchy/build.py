@@ -19,6 +19,13 @@ class Frame:
     fixed: Sequence[Edge] = ()  # accepted edges, then those between seeds
     rejected: Set[Pair] = frozenset()
     settled: Set[int] = frozenset()  # concepts that get no learned parent
+    tops: Set[int] = frozenset()  # a thesaurus's top concepts, which can go only under a field
+    fields: Set[int] = frozenset()  # the seeds of the top two levels
+
+    def allows(self, edge: Edge) -> bool:
+        if edge.child in self.settled or edge[:2] in self.rejected:
+            return False
+        return edge.child not in self.tops or edge.parent in self.fields
 
 
 @dataclass(frozen=True)
@@ -42,8 +49,7 @@ def assemble(
     fixed = [edge for edge in frame.fixed if dag.add(edge.child, edge.parent)]
     learned = []
     for edge in proposals:
-        is_allowed = edge.child not in frame.settled and edge[:2] not in frame.rejected
-        if is_allowed and is_wanted(edge, dag) and dag.add(edge.child, edge.parent):
+        if frame.allows(edge) and is_wanted(edge, dag) and dag.add(edge.child, edge.parent):
             learned.append(edge)
     edges = fixed + [edge for edge in learned if not dag.is_redundant(edge.child, edge.parent)]
     return Hierarchy(sorted(edges), dag.levels())

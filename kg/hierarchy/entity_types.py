@@ -20,10 +20,12 @@ _EXAMPLES = {
 }
 _ENDINGS = {
     "disease": ("itis", "emia", "algia", "noma", "rrhage", "opathy", "phrenia", "diabetes"),
+    "body part": (" hair", " skin", " brain"),
     "procedure": ("ectomy", "plasty", "scopy", "therapy"),
 }
 _TYPES = list(_EXAMPLES)
-_DISEASE, _BODY_PART, _PLACE = map(_TYPES.index, ("disease", "body part", "place"))
+_DISEASE, _BODY_PART = map(_TYPES.index, ("disease", "body part"))
+_FIGURATIVE = [_TYPES.index("place"), _TYPES.index("organism")]
 _COUNTRIES = ("France", "Kenya", "Peru", "Japan", "Canada", "India", "Poland", "Egypt", "Australia")
 _MIN_FIT = 0.22
 _MIN_LEAD = 0.1
@@ -42,13 +44,15 @@ def entity_types(heads: Sequence[str], vectors: NDArray[np.float32], encode: Enc
     is_clear = (ranked[:, -1] >= _MIN_FIT) & (ranked[:, -1] - ranked[:, -2] >= _MIN_LEAD)
     # "Neurogenic bladder" and "impacted tooth" end in an organ, but as a whole they are ills.
     is_ailing = (best == _BODY_PART) & (of_name[:, _DISEASE] >= of_name[:, _BODY_PART] - _TIE)
-    # Neither "bound state" nor "brane world" is a place.
-    is_clear &= (best != _PLACE) | (of_name[:, _PLACE] >= _MIN_FIT)
+    # A "bound state" is no place, and a "decision tree" no organism.
+    is_clear &= ~np.isin(best, _FIGURATIVE) | (of_name[np.arange(len(best)), best] >= _MIN_FIT)
     best[is_ailing] = _DISEASE
     best[~is_clear] = _TYPES.index("")
     types = [_TYPES[kind] for kind in best]
     for kind, endings in _ENDINGS.items():
-        types = [kind if h.endswith(endings) else old for h, old in zip(heads, types, strict=True)]
+        types = [
+            kind if f" {h}".endswith(endings) else old for h, old in zip(heads, types, strict=True)
+        ]
     for country in countries(vectors, encode):
         types[country] = "place"
     return types

@@ -65,7 +65,7 @@ class Material:
 
     @cached_property
     def surroundings(self) -> NDArray[np.float32]:
-        """The meaning of the concepts on a concept's papers, the corpus's common ground included."""
+        """The meaning of the concepts on a concept's papers, with what all papers share."""
         return _unit(self._together @ self.vectors)
 
     @cached_property

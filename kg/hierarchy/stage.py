@@ -16,7 +16,6 @@ from kg.pipeline import Job
 from kg.progress import step
 from kg.text.encoder import DEFAULT_ENCODER, Encoder
 
-
 SHEN_THRESHOLD = 0.35  # of relative coverage; Shen et al. use 0.2 to 0.5
 
 
@@ -48,12 +47,12 @@ def run(job: Job, options: Options) -> str:
 def learn(
     graph: Graph, concepts: Concepts, frame: Frame, options: Options, encoder: Encoder
 ) -> Hierarchy:
-    if len(frame.settled) == len(concepts):
+    if not frame.fields and len({*frame.settled, *frame.tops}) == len(concepts):
         return assemble([], frame)
     if options.method == "shen":
         # Relative coverage is at most the coverage, so the query can leave the other pairs out.
         with step("Counting shared papers"):
-            material = store.read_material(graph, concepts, encoder.encode, options.threshold)
+            material = store.read_material(graph, concepts, encoder.encode, 1, options.threshold)
         return assemble(shen_edges(material, options.threshold), frame)
     with step("Counting shared papers"):
         material = store.read_material(graph, concepts, encoder.encode)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import cast
 
 from scipy import sparse
 
@@ -17,17 +18,20 @@ from kg.graph.subgraph import (
 )
 from kg.hierarchy.build import Frame, Hierarchy, assemble
 from kg.hierarchy.entity_types import Encode
-from kg.hierarchy.material import Edge, Material, Overlap, Pair
+from kg.hierarchy.material import Edge, Kind, Material, Overlap, Pair
 from kg.hierarchy.statements import CUES
-from kg.hierarchy.topics import MIN_COVERAGE
+from kg.hierarchy.topics import MIN_COVERAGE, MIN_PAPERS
 
 _MOST_ABSTRACTS = 200_000
+_LINKS_PER_QUERY = 50_000  # bounds what the server holds in its heap
+_ACCEPTED = "correction: accepted by a person"
 
 
 def read_material(
     graph: Graph,
     concepts: Concepts,
     encode: Encode,
+    min_papers: int = MIN_PAPERS,
     min_coverage: float = MIN_COVERAGE,
 ) -> Material:
     papers = read_papers(graph, abstracts=False)
@@ -44,25 +48,36 @@ def read_material(
         seed_levels=concepts.seed_levels,
         labels=sparse.csr_array(labels).sign(),
         encode=encode,
-        overlaps=read_overlaps(graph, concepts, min_coverage),
+        overlaps=read_overlaps(graph, concepts.ids, min_papers, min_coverage),
         abstracts=[row["abstract"] for row in abstracts],
     )
 
 
-def read_overlaps(graph: Graph, concepts: Concepts, min_coverage: float) -> dict[Pair, Overlap]:
+def read_overlaps(
+    graph: Graph, ids: Sequence[str], min_papers: int, min_coverage: float
+) -> dict[Pair, Overlap]:
+    """Equation 3 between the concepts, by their places in `ids`, for children on enough papers."""
+    place = {id: index for index, id in enumerate(ids)}
+    counts = graph.read("hierarchy/paper_counts", ids=list(ids))
+    totals = {row["id"]: row["weight"] for row in counts if row["papers"]}
+    batches: defaultdict[int, list[str]] = defaultdict(list)
+    links = 0
+    for row in counts:
+        if row["papers"] >= min_papers:
+            links += row["papers"]
+            batches[links // _LINKS_PER_QUERY].append(row["id"])
     overlaps = {}
-    for row in graph.stream(
-        "hierarchy/relative_coverage",
-        children=concepts.ids,
-        only_parent=None,
-        min_coverage=min_coverage,
-    ):
-        if (parent := concepts.position.get(row["parent"])) is not None:
-            columns = row["children"], row["shared"], row["coverage"], row["relative_coverage"]
-            for child, shared, coverage, relative in zip(*columns, strict=True):
+    for children in batches.values():
+        for row in graph.stream(
+            "hierarchy/relative_coverage",
+            children=children,
+            totals=totals,
+            min_coverage=min_coverage,
+        ):
+            for parent, shared, coverage, relative in row["overlaps"]:
                 # The server adds in any order, and the last digits must not decide a tie.
                 overlap = Overlap(shared, round(coverage, 9), round(relative, 9))
-                overlaps[concepts.position[child], parent] = overlap
+                overlaps[place[row["child"]], place[parent]] = overlap
     return overlaps
 
 
@@ -92,20 +107,22 @@ def frame_of(concepts: Concepts, given: Sequence[Pair], corrections: Corrections
         if child in place and parent in place
     }
     accepted = [
-        Edge(place[child], place[parent], kind, 1.0, ("correction: accepted by a person",))
+        Edge(place[child], place[parent], cast(Kind, kind), 1.0, (_ACCEPTED,))
         for (child, parent), kind in corrections.accepted_edges.items()
         if child in place and parent in place
     ]
-    in_thesaurus = {concept for pair in given for concept in pair}
+    has_given = {child for child, _ in given}
     seeded = [
         Edge(child, place[parent], "broader", 1.0, ("seeds: the seed list gives this parent",))
         for child, parents in enumerate(concepts.seed_parents)
         for parent in parents
-        if parent in place and child not in in_thesaurus and (child, place[parent]) not in rejected
+        if parent in place and child not in has_given and (child, place[parent]) not in rejected
     ]
     disciplines = {concept for concept, level in enumerate(concepts.seed_levels) if level == 0}
-    settled = in_thesaurus | disciplines | {edge.child for edge in seeded}
-    return Frame(given, accepted + seeded, rejected, settled)
+    settled = has_given | disciplines | {edge.child for edge in seeded}
+    tops = {parent for _, parent in given} - has_given
+    fields = {concept for concept, level in enumerate(concepts.seed_levels) if level is not None}
+    return Frame(given, accepted + seeded, rejected, settled, tops, fields)
 
 
 def write_hierarchy(graph: Graph, concepts: Concepts, hierarchy: Hierarchy) -> None:
@@ -141,5 +158,5 @@ def amend_hierarchy(graph: Graph) -> None:
     """Fit the stored edges around the corrections, without looking for new ones."""
     concepts = read_concepts(graph)
     frame = frame_of(concepts, read_given(graph, concepts), read_corrections(graph))
-    learned = [e for e in read_edges(graph, concepts) if not e.evidence[0].startswith("correction")]
+    learned = [e for e in read_edges(graph, concepts) if _ACCEPTED not in e.evidence]
     write_hierarchy(graph, concepts, assemble(learned, frame))

@@ -12,6 +12,7 @@ from kg.hierarchy.fields import field_edges
 from kg.hierarchy.material import Edge, Material, Overlap
 from kg.hierarchy.names import denies
 
+MIN_PAPERS = 3
 MIN_COVERAGE = 0.02
 STRONG_SCORE = 0.55
 _SOUND_SCORE = 0.38
@@ -132,11 +133,12 @@ class Topics:
         shared = coverage * material.papers[child]
         subsumption = max(0, coverage - chance) * shared / (shared + _DOUBT)
         score = (0.7 * likeness + company + math.sqrt(subsumption)) / 3
-        evidence = [
-            f"coverage: the parent and the concepts named after it hold about {coverage:.0%} of "
-            f"the child's weight, against {chance:.0%} by chance",
-            f"meaning: cosine {likeness:.2f} of the names, {company:.2f} of their contexts",
-        ]
+        evidence = [f"meaning: cosine {likeness:.2f} of the names, {company:.2f} of their contexts"]
+        if coverage:
+            evidence.append(
+                f"coverage: the parent's family holds about {coverage:.0%} of the child's weight, "
+                f"against {chance:.0%} by chance"
+            )
         if parent in self.mentions[child]:
             score += 0.1
             evidence.append("name: the child's name holds the parent's")

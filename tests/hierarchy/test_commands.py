@@ -65,6 +65,7 @@ def test_seeds_are_the_top_two_levels(workspace, cypher, cli):
     add_concepts(cypher, ["Physics", "Astronomy"], source="seed")
     cypher("MATCH (c {name: 'Physics'}) SET c.seed_level = 0")
     cypher("MATCH (c {name: 'Astronomy'}) SET c.seed_level = 1, c.seed_parents = ['term:Physics']")
+    add_broader(cypher, ("dwarf galaxy", "galaxy"))
     cli("build-hierarchy")
     found = levels(cypher)
     assert [found[name] for name in ("Physics", "Astronomy", "galaxy", "dwarf galaxy")] == [

@@ -1,13 +1,13 @@
 """The Cypher statistics against equation 3 of Shen et al., worked out by brute force."""
 
 from itertools import permutations
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kg.graph.subgraph import read_concepts
-from kg.hierarchy.store import read_overlaps
+from kg.hierarchy import store
 
 CONCEPTS = "abcde"
 links = st.tuples(st.integers(0, 5), st.sampled_from(CONCEPTS))
@@ -31,11 +31,14 @@ def equation_3(weights, min_coverage):
     tags=st.dictionaries(links, st.integers(1, 64).map(lambda n: n / 64), min_size=4, max_size=20),
     merged=st.dictionaries(st.sampled_from("de"), st.sampled_from("abc")),
     min_coverage=st.sampled_from([0, 0.35]),
+    batch=st.sampled_from([4, 1000]),
 )
-def test_cypher_equals_brute_force(module_workspace, cypher, subjects, tags, merged, min_coverage):
+def test_cypher_equals_brute_force(
+    module_workspace, cypher, subjects, tags, merged, min_coverage, batch
+):
     cypher("MATCH (n:Paper|Concept) DETACH DELETE n")
     cypher(
-        """FOREACH (id IN $concepts | CREATE (:Concept {id: id, name: id, merged_into: $merged[id]}))
+        """FOREACH (id IN $concepts | CREATE (:Concept {id: id, merged_into: $merged[id]}))
         FOREACH (id IN range(0, 5) | CREATE (:Paper {id: id}))
         WITH 1 AS once UNWIND $links AS link
         MATCH (p:Paper {id: link[0]}), (c:Concept {id: link[1]})
@@ -50,8 +53,9 @@ def test_cypher_equals_brute_force(module_workspace, cypher, subjects, tags, mer
         papers = weights.setdefault(merged.get(concept, concept), {})
         papers[paper] = max(weight, papers.get(paper, 0))
 
-    concepts = read_concepts(module_workspace.graph)
-    overlaps = read_overlaps(module_workspace.graph, concepts, min_coverage)
+    ids = [concept for concept in CONCEPTS if concept not in merged]
+    with patch.object(store, "_LINKS_PER_QUERY", batch):
+        overlaps = store.read_overlaps(module_workspace.graph, ids, 1, min_coverage)
 
-    found = {(concepts.ids[i], concepts.ids[j]): tuple(each) for (i, j), each in overlaps.items()}
+    found = {(ids[i], ids[j]): tuple(overlap) for (i, j), overlap in overlaps.items()}
     assert found == equation_3(weights, min_coverage)

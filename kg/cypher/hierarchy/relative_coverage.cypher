@@ -1,45 +1,23 @@
-// Shen et al.'s weighted relative coverage (equation 3) of each of $children by the concepts on its papers.
-// A subject weighs 1 and a tag its score; a paper with both, or with two merged concepts, counts once at the larger weight.
-// Parents that hold under $min_coverage of the child's weight are left out; $only_parent may name the one wanted.
-UNWIND $children AS child
-CALL (child) {
-  MATCH (named:Concept {id: child}) RETURN named
-  UNION
-  MATCH (named:Concept {merged_into: child}) RETURN named
+// Shen et al.'s weighted relative coverage (equation 3) of each of $children by the concepts in $totals.
+// $totals maps ids to the weights from hierarchy/paper_counts. Parents under $min_coverage are left out.
+// Each paper's concepts are read once and then paired as lists, which is several times faster than a path a pair.
+MATCH (named:Concept) WHERE named.id IN $children OR named.merged_into IN $children
+MATCH (named)<-[:HAS_SUBJECT|TAGGED]-(paper:Paper)
+WITH DISTINCT paper
+CALL (paper) {
+  MATCH (paper)-[link:HAS_SUBJECT|TAGGED]->(concept)
+  WITH coalesce(concept.merged_into, concept.id) AS id, max(coalesce(link.score, 1.0)) AS weight
+  RETURN collect([id, weight]) AS links
 }
-WITH child, collect(named) AS names
-CALL (names, child) {
-  UNWIND names AS named
-  MATCH (named)<-[link:HAS_SUBJECT|TAGGED]-(paper:Paper)
-  WITH paper, max(coalesce(link.score, 1.0)) AS weight
-  WITH collect([paper, weight]) AS papers, sum(weight) AS total
-  WHERE total > 0
-  UNWIND papers AS each
-  WITH each[0] AS paper, each[1] AS weight, total
-  MATCH (paper)-[link:HAS_SUBJECT|TAGGED]->(other)
-  WITH coalesce(other.merged_into, other.id) AS parent, paper, weight, total,
-       max(coalesce(link.score, 1.0)) AS parent_weight
-  WITH parent, count(*) AS shared, sum(weight) / max(total) AS coverage, sum(parent_weight) AS held
-  WHERE parent <> child AND coverage >= $min_coverage
-    AND ($only_parent IS NULL OR parent = $only_parent)
-  RETURN parent, shared, coverage, held
-}
-WITH parent, collect({child: child, shared: shared, coverage: coverage, held: held}) AS pairs
-CALL (parent) {
-  CALL (parent) {
-    MATCH (named:Concept {id: parent}) RETURN named
-    UNION
-    MATCH (named:Concept {merged_into: parent}) RETURN named
-  }
-  MATCH (named)<-[link:HAS_SUBJECT|TAGGED]-(paper:Paper)
-  WITH paper, max(coalesce(link.score, 1.0)) AS weight
-  RETURN sum(weight) AS total
-}
-WITH parent, pairs, total
+UNWIND [link IN links WHERE link[0] IN $children] AS own
+WITH own[0] AS child, collect([own[1], links]) AS papers, sum(own[1]) AS total
 WHERE total > 0
-RETURN parent,
-       [pair IN pairs | pair.child] AS children,
-       [pair IN pairs | pair.shared] AS shared,
-       [pair IN pairs | pair.coverage] AS coverage,
-       [pair IN pairs | pair.coverage - pair.held / total] AS relative_coverage
-ORDER BY parent
+CALL (child, papers, total) {
+  UNWIND papers AS paper
+  UNWIND paper[1] AS link
+  WITH link[0] AS parent, count(*) AS shared, sum(paper[0]) AS of_child, sum(link[1]) AS of_parent
+  WITH parent, shared, of_child / total AS coverage, of_parent
+  WHERE coverage >= $min_coverage AND parent <> child AND $totals[parent] > 0
+  RETURN collect([parent, shared, coverage, coverage - of_parent / $totals[parent]]) AS overlaps
+}
+RETURN child, overlaps
