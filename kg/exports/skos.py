@@ -1,6 +1,6 @@
 """The concepts and their hierarchy as SKOS, in Turtle."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import BinaryIO
 from urllib.parse import quote
@@ -36,15 +36,17 @@ def _triples(
     for child, parent in sorted(pairs):
         parents[child].append(nodes[parent])
         children[parent].append(nodes[child])
-    # SKOS tools expect a file to declare one scheme. The others are known by skos:inScheme.
-    for scheme, _ in Counter(sorted(concepts.schemes)).most_common(1):
-        yield Triple(_node(scheme), _TYPE, _skos("ConceptScheme"))
-        yield Triple(_node(scheme), NamedNode(RDFS + "label"), Literal(scheme))
-    for scheme in sorted(set(concepts.schemes)):
-        tops = [c for c, own in enumerate(concepts.schemes) if own == scheme and not parents[c]]
-        yield from (Triple(_node(scheme), _skos("hasTopConcept"), nodes[top]) for top in tops)
+    # Learned edges cross schemes, and SKOS tools expect a file to hold one.
+    schemes = set(concepts.schemes)
+    title = schemes.pop() if len(schemes) == 1 else "concepts"
+    scheme = _node(title)
+    yield Triple(scheme, _TYPE, _skos("ConceptScheme"))
+    yield Triple(scheme, NamedNode(RDFS + "label"), Literal(title))
     for concept, node in enumerate(nodes):
-        name, home = concepts.names[concept], _node(concepts.schemes[concept])
+        if not parents[concept]:
+            yield Triple(scheme, _skos("hasTopConcept"), node)
+    for concept, node in enumerate(nodes):
+        name = concepts.names[concept]
         facts: dict[str, Sequence[str | NamedNode]] = {
             "prefLabel": [name],
             "altLabel": sorted(set(concepts.synonyms[concept]) - {name, ""}),
@@ -52,8 +54,8 @@ def _triples(
             if (text := " ".join(concepts.definitions[concept].split()))
             else [],
             "notation": sorted(notations.get(concepts.ids[concept], ())),
-            "inScheme": [home],
-            "topConceptOf": [] if parents[concept] else [home],
+            "inScheme": [scheme],
+            "topConceptOf": [] if parents[concept] else [scheme],
             "broader": parents[concept],
             "narrower": children[concept],
         }
