@@ -46,7 +46,8 @@ def run(job: Job, options: Options) -> str:
         )
     if options.keep_model:
         model = _saved_model(job)
-        job.options_json = job.state.options  # so that `kg run` can still retrain it
+        # On record stay the options that trained it, so that `kg run` can train it again.
+        job.options = msgspec.json.decode(job.state.options, type=Options)
         usage = Usage.induce(model.require_encoder(), snapshot.corpus)
     else:
         model, usage = _train(job, snapshot, options)

@@ -126,9 +126,11 @@ def test_an_update_adds_new_papers_once_and_agrees_with_a_full_pass(
 
     def update(*records):
         import_files(library, [jsonl(f"{len(records)}.jsonl", *records)])
-        state = read_states(library.graph)["embed"]
-        job = Job(library, library.graph, library.model_dir("embed"), state, state.options, True)
-        job.finish(stage.update(job, stage.Options()))
+        state, options = read_states(library.graph)["embed"], stage.Options(names=False)
+        job = Job(
+            library, library.graph, library.model_dir("embed"), state, options, is_update=True
+        )
+        job.finish(stage.update(job, options))
         return vectors()
 
     update(*new[:3])
