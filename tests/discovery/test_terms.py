@@ -27,7 +27,9 @@ def invented_papers(count=120):
     for number in range(count):
         spellings, context = TOPICS[number % len(TOPICS)]
         term = chance.choice(spellings)
-        titles.append(chance.choice(["A novel approach to {}", "Notes on {}"]).format(term))
+        titles.append(
+            chance.choice(["A novel approach to {}", "Notes on {}", "Rethinking {}"]).format(term)
+        )
         first = "conformal field theory (CFT)" if term == "CFT" else term
         abstracts.append(
             f"In recent years there has been much work on {first}, as in Germany. We present a "
@@ -57,6 +59,7 @@ def test_each_topic_is_one_term_whatever_its_spelling(terms):
         "novel approach",
         "case study",
         "notes",
+        "rethinking supersymmetry",
         "Germany",
         "Acme Press",
         "Sitter space",
