@@ -22,8 +22,12 @@ _FEW_PAPERS = 5
 _UNRELATED = 0.25
 _NEARLY_THE_SAME = 0.9
 _BLOCK = 512
+_HABIT = 10
+_CLASS_MARK = re.compile(r"\S*[\d.]\S* |[A-Z] ")  # "V.11 Regional science" is a class, not a kind
 # What sets apart the members of a series: "type 1" and "type 2", "alpha" and "beta".
-_SERIAL = re.compile(r".{1,3}|.*\d.*|alpha|beta|gamma|delta|kappa|(non|anti|hyp|un).*")
+_SERIAL = re.compile(
+    r".{1,3}|.*\d.*|alpha|beta|gamma|delta|kappa|(non|anti|hyp|un|intra|east|west|north|south).*"
+)
 
 
 class Finding(NamedTuple):
@@ -105,7 +109,9 @@ def doubtful_parents(thesaurus: Thesaurus) -> Iterator[Finding]:
         is_counted = min(material.papers[[child, parent]]) >= _FEW_PAPERS
         if parent not in thesaurus.dag.parents[child]:
             yield Finding(child, parent, 1.0, "the edge closes a cycle")
-        elif child in material.index.generalisations(parent):
+        elif child in material.index.generalisations(parent) and not _CLASS_MARK.match(
+            material.names[parent]
+        ):
             yield Finding(child, parent, 0.9 * likeness, "the parent's name is the narrower one")
         elif is_counted and max(likeness, company) < _UNRELATED:
             told = (
@@ -125,7 +131,11 @@ def near_duplicates(thesaurus: Thesaurus) -> Iterator[Finding]:
     for first, second in _nearly_the_same(material.vectors, thesaurus.members):
         words = [set(tokenize(material.names[each])) for each in (first, second)]
         differing = words[0] ^ words[1]
-        is_variant = len(words[0]) == len(words[1]) and not any(map(_SERIAL.fullmatch, differing))
+        is_variant = (
+            differing
+            and len(words[0]) == len(words[1])
+            and not any(map(_SERIAL.fullmatch, differing))
+        )
         if is_variant and material.index.heads[first] == material.index.heads[second]:
             likeness = material.likeness(first, second)
             told = f"the names mean nearly the same (cosine {likeness:.2f})"
@@ -141,7 +151,15 @@ def near_duplicates(thesaurus: Thesaurus) -> Iterator[Finding]:
             told = f'their labels "{labels[first]}" and "{labels[second]}" are spellings of one'
             score = (1 + material.likeness(first, second)) / 2
             found[first, second] = Finding(first, second, min(score, 1.0), told)
-    return (finding for pair, finding in found.items() if thesaurus.is_pair(*pair))
+    pairs = [pair for pair in found if thesaurus.is_pair(*pair)]
+    # A thesaurus with many pairs such as "Czech" and "Czechs" means them to differ.
+    plurals = {
+        pair
+        for pair in pairs
+        for short, long in [sorted(material.names[each] for each in pair)]
+        if f"{short}s" == long
+    }
+    return (found[pair] for pair in pairs if len(plurals) < _HABIT or pair not in plurals)
 
 
 def unused_concepts(thesaurus: Thesaurus) -> Iterator[Finding]:

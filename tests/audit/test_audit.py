@@ -38,3 +38,11 @@ def test_without_a_thesaurus(workspace, cypher, cli):
     outcome = cli("audit")
     assert outcome.code == 1
     assert "no thesaurus" in outcome.err
+
+
+def test_a_thesaurus_s_habits_are_no_faults(workspace, cypher, cli):
+    peoples = "Czech Kenyan Cuban Greek German Italian Korean Mexican Russian Syrian".split()  # noqa: SIM905
+    names = [*peoples, *(f"{people}s" for people in peoples), "Geography", "V.11 Geography"]
+    add_concepts(cypher, names, source="vocabulary", scheme="urn:peoples")
+    add_broader(cypher, ("Geography", "V.11 Geography"))
+    assert cli("audit", "--format", "json").rows == []
