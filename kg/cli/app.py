@@ -2,7 +2,6 @@
 
 import logging
 import os
-import pkgutil
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -11,13 +10,29 @@ from typing import Annotated, Any
 
 import typer
 
-import kg.cli
 from kg.cli.options import app, choose_home
 from kg.cli.output import MessageHandler
 from kg.errors import KgError
 
-for module in pkgutil.iter_modules(kg.cli.__path__):
-    import_module(f"kg.cli.{module.name}")
+# Importing a module adds its commands, so this is the order of `kg --help`.
+for module in (
+    "overview",
+    "importing",
+    "fetch",
+    "discovery",
+    "tagging",
+    "hierarchy",
+    "embedding",
+    "show",
+    "dynamics",
+    "reading",
+    "query",
+    "serve",
+    "corrections",
+    "export",
+    "database",
+):
+    import_module(f"kg.cli.{module}")
 
 
 def _print_version(wanted: bool) -> None:
@@ -40,7 +55,10 @@ def _options(
         ),
     ] = None,
     version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
     ] = False,
 ) -> None:
     pass

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.importing import print_import
+from kg.cli.import_options import print_import
 from kg.cli.options import BUILD, Format, FormatOption, app, open_workspace
 
 fetch = typer.Typer(help="Download papers or Wikipedia, and import them.", no_args_is_help=True)

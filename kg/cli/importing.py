@@ -1,32 +1,20 @@
-"""kg import, and the options that `kg run` shares with it."""
+"""kg import."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
-from kg.cli.options import BUILD, Format, app, open_workspace, parse_pairs
+from kg.cli.import_options import (
+    ColumnsOption,
+    EncodingOption,
+    FormatsOption,
+    LanguageOption,
+    print_import,
+    split_options,
+)
+from kg.cli.options import BUILD, app, open_workspace
 from kg.cli.output import print_rows
-from kg.importers.formats import FORMATS
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-FormatsOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--format",
-        help=f"The files' format, if it cannot be told: {', '.join(FORMATS)}. "
-        "Or how to print the summary: table, tsv, csv, json.",
-    ),
-]
-LanguageOption = Annotated[str, typer.Option(help="The language of a vocabulary's labels.")]
-ColumnsOption = Annotated[
-    list[str] | None,
-    typer.Option("--column", metavar="FIELD=HEADER", help="Name a table's column: title=Titel."),
-]
-EncodingOption = Annotated[str, typer.Option(help="The encoding of text that is not Unicode.")]
 
 
 @app.command("import", rich_help_panel=BUILD)
@@ -49,34 +37,3 @@ def import_(
             print_rows(remove_files(workspace, files), output)
         else:
             print_import(lambda: import_files(workspace, files, **reading), output)
-
-
-def split_options(
-    formats: list[str] | None, language: str, columns: list[str] | None, encoding: str
-) -> tuple[Format, dict[str, Any]]:
-    """How to print, and how to read."""
-    output = Format.TABLE
-    reading: dict[str, Any] = {"language": language, "encoding": encoding}
-    reading["columns"] = parse_pairs(columns, "--column")
-    for name in formats or ():
-        if name in list(Format):
-            output = Format(name)
-        else:
-            reading["format"] = name
-    return output, reading
-
-
-def print_import(do_import: Callable[[], "DataFrame"], output: Format) -> None:
-    """Print an import's summary, also when some of its files failed."""
-    from kg.api.importing import IncompleteImportError
-
-    def show(summary: "DataFrame") -> None:
-        if output is Format.TABLE:
-            summary["file"] = [Path(file).name for file in summary["file"]]
-        print_rows(summary, output)
-
-    try:
-        show(do_import())
-    except IncompleteImportError as error:
-        show(error.summary)
-        raise

@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kg.cli import importing
+from kg.cli.import_options import (
+    ColumnsOption,
+    EncodingOption,
+    FormatsOption,
+    LanguageOption,
+    print_import,
+    split_options,
+)
 from kg.cli.options import (
     START,
     Format,
@@ -25,10 +32,10 @@ if TYPE_CHECKING:
 @app.command(rich_help_panel=START)
 def run(
     files: Annotated[list[Path] | None, typer.Argument(help="Files, folders or archives.")] = None,
-    formats: importing.FormatsOption = None,
-    language: importing.LanguageOption = "en",
-    columns: importing.ColumnsOption = None,
-    encoding: importing.EncodingOption = "utf-8",
+    formats: FormatsOption = None,
+    language: LanguageOption = "en",
+    columns: ColumnsOption = None,
+    encoding: EncodingOption = "utf-8",
     retrain: Annotated[
         bool, typer.Option("--retrain", help="Learn from the new papers too, however few.")
     ] = False,
@@ -38,13 +45,13 @@ def run(
     from kg.api import overview
     from kg.api.importing import import_files
 
-    output, reading = importing.split_options(formats, language, columns, encoding)
+    output, reading = split_options(formats, language, columns, encoding)
     with open_workspace(scheduler) as workspace:
         if output is not Format.TABLE:
             print_rows(overview.run(workspace, files or (), retrain, **reading), output)
             return
         if files:
-            importing.print_import(lambda: import_files(workspace, files, **reading), output)
+            print_import(lambda: import_files(workspace, files, **reading), output)
         _run_and_summarise(workspace, retrain)
 
 
@@ -54,7 +61,7 @@ def demo() -> None:
     from kg.api.importing import import_demo
 
     with open_workspace() as workspace:
-        importing.print_import(lambda: import_demo(workspace), Format.TABLE)
+        print_import(lambda: import_demo(workspace), Format.TABLE)
         _run_and_summarise(workspace)
     say("\nThe demo's papers and authors are invented. Importing your own files takes them out.")
 
