@@ -1,7 +1,7 @@
 """Time the explorer's answers on a finished workspace: python benchmarks/explorer.py HOME.
 
 Concepts are drawn twice: evenly, and in proportion to their papers, as visitors would meet them.
-Searches are the keystrokes of their names. A static file, fetched in the same run, is the yardstick.
+Searches are the keystrokes of their names. A static file is the yardstick.
 """
 
 import argparse

@@ -142,7 +142,8 @@ def enrich_xml(data: bytes, headings: Iterable[Sequence[Heading]]) -> Iterator[b
     done = 0
     for record, own in zip(_xml_records(document), headings, strict=True):
         places = [(_place(record.tags, f.tag), f) for f in new_fields(own, record.subfields)]
-        for place, (tag, (first, second), parts) in places:
+        for place, (tag, indicators, parts) in places:
+            first, second = indicators[0], indicators[1]
             ns, at = record.prefix, record.starts[place]
             inner = "".join(
                 f'<{ns}subfield code="{code}">{escape(value)}</{ns}subfield>'

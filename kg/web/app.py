@@ -18,6 +18,10 @@ from kg.workspace import Workspace
 
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 LARGEST_REQUEST = 2**20
+_STATUSES: dict[type, HTTPStatus] = {
+    InputError: HTTPStatus.BAD_REQUEST,
+    NotFoundError: HTTPStatus.NOT_FOUND,
+}
 _HEADERS = {
     # Plotly and Swagger UI style their elements inline. No script is inline or from elsewhere.
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; "
@@ -68,8 +72,7 @@ def _problem(request: Request, error: Exception) -> Response:
         faults = (f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors()[:5])
         status, detail = HTTPStatus.BAD_REQUEST, " ".join(faults)
     else:
-        known = {InputError: HTTPStatus.BAD_REQUEST, NotFoundError: HTTPStatus.NOT_FOUND}
-        status, detail = known.get(type(error), HTTPStatus.SERVICE_UNAVAILABLE), str(error)
+        status, detail = _STATUSES.get(type(error), HTTPStatus.SERVICE_UNAVAILABLE), str(error)
     if request.url.path.startswith(("/api/", "/v1/")):
         body = {"type": "about:blank", "title": status.phrase, "status": status, "detail": detail}
         return JSONResponse(body, status, media_type="application/problem+json")

@@ -6,9 +6,10 @@ from kg.api.importing import import_files
 from kg.stages import STAGES, read_states
 
 EX = "https://example.org/t/"
-# It ends a tag, an attribute, a Cypher string and a BibTeX field, and starts a formula and a colour.
+# It ends a tag, a Cypher string and a BibTeX field, and starts a formula and a colour.
 AWKWARD = "=1+1 </a><img src=x onerror=\"document.title='run'\"> {{7*7}} } \\u0022 & [red]\x1b[31m"
-THESAURUS = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix t: <https://example.org/t/> .
+THESAURUS = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+@prefix t: <https://example.org/t/> .
 t:economy a skos:Concept ; skos:prefLabel "Economy"@en .
 t:tax a skos:Concept ; skos:prefLabel "Tax"@en ; skos:altLabel "Levy"@en ; skos:broader t:economy .
 t:carbon a skos:Concept ; skos:prefLabel "Carbon tax"@en ; skos:broader t:tax .
