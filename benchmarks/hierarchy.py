@@ -68,7 +68,7 @@ def against_labels(workspace: Workspace, output: Path | None) -> None:
         f"{kept['acceptable'].mean():.1%} of those are acceptable"
     )
     if output:
-        edges.sample(SAMPLE, random_state=0).to_csv(
+        edges.sample(SAMPLE, random_state=1).to_csv(
             output / "hepth-sample.tsv", sep="\t", index=False
         )
 

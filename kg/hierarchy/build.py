@@ -8,7 +8,7 @@ from kg.hierarchy.dag import Dag
 from kg.hierarchy.material import Edge, Material, Pair
 from kg.hierarchy.topics import STRONG_SCORE, Topics
 
-MAX_PARENTS = 2
+MAX_PARENTS = 3
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def assemble(
 
 def _is_wanted(edge: Edge, dag: Dag) -> bool:
     """Any edge will do for an orphan. A further parent has to be a strong one."""
-    parents = len(dag.parents[edge.child])
-    if edge.kind == "broader":
-        return parents <= MAX_PARENTS
-    return not parents or (parents < MAX_PARENTS and edge.score >= STRONG_SCORE)
+    parents = dag.parents[edge.child]
+    direct = sum(not dag.is_redundant(edge.child, parent) for parent in parents)
+    is_strong = edge.kind == "broader" or edge.score >= STRONG_SCORE
+    return not parents or (is_strong and direct < MAX_PARENTS)

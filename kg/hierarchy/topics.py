@@ -14,15 +14,17 @@ from kg.hierarchy.names import denies
 
 MIN_PAPERS = 3
 MIN_COVERAGE = 0.02
-STRONG_SCORE = 0.55
+STRONG_SCORE = 0.5
 _SOUND_SCORE = 0.38
-_MIN_SCORE = 0.17
-_FLOOR, _FLOOR_NEAR_TOP = 0.4, 0.5  # as shares of the median score
+# The least score of an edge, as a share of the median, which is taken to be at least sound.
+_FLOOR, _FLOOR_NEAR_TOP, _FLOOR_FOR_FAMILIES = 0.47, 0.55, 0.35
 _MIN_SHARED = 2.5
-_DOUBT = 3  # papers' worth of scepticism, which shrinks a coverage that rests on few
+_DOUBT = 5  # papers' worth of scepticism, which shrinks a coverage that rests on few
 _MIN_RATIO = 1.5
 _MIN_FAMILY_LIKENESS = 0.5
 _OFFERS = 4
+# The endings of areas of study, under which anything that is studied there can go.
+_AREAS = ("theory", "ology", "ics", "metry", "graphy", "science", "engineering", "medicine")
 # These say whom or what a paper looked at, and not what it is about.
 _WHOM_AND_WHERE = ("people", "place", "organism", "body part")
 
@@ -84,11 +86,14 @@ class Topics:
         order = np.argsort(-self.breadth, kind="stable")[: np.count_nonzero(self.breadth)].tolist()
         offers = [self._offers(child) for child in order]
         # Scores run higher in a corpus of a few narrow subjects, so the floor follows them.
-        usual = np.median([best[0].score for best in offers if best] or [0])
+        usual = max(_SOUND_SCORE, float(np.median([b[0].score for b in offers if b] or [0])))
         for rank, (child, best) in enumerate(zip(order, offers, strict=True)):
-            # The broadest concepts are better as roots than under a weak parent.
-            share = _FLOOR_NEAR_TOP if rank < 2 * math.sqrt(len(order)) else _FLOOR
-            floor = max(_MIN_SCORE, share * usual)
+            if rank < 2 * math.sqrt(len(order)):
+                floor = _FLOOR_NEAR_TOP * usual  # better a root than under a weak parent
+            elif self.relatives[child]:
+                floor = _FLOOR_FOR_FAMILIES * usual  # it would be a root that nobody expects
+            else:
+                floor = _FLOOR * usual
             # A field is a safe parent, so only a sound edge comes before it.
             yield from (edge for edge in best if edge.score >= _SOUND_SCORE)
             yield from fields.pop(child, ())
@@ -143,8 +148,16 @@ class Topics:
             score += 0.1
             evidence.append("name: the child's name holds the parent's")
         else:
-            # Mark down a likely sibling, a hub, and a concept that nothing is named after.
-            score *= min(1, 0.6 + 0.1 * math.log2(self.breadth[parent] / self.breadth[child]))
-            score *= np.interp(material.aptness[parent], (-0.1, 0.3), (0.5, 1))
-            score *= np.interp(self.relatives[parent], (0, 3), (0.7, 1))
+            score *= self._trust(child, parent)
         return Edge(child, parent, "topic", float(score), tuple(evidence))
+
+    def _trust(self, child: int, parent: int) -> float:
+        """From 1 down, for a hub, a likely sibling, or a thing that the child merely occurs with."""
+        material = self.material
+        trust = np.interp(material.aptness[parent], (-0.1, 0.3), (0.5, 1))
+        trust *= np.interp(self.relatives[parent], (0, 3), (0.7, 1))
+        ratio = math.log2(self.breadth[parent] / self.breadth[child])
+        if material.index.heads[parent].endswith(_AREAS):
+            return float(trust * np.interp(ratio, (0, 4), (0.7, 1)))
+        trust *= np.interp(ratio, (0, 4), (0.5, 1))
+        return float(trust * np.interp(material.likeness(child, parent), (0.2, 0.6), (0.7, 1)))
