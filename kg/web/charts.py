@@ -69,7 +69,7 @@ def _year_bars(series: Series, share: bool) -> bytes:
             twin = axes.twinx()
             twin.plot(*_shares(series), color=_ORANGE, marker="o", markersize=2.5, linewidth=1.5)
             twin.set_ylim(0, 1.05 * max(_shares(series)[1], default=0) or 1)
-            twin.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+            twin.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
             twin.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
             twin.tick_params(axis="y", colors=_ORANGE)
     return svg.getvalue()

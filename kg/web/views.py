@@ -1,6 +1,7 @@
 """The JSON API. Each page shows what one of these functions returns."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from math import log
 from typing import Annotated, Any
 from urllib.parse import quote
@@ -26,6 +27,7 @@ Filter = Annotated[str, Query(max_length=200)]
 Limit = Annotated[int, Query(ge=1, le=500)]
 _MOST_RELATIVES = 24
 _RISING = 8
+_QUERIES_AT_ONCE = 4
 _LEAST_COSINE = 0.1  # a small graph has fewer related concepts than a list has room for
 
 router = APIRouter(prefix="/api", tags=["Explorer"])
@@ -53,13 +55,13 @@ def search(
 def concept(edition: Current, id: Id, limit: Limit = 10) -> models.Concept:
     """A concept, by its id or its name."""
     found = _concept(edition, id)
-    [about] = edition.read("show/concept", id=found.id)
-    [more] = edition.read("web/concept", id=found.id)
-    limits = dict.fromkeys(("parents", "children"), max(limit, _MOST_RELATIVES))
-    lists = {
-        name: edition.read(f"show/{name}", id=found.id, limit=limits.get(name, limit))
-        for name in LISTS
-    }
+    limits = dict.fromkeys(("show/parents", "show/children"), max(limit, _MOST_RELATIVES))
+    with ThreadPoolExecutor(_QUERIES_AT_ONCE) as pool:
+        [about], [more], *rest = pool.map(
+            lambda query: edition.read(query, id=found.id, limit=limits.get(query, limit)),
+            ["show/concept", "web/concept", *(f"show/{name}" for name in LISTS)],
+        )
+    lists = dict(zip(LISTS, rest, strict=True))
     lists["related"] = [row for row in lists["related"] if row["score"] >= _LEAST_COSINE]
     page = more["page"] and quote(more["page"].replace(" ", "_"), safe="()_,")
     return models.Concept.model_validate(
