@@ -25,6 +25,9 @@ def evaluate(
     names = sorted(set(schemes[subjects.indices]) & ({settings.scheme} - {None} or set(schemes)))
     if not names:
         raise InputError("No paper has a subject to compare its tags with. Import some that do.")
+    # Indexers leave the broad fields out on purpose.
+    concepts = replace(corpus.concepts, seed_levels=[None] * len(schemes))
+    corpus = replace(corpus, concepts=concepts, concept_venues=())
     for name in names:
         truth = only_columns(subjects, np.flatnonzero(schemes == name))
         labelled = np.flatnonzero(np.diff(truth.indptr))
@@ -32,7 +35,6 @@ def evaluate(
         verdicts = where(corpus.verdicts, ~np.isin(row_of(corpus.verdicts), rows))
         shown = replace(corpus, records=corpus.records.without_subjects(rows), verdicts=verdicts)
         tagger, papers = Tagger.fit(shown, structs.replace(settings, scheme=name), encoder)
-        tagger.fields = None  # indexers leave the broad fields out on purpose
         ranked = tagger.tag_all(papers, rows, Cut(max(k, 5 * _NDCG_DEPTH), 0))
         default = tagger.tag_all(papers, rows, Cut())
         for measure, value in measures(ranked, default, truth[rows], corpus.broader, k).items():

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
@@ -20,7 +20,7 @@ _ROWS_PER_PRODUCT = 256
 
 
 def compiled(function: F) -> F:
-    return numba.njit(cache=True, nogil=True, fastmath=True)(function)
+    return cast(F, numba.njit(cache=True, nogil=True, fastmath=True)(function))
 
 
 def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
@@ -115,7 +115,7 @@ def values_at(pairs: Matrix, source: Matrix) -> Array:
 
 def products_at(pairs: Matrix, left: Matrix | Array, right: Matrix | Array) -> Array:
     """The entries of `left @ right.T` at the places of those of `pairs`."""
-    if isinstance(left, Matrix):
+    if sparse.issparse(left):
         return _sparse_products(*parts(pairs)[:2], *parts(left), *parts(right), left.shape[1])
     left, right = (np.ascontiguousarray(side, np.float32) for side in (left, right))
     return _dense_products(*parts(pairs)[:2], left, right)

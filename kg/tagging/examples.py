@@ -48,13 +48,13 @@ class Examples(Struct, dict=True):
     linear: LinearModels | None = None
 
     @classmethod
-    def fit(cls, shards: list[Shard], titles: list[str], subjects: Matrix, broader: Matrix) -> Self:
+    def fit(cls, shards: list[Shard], subjects: Matrix, broader: Matrix) -> Self:
         terms = sparse.vstack([_terms(shard) for shard in shards])
         vectors = np.vstack([_vectors(shard) for shard in shards])
         mentioned = sparse.vstack([shard.own.mentioned for shard in shards])
         examples = cls(
             [paper for shard in shards for paper in shard.ids],
-            titles,
+            [title for shard in shards for title in shard.titles],
             subjects,
             np.array([_counts(kind) for kind in (subjects, mentioned, subjects * mentioned)]),
             top(terms.T.tocsr(), _PAPERS_PER_TERM),
@@ -70,8 +70,9 @@ class Examples(Struct, dict=True):
         return examples
 
     @cached_property
-    def position(self) -> dict[str, int]:
-        return {paper: row for row, paper in enumerate(self.ids)}
+    def position(self) -> dict[tuple[str, str], int]:
+        """By title too, because a file of new records may reuse an id."""
+        return {paper: row for row, paper in enumerate(zip(self.ids, self.titles, strict=True))}
 
     @cached_property
     def by_concept(self) -> list[frozenset[int]]:
@@ -98,7 +99,7 @@ class Examples(Struct, dict=True):
         concept, itself = pairs.indices, self._itself(shard)
         own_subject = values_at(pairs, itself @ self.subjects)
         part = np.full(len(shard), _PARTS)
-        part[row_of(itself)] = itself.indices % _PARTS
+        part[row_of(itself)] = _part(itself.indices)
         papers, mentions, confirmed = self.counts[:, part[row_of(pairs)], concept]
         spotted = values_at(pairs, shard.own.mentioned)
         precision = (confirmed + 0.2) / (mentions + 1.5)
@@ -138,9 +139,15 @@ class Examples(Struct, dict=True):
         return shares(with_values(neighbours, np.exp(sharpness * neighbours.data))) @ self.subjects
 
     def _itself(self, shard: Shard) -> Matrix:
-        rows = [row for row, paper in enumerate(shard.ids) if paper in self.position]
-        columns = [self.position[shard.ids[row]] for row in rows]
+        papers = list(zip(shard.ids, shard.titles, strict=True))
+        rows = [row for row, paper in enumerate(papers) if paper in self.position]
+        columns = [self.position[papers[row]] for row in rows]
         return matrix(rows, columns, (len(shard), len(self.ids)))
+
+
+def _part(rows: Array) -> Array:
+    """Scattered by Knuth's multiplicative hash, lest the parts follow a pattern in the order."""
+    return (rows.astype(np.int64) ** 2 * 2654435761 >> 16) % _PARTS
 
 
 def _counts(papers: Matrix) -> Array:
@@ -149,7 +156,7 @@ def _counts(papers: Matrix) -> Array:
     Leaving out just the paper itself would leak: 99 in place of 100 tells that it has the subject.
     """
     rows = np.arange(papers.shape[0])
-    within = (matrix(rows % _PARTS, rows, (_PARTS + 1, len(rows))) @ papers).toarray()
+    within = (matrix(_part(rows), rows, (_PARTS + 1, len(rows))) @ papers).toarray()
     counts = within.sum(axis=0) - within
     counts[:_PARTS] *= np.where(counts[:_PARTS] > 1, _PARTS / (_PARTS - 1), 1)
     return counts

@@ -1,4 +1,4 @@
-"""The seeds' top two levels, which papers belong to without naming them.
+"""The broad fields, which papers belong to without naming them: the seeds' top two levels.
 
 Sums of word vectors are too crude to tell that a knee operation is medicine, and the transformer
 is too slow for every paper. So it reads a sample, and a linear map learns to imitate it.
@@ -19,20 +19,23 @@ from kg.text.vectors import unit
 
 _SAMPLE = 1200
 _CHARACTERS = 220
-_LINK_WEIGHT = 0.3
-_VENUE_WEIGHT = 0.3
-_SHARPNESS = 25
-_LEAST_COSINE = 0.2
+_NEIGHBOUR_WEIGHT = 0.3
+_COSINE_PER_VENUE_PAIR = 0.05
+_LOG_ODDS_PER_COSINE = 25
+# The best field is no field at all when its cosine is below these.
+_LEAST_FOR_DISCIPLINE = 0.08
+_LEAST_FOR_SUBFIELD = 0.28
 _MOST_SCORE = 0.9
 
 
 class Fields(Struct):
     members: Array
-    is_top: Array
-    parents: Array  # fields by fields
+    is_discipline: Array  # level 0; the others are subfields
+    parents: Array  # subfields by disciplines
+    venues: Matrix  # venues by fields
     imitation: Array
     vectors: Array
-    prior: Array  # log odds, from how common each top field is in the corpus
+    prior: Array  # the logarithm of each discipline's share of the corpus
     threshold: float = 0.5
 
     @classmethod
@@ -45,70 +48,86 @@ class Fields(Struct):
         shard_of: Callable[[Array], Shard],
     ) -> Self:
         concepts = corpus.concepts
-        names = [concepts.names[member] for member in members]
-        described = [
-            f"{concepts.names[m]}. {concepts.definitions[m]}"[:_CHARACTERS] for m in members
-        ]
         rows = sample(np.arange(len(corpus.records)), _SAMPLE)
-        papers = [corpus.records.texts[row] for row in rows]
-        texts = [*described, *(f"{text.title}. {text.body}"[:_CHARACTERS] for text in papers)]
+        names = [concepts.names[member] for member in members]
+        texts = [f"{concepts.names[member]}. {concepts.definitions[member]}" for member in members]
+        texts += [f"{t.title}. {t.body.strip()}" for t in (corpus.records.texts[r] for r in rows)]
+        texts = [text[:_CHARACTERS] for text in texts]
         encoded, plain = encoder.encode(texts), _with_one(space.embed(space.lexicon.bag(texts)))
         imitation = np.linalg.solve(plain.T @ plain + np.eye(plain.shape[1]), plain.T @ encoded)
-        venues = unit(_with_one(space.venue_vectors) @ imitation)
-        of_venues = shares(field_venues(corpus, space, members)) @ venues
-        vectors = unit(encoder.encode(names) + encoded[: len(members)] + 0.3 * of_venues)
-        ids = [concepts.ids[member] for member in members]
-        parents = np.array([[id in concepts.seed_parents[m] for id in ids] for m in members])
-        is_top = np.array([concepts.seed_levels[member] == 0 for member in members])
-        fields = cls(members, is_top, parents, imitation, vectors, np.zeros(is_top.sum()))
-        cosines = fields._cosines(space, shard_of(rows))
+        imitation = imitation.astype(np.float32)
+
+        venues = field_venues(corpus, space, members)
+        of_venues = shares(venues) @ unit(_with_one(space.venue_vectors) @ imitation)
+        own = encoder.encode(names) + encoded[: len(members)]
+        is_discipline = np.array([concepts.seed_levels[member] == 0 for member in members])
+        disciplines = np.array([concepts.ids[member] for member in members[is_discipline]], object)
+        parents = [np.isin(disciplines, concepts.seed_parents[m]) for m in members[~is_discipline]]
+        fields = cls(
+            members,
+            is_discipline,
+            np.array(parents, bool).reshape(len(parents), len(disciplines)),
+            venues.T.tocsr(),
+            imitation,
+            unit(own + _NEIGHBOUR_WEIGHT * of_venues),
+            np.zeros(len(disciplines), np.float32),
+        )
+        cosines, _ = fields._cosines(space, shard_of(rows))
         for _ in range(3):
-            fields.prior = np.log(fields._top_chances(cosines).mean(axis=0) + 0.01)
+            fields.prior = np.log(fields._chances(cosines).mean(axis=0) + 0.01)
         return fields
 
     def score(self, space: Space, shard: Shard) -> Matrix:
-        cosines = self._cosines(space, shard)
-        top, lower = self.is_top, ~self.is_top
-        scores = np.zeros_like(cosines)
-        scores[:, top] = chances = self._top_chances(cosines)
-        parents = self.parents[lower][:, top]
-        has_parent = parents.any(axis=1)
-        under = np.where(has_parent, chances @ parents.T, 0.3)
-        log_odds = _SHARPNESS * cosines[:, lower] + np.log(under + 0.01)
-        scores[:, lower] = np.exp(log_odds - log_odds.max(axis=1, keepdims=True, initial=-np.inf))
-        scores[:, lower] *= expit(_SHARPNESS * (cosines[:, lower] - _LEAST_COSINE - 0.08))
-        # The best of the fields is no field at all when all are far away.
-        scores[:, top] *= expit(_SHARPNESS * (self._reach(cosines) - _LEAST_COSINE + 0.05))
+        of_disciplines, of_subfields = self._cosines(space, shard)
+        chances = self._chances(of_disciplines)
+        disciplines = chances * _near_enough(of_disciplines, _LEAST_FOR_DISCIPLINE)
+
+        under = np.where(self.parents.any(axis=1), chances @ self.parents.T, 0.3)
+        log_odds = _LOG_ODDS_PER_COSINE * of_subfields + np.log(under + 0.01)
+        subfields = np.exp(log_odds - log_odds.max(axis=1, keepdims=True, initial=-np.inf))
+        subfields *= _near_enough(of_subfields, _LEAST_FOR_SUBFIELD)
+        # A paper in a subfield is in the likeliest of its disciplines too.
+        papers = np.arange(len(shard))
+        for subfield in np.flatnonzero(self.parents.any(axis=1)):
+            parent = np.where(self.parents[subfield], chances, -1).argmax(axis=1)
+            np.maximum.at(disciplines, (papers, parent), subfields[:, subfield])
+
+        scores = np.zeros((len(shard), len(self.members)), np.float32)
+        scores[:, self.is_discipline], scores[:, ~self.is_discipline] = disciplines, subfields
         scores[np.diff(shard.own.words.indptr) == 0] = 0
         rows, columns = np.nonzero(scores > 0.05)
         values = _MOST_SCORE * scores[rows, columns]
         return matrix(rows, self.members[columns], shard.own.mentions.shape, values)
 
-    def _cosines(self, space: Space, shard: Shard) -> Array:
-        linked, venue = space.embed(shard.linked_words), shard.venue @ space.venue_vectors
-        extended = unit(shard.vectors + _LINK_WEIGHT * linked + _VENUE_WEIGHT * venue)
-        return unit(_with_one(extended) @ self.imitation) @ self.vectors.T
+    def _cosines(self, space: Space, shard: Shard) -> tuple[Array, Array]:
+        """To the disciplines, each drawn towards its nearest subfield, and to the subfields."""
+        around = space.embed(shard.linked_words) + shard.venue @ space.venue_vectors
+        extended = unit(shard.vectors + _NEIGHBOUR_WEIGHT * around)
+        cosines = unit(_with_one(extended) @ self.imitation) @ self.vectors.T
+        cosines += _COSINE_PER_VENUE_PAIR * (shard.venue @ self.venues).toarray()
+        disciplines, subfields = cosines[:, self.is_discipline], cosines[:, ~self.is_discipline]
+        for column, children in enumerate(self.parents.T):
+            nearest = subfields[:, children].max(axis=1, initial=-1)
+            disciplines[:, column] += (nearest - disciplines[:, column]).clip(0) / 2
+        return disciplines, subfields
 
-    def _reach(self, cosines: Array) -> Array:
-        """For each top field, the mean of its own cosine and the best among it and its children."""
-        reach = cosines[:, self.is_top]
-        for column, field in enumerate(np.flatnonzero(self.is_top)):
-            family = [field, *np.flatnonzero(self.parents[:, field])]
-            reach[:, column] = (reach[:, column] + cosines[:, family].max(axis=1)) / 2
-        return reach
-
-    def _top_chances(self, cosines: Array) -> Array:
-        log_odds = _SHARPNESS * self._reach(cosines) + self.prior
+    def _chances(self, cosines: Array) -> Array:
+        log_odds = _LOG_ODDS_PER_COSINE * cosines + self.prior
         return softmax(log_odds, axis=1) if log_odds.size else log_odds
 
 
 def field_venues(corpus: Corpus, space: Space, members: Array) -> Matrix:
-    """Fields by venues: the pairs that the user gave, and the venues named after a field."""
+    """Fields by venues: 1 where a venue is named after a field, more where the user paired them."""
     names = [corpus.venue_names.get(venue, "") for venue in space.venues.ids]
     named = Matrix(space.lexicon.spotter.count(names).T)
-    concepts, venues = ([pair[side] for pair in corpus.concept_venues] for side in (0, 1))
+    concepts = [concept for concept, _ in corpus.concept_venues]
     given = matrix(concepts, range(len(concepts)), (named.shape[0], len(concepts)))
-    return (named + 3 * given @ space.venues.columns(venues))[members]
+    venues = space.venues.columns([venue for _, venue in corpus.concept_venues])
+    return (named.sign() + 4 * given @ venues)[members]
+
+
+def _near_enough(cosines: Array, least: float) -> Array:
+    return expit(_LOG_ODDS_PER_COSINE * (cosines - least))
 
 
 def _with_one(vectors: Array) -> Array:

@@ -113,8 +113,7 @@ class Scheme(Struct):
         shard_of: Callable[[Array], Shard],
     ) -> None:
         shards = [shard_of(rows[block]) for block in blocks(len(rows), PAPERS_PER_SHARD)]
-        titles = [corpus.records.texts[row].title for row in rows]
-        self.examples = Examples.fit(shards, titles, subjects[rows], corpus.broader)
+        self.examples = Examples.fit(shards, subjects[rows], corpus.broader)
 
         def judged(chosen: Array) -> tuple[Signals, Array]:
             def judge(block: Array) -> tuple[Signals, Array]:

@@ -22,6 +22,7 @@ class Shard:
     """Some papers with all that their scores depend on, apart from the model."""
 
     ids: list[str]
+    titles: list[str]
     authors: list[list[str]]
     own: Reading
     vectors: Array
@@ -121,6 +122,7 @@ class Space(Struct, dict=True):
         links = shares(records.links[rows])
         return Shard(
             [records.ids[row] for row in rows],
+            [records.texts[row].title for row in rows],
             [records.authors[row] for row in rows],
             own,
             self.embed(own.words),

@@ -114,7 +114,8 @@ class Tagger(msgspec.Struct, dict=True):
         tagger = cls(settings, concepts.ids, members, space)
 
         in_use = np.sort(np.concatenate(list(members.values())))
-        fields = in_use[[concepts.seed_levels[concept] is not None for concept in in_use]]
+        seeds = [concept for concept, level in enumerate(concepts.seed_levels) if level is not None]
+        fields = in_use[np.isin(in_use, [*seeds, *(pair[0] for pair in corpus.concept_venues)])]
         if is_shen:
             tagger.shen = Shen.fit(corpus, in_use, fields, space, reading, entity_vectors)
             return tagger, papers
@@ -203,7 +204,7 @@ def _encode(texts: Sequence[str], settings: Settings, encoder: Encoder) -> Array
 
 
 def _pack(value: Any) -> Any:
-    if isinstance(value, Matrix):
+    if sparse.issparse(value):
         return [value.data, value.indices, value.indptr, value.shape]
     buffer = io.BytesIO()
     np.save(buffer, value, allow_pickle=False)

@@ -48,6 +48,15 @@ class _Name(NamedTuple):
     capitals: bool | None  # whether the text must be in capitals, must not be, or may be either
 
 
+class _Node(dict[str, "_Node"]):
+    """The words that can follow a phrase, and the names that it is."""
+
+    __slots__ = ("names",)
+
+    def __init__(self) -> None:
+        self.names: list[_Name] = []
+
+
 class Spotter:
     """Matches whole words, whatever their case, accents, hyphens, number or heading order.
 
@@ -56,8 +65,7 @@ class Spotter:
     """
 
     def __init__(self, labels_per_concept: Iterable[Sequence[str]]) -> None:
-        # Every beginning of a name is a key, so that a search knows when to stop.
-        self._names: dict[str, list[_Name]] = {}
+        self._root = _Node()
         self.size = 0
         for concept, labels in enumerate(labels_per_concept):
             self.size += 1
@@ -82,10 +90,17 @@ class Spotter:
         mentions: list[Mention] = []
         defined: dict[str, list[_Name]] = {}
         covered = idiom_end = 0
-        for start, word in enumerate(words):
-            if word not in self._names and word not in defined:
+        steps = zip(words, map(self._root.get, words), [*words[1:], ""], strict=False)
+        for start, (word, node, following) in enumerate(steps):
+            if node is not None and following in node:
+                matches = _matches(node, words, start)
+            elif node is not None and node.names:
+                matches = [(start + 1, node.names)]
+            elif word in defined:
+                matches = [(start + 1, [])]
+            else:
                 continue
-            for end, names in self._matches(words, start):
+            for end, names in matches:
                 if end == start + 1:
                     in_capitals = _is_acronym(written[start])
                     if in_capitals and word in defined:
@@ -123,9 +138,10 @@ class Spotter:
         is_noise = len("".join(words)) < 2 or "".join(words).isdigit()
         if is_noise or (not name.capitals and name.concept != _IDIOM and _is_filler(words)):
             return
-        for length in range(1, len(words)):
-            self._names.setdefault(" ".join(words[:length]), [])
-        names = self._names.setdefault(" ".join(words), [])
+        node = self._root
+        for word in words:
+            node = node.setdefault(word, _Node())
+        names = node.names
         if name.concept == _IDIOM and names:
             return  # a vocabulary that lists the phrase means it
         if not names or names[-1].concept != name.concept:
@@ -133,18 +149,17 @@ class Spotter:
         elif names[-1].capitals != name.capitals:
             names[-1] = names[-1]._replace(capitals=None)
 
-    def _matches(self, words: list[str], start: int) -> list[tuple[int, list[_Name]]]:
-        """The names that begin at a word, with their ends, longest first."""
-        phrase = words[start]
-        found = [(start + 1, self._names.get(phrase, []))]
-        for end in range(start + 1, len(words)):
-            phrase = f"{phrase} {words[end]}"
-            names = self._names.get(phrase)
-            if names is None:
-                break
-            if names:
-                found.append((end + 1, names))
-        return found[::-1]
+
+def _matches(node: _Node, words: list[str], start: int) -> list[tuple[int, list[_Name]]]:
+    """The names that begin at a word, with their ends, longest first."""
+    found = [(start + 1, node.names)]
+    for end in range(start + 1, len(words)):
+        if words[end] not in node:
+            break
+        node = node[words[end]]
+        if node.names:
+            found.append((end + 1, node.names))
+    return found[::-1]
 
 
 def _spellings(label: str) -> Iterator[str]:

@@ -68,11 +68,12 @@ def test_citations_speak_for_a_concept(method):
     assert citing["Inflation"] > alone.get("Inflation", 0)
 
 
-def test_a_given_venue_teaches_a_field():
+@pytest.mark.parametrize("method", ["ranked", "shen"])
+def test_a_given_venue_teaches_a_field(method):
     texts = ["Glaciers and moraines", "Glaciers in retreat", "Violin sonatas"]
     plain = corpus(texts, FIELDS, venues=["Ice", "Ice", "Tone"])
     paired = replace(plain, concept_venues=[(2, "Ice")])
-    before, after = (tags(*fit(c, method="shen"), threshold=0)[0] for c in (plain, paired))
+    before, after = (tags(*fit(c, method=method), threshold=0)[0] for c in (plain, paired))
     assert after["Art"] > before.get("Art", 0)
 
 
