@@ -33,6 +33,8 @@ class Server(uvicorn.Server):
         if wrong := [name for name in names if set("*/") & set(name)]:
             raise InputError(f"Give a plain host name, such as kg.example.org, not {wrong[0]!r}.")
         self.socket = _listen(host, port)
+        # asyncio sets this only on sockets of its own making. Without it, answers wait 40 ms.
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         bound, port = self.socket.getsockname()[:2]
         address = ipaddress.ip_address(bound)
         self.is_private = address.is_loopback
