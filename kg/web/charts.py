@@ -48,7 +48,8 @@ def year_bars(years: Sequence[Year], share: bool = True) -> bytes:
 
 
 def sparkline(years: Sequence[Year]) -> bytes:
-    return _sparkline(_series(years))
+    """All cover the same years, so that they can be compared."""
+    return _sparkline(tuple((year.year, year.papers, year.share) for year in years[-20:]))
 
 
 @lru_cache(maxsize=256)
