@@ -133,7 +133,8 @@ def top_classes(broader: csr_array, concepts: Rows) -> tuple[Rows, int]:
         memberships[members] += 1
     classes = np.where(memberships == 1, classes, -1)[concepts]
     found, sizes = np.unique(classes[classes >= 0], return_counts=True)
-    kept = found[sizes >= _FEWEST_IN_CLASS]
+    # A twig that has lost its parent is a root too, and no class.
+    kept = found[sizes >= max(_FEWEST_IN_CLASS, sizes.sum() / 200)]
     if len(kept) < 2:
         raise NothingToDoError(
             "This needs a thesaurus with two or more top classes, each over at least "
