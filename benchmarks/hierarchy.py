@@ -63,10 +63,8 @@ def against_labels(workspace: Workspace, output: Path | None) -> None:
     edges = edges.assign(child=edges["child"].map(names), parent=edges["parent"].map(names))
     labels = pd.read_csv(LABELS, sep="\t", keep_default_na=False)
     kept = labels.merge(edges, on=["child", "parent", "kind"])
-    print(
-        f"  {len(kept)} of {len(labels)} labelled edges are in the tree; "
-        f"{kept['acceptable'].mean():.1%} of those are acceptable"
-    )
+    shares = kept["label"].value_counts(normalize=True).round(3).to_dict()
+    print(f"  {len(kept)} of {len(labels)} labelled edges are in the tree: {shares}")
     if output:
         edges.sample(SAMPLE, random_state=1).to_csv(
             output / "hepth-sample.tsv", sep="\t", index=False

@@ -152,7 +152,7 @@ class Topics:
         return Edge(child, parent, "topic", float(score), tuple(evidence))
 
     def _trust(self, child: int, parent: int) -> float:
-        """From 1 down, for a hub, a likely sibling, or a thing that the child merely occurs with."""
+        """Under 1 for a hub, a likely sibling, or a thing that the child merely occurs with."""
         material = self.material
         trust = np.interp(material.aptness[parent], (-0.1, 0.3), (0.5, 1))
         trust *= np.interp(self.relatives[parent], (0, 3), (0.7, 1))
