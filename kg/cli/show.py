@@ -58,10 +58,13 @@ def explain(
         target = find_concept(workspace.graph, concept)
         found, is_paper = find_paper_or_concept(workspace.graph, subject)
         if is_paper:
-            from kg.api.tagging import explain_tag as explain_it
+            from kg.api.tagging import explain_tag
+
+            rows = explain_tag(workspace, found.id, target.id)
         else:
-            from kg.api.hierarchy import explain_edge as explain_it
-        rows = explain_it(workspace, found.id, target.id)
+            from kg.api.hierarchy import explain_edge
+
+            rows = explain_edge(workspace, found.id, target.id)
     print_rows(rows, format, title=f"{found.name} → {target.name}")
 
 

@@ -70,7 +70,8 @@ def read_papers(
 def read_concepts(graph: Graph) -> Concepts:
     merged = {row["id"]: row["target"] for row in graph.read("subgraph/merged_concepts")}
     columns: list[Any] = _columns(graph.stream("subgraph/concepts"), 9)
-    return Concepts(*[*columns, merged])
+    columns.append(merged)
+    return Concepts(*columns)
 
 
 def read_subjects(graph: Graph, papers: Papers, concepts: Concepts) -> csr_matrix:

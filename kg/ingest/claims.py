@@ -51,7 +51,7 @@ def own_id(record: Paper | Concept | Page) -> str:
 
 def with_claim(claims: Sequence[Claim[R]], new: Claim[R]) -> list[Claim[R]]:
     """The claims with one more, oldest first. A file has one claim for each of its ids."""
-    others = []
+    others: list[Claim[R]] = []
     for claim in claims:
         if claim.file != new.file or own_id(claim.record) != own_id(new.record):
             others.append(claim)
@@ -100,6 +100,6 @@ def _common_fields(old: R, new: R) -> dict[str, Any]:
     if isinstance(old, Concept):
         return {}
     fields: dict[str, Any] = {"partial": old.partial and new.partial}
-    if isinstance(old, Paper):
+    if isinstance(old, Paper) and isinstance(new, Paper):
         fields["ids"] = old.ids | new.ids
     return fields

@@ -72,7 +72,7 @@ class Importer:
     def remove(self, paths: Sequence[Path]) -> list[str]:
         """Take out what only these files, or the files in these folders and archives, brought."""
         imported = self._graph.read("ingest/files")
-        chosen = {}
+        chosen: dict[int, str] = {}
         for path in paths:
             spellings = (path.absolute(), path.resolve())
             within = [f for f in imported if any(map(Path(f["path"]).is_relative_to, spellings))]
