@@ -51,15 +51,14 @@ def own_id(record: Paper | Concept | Page) -> str:
 
 def with_claim(claims: Sequence[Claim[R]], new: Claim[R]) -> list[Claim[R]]:
     """The claims with one more, oldest first. A file has one claim for each of its ids."""
-    others: list[Claim[R]] = []
-    for claim in claims:
-        if claim.file != new.file or own_id(claim.record) != own_id(new.record):
-            others.append(claim)
-        elif claim.edition == new.edition:
-            new = replace(new, record=_joined(claim.record, new.record))
-        else:
-            new = replace(new, record=_revised(claim.record, new.record))
-    return in_order([*others, new])
+    kept = list(claims)
+    for old in claims:
+        if old.file == new.file and own_id(old.record) == own_id(new.record):
+            kept.remove(old)
+            combine = _joined if old.edition == new.edition else _revised
+            new = replace(new, record=combine(old.record, new.record))
+    kept.append(new)
+    return in_order(kept)
 
 
 def in_order(claims: Iterable[Claim[R]]) -> list[Claim[R]]:
