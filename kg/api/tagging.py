@@ -81,7 +81,9 @@ def explain_tag(workspace: Workspace, paper_id: str, concept_id: str) -> pd.Data
     with workspace.reading("tag") as graph:
         tagger = _saved_tagger(workspace)
         position = {concept: place for place, concept in enumerate(tagger.concept_ids)}
-        records = store.read_neighbourhood(graph, paper_id, position)
+        records = store.read_neighbourhood(graph, [paper_id], position)
+        if not records:
+            raise NotFoundError(f"No paper has the id {paper_id!r}.")
         [stored] = graph.read("tagging/tag", paper=paper_id, concept=concept_id)
         corrections = read_corrections(graph)
     verdict = "not tagged" if stored["score"] is None else "tagged"

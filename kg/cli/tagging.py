@@ -9,7 +9,16 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.options import BUILD, EXPLORE, Format, FormatOption, app, evaluate, open_workspace
+from kg.cli.options import (
+    BUILD,
+    EXPLORE,
+    Format,
+    FormatOption,
+    SchedulerOption,
+    app,
+    evaluate,
+    open_workspace,
+)
 from kg.cli.output import print_rows, say
 from kg.errors import InputError
 
@@ -52,13 +61,14 @@ def tag(
         Path | None,
         typer.Option(help="A table with columns concept and venue: the venues of broad fields."),
     ] = None,
+    scheduler: SchedulerOption = None,
 ) -> None:
     """Give each paper scored concepts, learning from any subjects that people assigned."""
     from kg.api import tagging
     from kg.text.encoder import DEFAULT_ENCODER
 
     encoder = encoder or DEFAULT_ENCODER
-    with open_workspace() as workspace:
+    with open_workspace(scheduler) as workspace:
         say(
             tagging.tag(
                 workspace, limit, threshold, scheme, method.value, encoder, transformer, venues

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from kg.corrections.records import read_corrections
-from kg.errors import NotFoundError, NothingToDoError
+from kg.errors import NothingToDoError
 from kg.graph import subgraph
 from kg.graph.connection import Graph
+from kg.graph.subgraph import Concepts
 from kg.progress import track
 from kg.tagging.algebra import Matrix, matrix, row_of, where
 from kg.tagging.corpus import Corpus, Records
@@ -43,26 +44,22 @@ def read_corpus(
         where(links, links.indices != row_of(links)),
         subjects,
     )
-    corrections = read_corrections(graph)
-    accepted, rejected = (
-        _pairs(sorted(tags), papers.position, concepts.position, subjects.shape)
-        for tags in (corrections.accepted_tags, corrections.rejected_tags)
-    )
     return Corpus(
         records,
         concepts,
         Matrix(subgraph.read_broader(graph, concepts)),
-        accepted - rejected,
+        read_verdicts(graph, papers.position, concepts.position, subjects.shape),
         dict(zip(papers.venues, papers.venue_names, strict=True)),
         [(concepts.position[c], venue) for c, venue in concept_venues if c in concepts.position],
     )
 
 
-def read_neighbourhood(graph: Graph, paper_id: str, concepts: Mapping[str, int]) -> Records:
-    """A paper, followed by those that it cites or is cited by."""
-    rows = graph.read("tagging/neighbourhood", id=paper_id)
-    if not rows:
-        raise NotFoundError(f"No paper has the id {paper_id!r}.")
+def read_neighbourhood(graph: Graph, paper_ids: list[str], concepts: Mapping[str, int]) -> Records:
+    """Some papers, followed by those that they cite or are cited by."""
+    rows = graph.read("tagging/papers", ids=paper_ids, with_links=True)
+    links = [(row["id"], other) for row in rows for other in row["linked"]]
+    others = sorted({other for _, other in links}.difference(paper_ids))
+    rows += graph.read("tagging/papers", ids=others, with_links=False)
     ids, size = [row["id"] for row in rows], len(rows)
     subjects = [(row["id"], subject) for row in rows for subject in row["subjects"]]
     position = {paper: row for row, paper in enumerate(ids)}
@@ -71,13 +68,24 @@ def read_neighbourhood(graph: Graph, paper_id: str, concepts: Mapping[str, int])
         [Text.of(row["title"], row["abstract"], row["keywords"]) for row in rows],
         [row["venue"] for row in rows],
         [row["authors"] for row in rows],
-        matrix([0] * (size - 1), range(1, size), (size, size)),
+        _pairs(links, position, position, (size, size)).minimum(1),
         _pairs(subjects, position, concepts, (size, len(concepts))).minimum(1),
     )
 
 
-def write_tags(graph: Graph, tags: Matrix, corpus: Corpus) -> None:
-    concepts = corpus.concepts
+def read_verdicts(
+    graph: Graph, papers: Mapping[str, int], concepts: Mapping[str, int], shape: tuple[int, int]
+) -> Matrix:
+    """1 for a tag that somebody accepted, -1 for one rejected."""
+    corrections = read_corrections(graph)
+    accepted, rejected = (
+        _pairs(sorted(tags), papers, concepts, shape)
+        for tags in (corrections.accepted_tags, corrections.rejected_tags)
+    )
+    return accepted - rejected
+
+
+def write_tags(graph: Graph, tags: Matrix, paper_ids: list[str], concepts: Concepts) -> None:
     # Finding a node by its element id is twice as fast as by its key.
     elements = {row["id"]: row["element"] for row in graph.stream("tagging/concept_elements")}
     order = np.lexsort((tags.indices, -tags.data, row_of(tags)))
@@ -86,7 +94,7 @@ def write_tags(graph: Graph, tags: Matrix, corpus: Corpus) -> None:
     names = np.array(concepts.names, object)[columns]
 
     def rows() -> Iterator[dict[str, Any]]:
-        for row, paper in enumerate(track(corpus.records.ids, "Writing tags")):
+        for row, paper in enumerate(track(paper_ids, "Writing tags")):
             span = slice(tags.indptr[row], tags.indptr[row + 1])
             if span.start < span.stop:
                 lists = {"concepts": targets, "scores": scores, "names": names}

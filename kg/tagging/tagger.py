@@ -13,6 +13,7 @@ from scipy import sparse
 
 from kg.errors import InputError, NotReadyError
 from kg.progress import step, track
+from kg.shards import map_shards
 from kg.tagging.algebra import (
     Array,
     Matrix,
@@ -165,12 +166,18 @@ class Tagger(msgspec.Struct, dict=True):
             )
         return top(tags, cut.limit) if cut.limit else tags
 
-    def tag_all(self, papers: Prepared, rows: Array, cut: Cut) -> Matrix:
-        def tag(block: Array) -> Matrix:
-            return self.tag(papers.shard(self.space, rows[block]), cut)
+    def tag_all(
+        self, papers: Prepared, rows: Array, cut: Cut, scheduler: str | None = None
+    ) -> Matrix:
+        def shard(block: Array) -> Shard:
+            return papers.shard(self.space, rows[block])
 
-        shards = blocks(len(rows), PAPERS_PER_SHARD)
-        return sparse.vstack(list(track(in_parallel(tag, shards), "Tagging", len(shards))))
+        parts = blocks(len(rows), PAPERS_PER_SHARD)
+        if scheduler:
+            tags = map_shards(partial(Tagger.tag, cut=cut), self, map(shard, parts), scheduler)
+        else:  # threads share one copy of the model, and the algebra releases the lock
+            tags = in_parallel(lambda block: self.tag(shard(block), cut), parts)
+        return sparse.vstack(list(track(tags, "Tagging", len(parts))))
 
     def save(self, folder: Path) -> None:
         (folder / "tagger.msgpack").write_bytes(msgspec.msgpack.encode(self, enc_hook=_pack))

@@ -1,9 +1,11 @@
 import json
 
+import psutil
 import pytest
 
 from kg.api.importing import import_files
 from kg.api.tagging import tag
+from kg.shards import map_shards
 from tests.tagging.invented import SHELVES, shelved
 
 BASE = "https://example.org/shelves/"
@@ -108,3 +110,19 @@ def test_corrections_outlast_a_run(cli, cypher):
     assert {row["name"] for row in found} == {"Shelf beta", "Shelf gamma"}
     assert {"name": "Shelf gamma", "score": 1} in found
     assert "rejected in a correction" in cli("explain", "new", "Glacier").out
+
+
+def test_a_cluster_gives_the_same_tags_when_a_worker_is_killed(cli, cluster, monkeypatch):
+    monkeypatch.setattr("kg.tagging.tagger.PAPERS_PER_SHARD", 4)
+    assert cli("tag").code == 0
+    local = cli("export", "tags").out
+
+    def kill_a_worker_midway(*arguments):
+        results = map_shards(*arguments)
+        yield next(results)
+        psutil.Process(cluster.workers[1].pid).kill()
+        yield from results
+
+    monkeypatch.setattr("kg.tagging.tagger.map_shards", kill_a_worker_midway)
+    assert cli("tag", "--scheduler", cluster.scheduler_address).code == 0
+    assert cli("export", "tags").out == local

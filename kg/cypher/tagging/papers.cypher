@@ -1,0 +1,9 @@
+// All that a tagger reads of some papers and, if asked, which papers they cite or are cited by.
+UNWIND $ids AS id
+MATCH (p:Paper {id: id})
+RETURN p.id AS id, coalesce(p.title, '') AS title, coalesce(p.abstract, '') AS abstract,
+       coalesce(p.keywords, []) AS keywords,
+       coalesce(head([(p)-[:PUBLISHED_IN]->(v) | v.id]), '') AS venue,
+       [(a)-[:WROTE]->(p) | a.id] AS authors,
+       [(p)-[:HAS_SUBJECT]->(c) | coalesce(c.merged_into, c.id)] AS subjects,
+       CASE WHEN $with_links THEN [(p)-[:CITES]-(other) | other.id] ELSE [] END AS linked
