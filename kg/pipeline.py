@@ -16,7 +16,7 @@ import msgspec
 from kg.errors import NothingToDoError, NotReadyError
 from kg.graph.connection import Graph
 from kg.progress import step
-from kg.stages import STAGES, State, Status, read_states
+from kg.stages import STAGES, State, Status, import_is_unfinished, read_states
 from kg.workspace import Workspace
 
 # Saved models serve until this share of the papers, or of their subjects, is new to them.
@@ -129,7 +129,7 @@ def _announce_new_share(graph: Graph, since: int) -> float:
 
 def _new_job(workspace: Workspace, name: str, options_json: str, is_update: bool = False) -> Job:
     graph = workspace.graph
-    if graph.read("store/stages")[0]["store"].get("unsettled"):
+    if import_is_unfinished(graph):
         raise NotReadyError("An import did not finish. Repeat it, or run `kg run`.")
     states = read_states(graph)
     state = states[name]

@@ -81,6 +81,10 @@ def touch(graph: Graph, given: Given) -> None:
     graph.write("store/touch", given=given)
 
 
+def import_is_unfinished(graph: Graph) -> bool:
+    return bool(graph.read("store/stages")[0]["store"].get("unsettled"))
+
+
 def read_states(graph: Graph) -> dict[str, State]:
     [row] = graph.read("store/stages")
     recorded = {record["name"]: record for record in row["stages"]}

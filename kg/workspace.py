@@ -85,6 +85,8 @@ class Workspace:
 
         An `optional` stage need not have run.
         """
+        if stages.import_is_unfinished(self.graph):
+            log.warning("An import is running or did not finish, so the graph is incomplete.")
         before = stages.read_states(self.graph)
         for name in (*needed, *optional):
             before[name].check_readable(required=name in needed)

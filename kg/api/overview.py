@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from kg.stages import read_states
+from kg.stages import import_is_unfinished, read_states
 from kg.workspace import Workspace
 
 
@@ -39,10 +39,12 @@ def stages(workspace: Workspace) -> pd.DataFrame:
 
 
 def files(workspace: Workspace) -> pd.DataFrame:
+    read = "linking unfinished" if import_is_unfinished(workspace.graph) else "imported"
+
     def status(file: dict[str, Any]) -> str:
         if file["removed"]:
             return "unfinished removal"
-        return "imported" if file["finished"] else "unfinished"
+        return read if file["finished"] else "unfinished"
 
     return pd.DataFrame(
         [(f["path"], status(f), f["format"]) for f in workspace.graph.read("ingest/files")],

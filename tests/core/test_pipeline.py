@@ -15,10 +15,12 @@ from kg.workspace import Workspace
 # Runs kg, which signals itself after the given write.
 SIGNAL_AFTER_WRITE = """
 import os, sys
+from signal import SIGINT, default_int_handler, signal as handle
 from kg.cli.app import main
 from kg.graph.connection import Graph
 
 signal, trigger, *arguments = sys.argv[1:]
+handle(SIGINT, default_int_handler)  # a background shell would have it ignored
 write = Graph.write
 
 def write_then_signal(self, name, /, **parameters):
