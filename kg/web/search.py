@@ -4,6 +4,7 @@ A full-text index in Neo4j would slow every import, and the explorer may not wri
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +39,7 @@ class Index:
 
     def find(self, query: str, limit: int) -> list[Hit]:
         """Whole matches first, then the most used."""
-        whole = _folded([query])[0].as_py()
+        whole = _folded_query(query)
         words = sorted(set(whole.split()), key=len, reverse=True)[:_MOST_WORDS]
         rows, keys = np.arange(len(self._keys) if words else 0), self._keys
         if not len(rows):
@@ -69,6 +70,12 @@ def build(graph: Graph, atlas: Atlas) -> dict[str, Index]:
         kind, id, name, weight, year = row["fields"]
         entries[kind].append(Hit(id, name, name, weight, year))
     return {kind: Index(hits) for kind, hits in entries.items()}
+
+
+@lru_cache(maxsize=8)
+def _folded_query(query: str) -> str:
+    """Compiling the patterns takes milliseconds, and each kind's index gets the same query."""
+    return _folded([query])[0].as_py()
 
 
 def _folded(texts: Sequence[str]) -> pa.Array:
