@@ -46,6 +46,12 @@ def describe(overlap: Overlap) -> str:
     )
 
 
+def _mentioned(material: Material, concept: int) -> set[int]:
+    """Of namesakes, only the most used is meant."""
+    found = sorted(material.index.mentions(concept), key=lambda c: (material.papers[c], c))
+    return set({material.index.words[other]: other for other in found}.values())
+
+
 class Topics:
     """Weighs, for each concept that has papers, the broader ones that it is studied under.
 
@@ -56,7 +62,7 @@ class Topics:
     def __init__(self, material: Material, broader: list[Edge]) -> None:
         self.material = material
         size = len(material.names)
-        self.mentions = [material.index.mentions(concept) for concept in range(size)]
+        self.mentions = [_mentioned(material, concept) for concept in range(size)]
         self.genera: defaultdict[int, set[int]] = defaultdict(set)
         for edge in broader:
             self.genera[edge.child].add(edge.parent)
