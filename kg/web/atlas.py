@@ -1,6 +1,6 @@
 """The concepts in memory: their sizes, their hierarchy, and the field that each belongs to."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -10,7 +10,7 @@ from kg.hierarchy.store import read_edges, read_given
 from kg.workspace import Workspace
 
 MOST_FIELDS = 12
-# A field with more than this share of all use would paint the whole map in one colour.
+# A field with more than this share of the used concepts would paint the whole map in one colour.
 _LARGEST_FIELD = 0.4
 
 
@@ -43,7 +43,7 @@ class Atlas:
         return [id for id, _ in (+self.papers).most_common(limit)]
 
     def below(self, parent: str | None) -> list[str]:
-        """Its children, or else the roots, heaviest first, without the branches with no paper."""
+        """Its children, or else the roots, largest first, without the branches with no paper."""
         if parent is None:
             return self._ranked(id for id in self.names if not self.parents[id] and self.under[id])
         return self._ranked(self.children.get(parent, ()))
@@ -61,12 +61,12 @@ class Atlas:
         chosen = self.below(None)
         opened: set[str] = set()
         while chosen:
-            largest, weight = self._loads(chosen).most_common(1)[0]
-            if largest in opened or weight <= _LARGEST_FIELD * self.papers.total():
+            largest, size = self._loads(chosen).most_common(1)[0]
+            if largest in opened or size <= _LARGEST_FIELD * len(+self.papers):
                 break
             opened.add(largest)
             chosen += [child for child in self.below(largest) if self.under[child]]
-        return [field for field, load in self._loads(chosen).most_common(MOST_FIELDS) if load]
+        return [field for field, _ in self._loads(chosen).most_common(MOST_FIELDS)]
 
     @cached_property
     def field_of(self) -> dict[str, str]:
@@ -86,10 +86,7 @@ class Atlas:
         }
 
     def _loads(self, fields: list[str]) -> Counter[str]:
-        loads: defaultdict[str, int] = defaultdict(int, dict.fromkeys(fields, 0))
-        for id, field in self._assign(fields).items():
-            loads[field] += self.papers[id]
-        return Counter(loads)
+        return Counter(self._assign(fields).values())
 
     def _ancestors(self, id: str) -> list[str]:
         """Nearest first."""
@@ -99,5 +96,6 @@ class Atlas:
         return found[1:]
 
     def _ranked(self, ids: Iterable[str]) -> list[str]:
+        """By concepts before papers, or routine headings such as Female would lead."""
         used = (id for id in ids if self.weight[id])
-        return sorted(used, key=lambda id: (-self.weight[id], self.names[id], id))
+        return sorted(used, key=lambda id: (-self.under[id], -self.weight[id], self.names[id], id))
