@@ -6,36 +6,19 @@ judged by reading are written out.
 """
 
 import argparse
-import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
 
 from kg.api.discovery import discover, discovered
-from kg.api.importing import import_files
 from kg.discovery.pages import read_pages
 from kg.discovery.seeds import read_seeds
 from kg.workspace import Workspace
+from scratch import imported
 
 SAMPLE = 200
 CASES = ("schools", "science", "openalex", "hepth")
-
-
-@contextmanager
-def imported(*paths: Path) -> Iterator[Workspace]:
-    with tempfile.TemporaryDirectory() as folder, Workspace(folder) as workspace:
-        if workspace.outside_uri:
-            raise SystemExit("Unset NEO4J_URI: the benchmark uses servers of its own.")
-        try:
-            started = time.monotonic()
-            import_files(workspace, paths)
-            print(f"  import: {time.monotonic() - started:.0f} s", flush=True)
-            yield workspace
-        finally:
-            workspace.server.stop()
 
 
 def run(workspace: Workspace, label: str, **options) -> pd.DataFrame:

@@ -32,6 +32,7 @@ from kg.embedding.baselines import deepwalk
 from kg.embedding.model import Usage, train
 from kg.embedding.snapshot import Snapshot
 from kg.workspace import Workspace
+from scratch import imported
 
 PAPERS = {"econbiz": ["train", "tib-titles"], "medline": ["train"]}
 THESAURI = {"econbiz": "stw", "medline": "mesh"}
@@ -42,18 +43,6 @@ EVENTS = [
     (2000, "tachyon condensation"),
     (2002, "pp.wave"),
 ]
-
-
-@contextmanager
-def imported(*paths: Path) -> Iterator[Workspace]:
-    with tempfile.TemporaryDirectory() as folder, Workspace(folder) as workspace:
-        if workspace.outside_uri:
-            raise SystemExit("Unset NEO4J_URI: the benchmark uses servers of its own.")
-        try:
-            import_files(workspace, paths)
-            yield workspace
-        finally:
-            workspace.server.stop()
 
 
 @contextmanager

@@ -6,10 +6,7 @@ model-labelled sample beside this file, and --output writes a fresh sample to ju
 """
 
 import argparse
-import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
@@ -23,6 +20,7 @@ from kg.evaluation.hierarchy import agreement
 from kg.graph.subgraph import read_concepts
 from kg.hierarchy.store import read_edges
 from kg.workspace import Workspace
+from scratch import imported
 
 FILES = {
     "econbiz": ["labels.tsv.gz", "train.jsonl.gz", "tib-titles.jsonl.gz"],
@@ -31,17 +29,6 @@ FILES = {
 }
 LABELS = Path(__file__).with_name("hierarchy-hepth-labels.tsv")
 SAMPLE = 200
-
-
-@contextmanager
-def temporary_workspace() -> Iterator[Workspace]:
-    with tempfile.TemporaryDirectory() as folder, Workspace(folder) as workspace:
-        if workspace.outside_uri:
-            raise SystemExit("Unset NEO4J_URI: the benchmark uses servers of its own.")
-        try:
-            yield workspace
-        finally:
-            workspace.server.stop()
 
 
 def against_gold(workspace: Workspace, folder: Path) -> dict[str, float]:
@@ -72,7 +59,7 @@ def against_labels(workspace: Workspace, output: Path | None) -> None:
 
 
 def measure(case: str, folder: Path, output: Path | None) -> None:
-    with temporary_workspace() as workspace:
+    with imported() as workspace:
         started = time.monotonic()
         import_files(workspace, [folder / name for name in FILES[case]])
         importing = time.monotonic() - started

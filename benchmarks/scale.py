@@ -1,6 +1,6 @@
 """Time and peak memory of each stage on generated corpora, and the ratios between them.
 
-python -m benchmarks.scale [--papers 21000 210000 2100000] [--pages 300000]
+python benchmarks/scale.py [--papers 21000 210000 2100000] [--pages 300000]
 """
 
 import argparse
@@ -10,18 +10,18 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks import generate
+import generate
 from kg.graph import install
 from kg.graph.connection import Address, Graph
 from kg.graph.server import JAVA_FLAGS, USER
 from kg.workspace import Workspace
+from scratch import imported
 
 OFFLINE_FILES = {
     "--nodes=Paper": ["id:ID", "title", "year:int"],
@@ -33,17 +33,6 @@ OFFLINE_FILES = {
         for kind in ("WROTE", "PUBLISHED_IN", "HAS_SUBJECT", "CITES")
     },
 }
-
-
-@contextmanager
-def started(home: Path) -> Iterator[Workspace]:
-    with Workspace(home) as workspace:
-        try:
-            workspace.connect(create=True)
-            yield workspace
-        finally:
-            workspace.close()
-            workspace.server.stop()
 
 
 def measure(workspace: Workspace, label: str, *arguments: object) -> float:
@@ -127,7 +116,7 @@ def run_papers(folder: Path, size: int) -> float:
     generate.write_vocabulary(vocabulary)
     generate.write_lines(corpus, generate.papers(0, size, size))
     generate.write_lines(more, generate.papers(size, size // 100, size))
-    with started(folder / "kg") as workspace:
+    with imported() as workspace:
         total = importing = measure(workspace, "import", "import", vocabulary, corpus)
         for stage in ("tag", "build-hierarchy", "embed"):
             total += measure(workspace, stage, stage)
@@ -142,7 +131,7 @@ def run_pages(folder: Path, count: int) -> None:
     print(f"{count:,} pages", flush=True)
     generate.write_lines(folder / "pages.jsonl", generate.pages(count))
     (folder / "seeds.tsv").write_text("\n".join(["title", *generate.seed_titles(count)]))
-    with started(folder / "kg") as workspace:
+    with imported() as workspace:
         measure(workspace, "import", "import", folder / "pages.jsonl")
         measure(workspace, "discover", "discover", "--seeds", folder / "seeds.tsv")
 
