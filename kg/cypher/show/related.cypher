@@ -5,5 +5,6 @@ MATCH (other:Concept)
 WHERE other.embedding IS NOT NULL AND NOT other IN family
   AND other.deprecated IS NULL AND other.merged_into IS NULL AND other.rejected IS NULL
 WITH other, 2 * vector.similarity.cosine(c.embedding, other.embedding) - 1 AS score
-ORDER BY score DESC, other.id LIMIT $limit
+WHERE score >= 0.1
+WITH other, score ORDER BY score DESC, other.id LIMIT $limit
 RETURN other.id AS id, other.name AS name, toString(round(score, 2)) AS detail, score
