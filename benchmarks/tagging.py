@@ -35,6 +35,7 @@ from kg.tagging.store import read_corpus
 from kg.tagging.tagger import Cut, Settings, Tagger
 from kg.text.encoder import Encoder
 from kg.workspace import Workspace
+from scratch import imported
 
 SETS = ("econbiz", "medline", "tib")
 CASES = (*SETS, "features", "sample")
@@ -46,18 +47,6 @@ SIGNALS = {
     "+ citations": ["linked_mentions", "linked_meaning"],
     "+ venue": ["venue_mentions", "venue_meaning"],
 }
-
-
-@contextmanager
-def imported(*paths: Path) -> Iterator[Workspace]:
-    with tempfile.TemporaryDirectory() as folder, Workspace(folder) as workspace:
-        if workspace.outside_uri:
-            raise SystemExit("Unset NEO4J_URI: the benchmark uses servers of its own.")
-        try:
-            import_files(workspace, paths)
-            yield workspace
-        finally:
-            workspace.server.stop()
 
 
 def clock() -> np.ndarray:

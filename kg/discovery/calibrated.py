@@ -13,6 +13,7 @@ from scipy.special import expit
 from scipy.stats.mstats import hdquantiles
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import RepeatedStratifiedKFold
+from sklearn.utils.class_weight import compute_sample_weight
 
 from kg.discovery.features import Floats, describe_pages
 from kg.discovery.pages import Ballot, Pages, Verdict
@@ -80,8 +81,12 @@ def held_out_scores(features: csr_array, is_seed: NDArray[np.bool_]) -> Floats:
     splits = RepeatedStratifiedKFold(n_splits=folds, n_repeats=repeats, random_state=0)
     scores = np.zeros(len(is_seed))
     for train, test in track(splits.split(is_seed, is_seed), "Scoring pages", folds * repeats):
-        model = LogisticRegression(C=0.06, class_weight="balanced", max_iter=300, tol=1e-3)
-        scores[test] += model.fit(features[train], is_seed[train]).decision_function(features[test])
+        # Light weights act as a strong penalty, whose own option differs among sklearn's versions.
+        weights = 0.06 * compute_sample_weight("balanced", is_seed[train])
+        model = LogisticRegression(max_iter=300, tol=1e-3).fit(
+            features[train], is_seed[train], weights
+        )
+        scores[test] += model.decision_function(features[test])
     return scores / repeats
 
 

@@ -33,6 +33,7 @@ MOST_EXAMPLES = 200_000
 _RANKED_PAPERS = 8000
 _HELD_OUT_SHARE = 0.15
 _THRESHOLD_WITHOUT_LABELS = 0.5
+_THRESHOLD_IF_HALF_NAMED = 0.8
 _LOWEST_THRESHOLD = 0.1
 # The shipped ranker learned what indexers assign, and much that they leave out is still right.
 _LENIENCY = 1.2
@@ -81,14 +82,19 @@ class Scheme(Struct):
             scheme.feedback = Feedback(ids, shard_of(judged).vectors, verdicts[judged])
         return scheme
 
-    def score(self, space: Space, unaided: Unaided, shard: Shard) -> Matrix:
-        """The chance that each candidate is right."""
+    def score(self, space: Space, unaided: Unaided, shard: Shard) -> tuple[Matrix, Array]:
+        """The chance that each candidate is right, and the default threshold of each."""
         pairs, found = self._signals(space, unaided, shard)
         log_odds = self.ranker.log_odds(found) if self.ranker else found["prior"] + _LENIENCY
         scores = expit(log_odds)
         if self.feedback:
             scores = self.feedback.revise(shard, pairs, scores)
-        return with_values(pairs, scores)
+        thresholds = np.full(len(scores), self.threshold)
+        if not self.ranker:
+            # A paper that has "tax" and lacks "fuel" is seldom about a fuel tax.
+            half_named = ~found["spotted"] & (found["coverage"] > 0) & (found["coverage"] < 0.99)
+            thresholds[half_named] = _THRESHOLD_IF_HALF_NAMED
+        return with_values(pairs, scores), thresholds
 
     def _signals(self, space: Space, unaided: Unaided, shard: Shard) -> tuple[Matrix, Signals]:
         pairs = signals.candidates(space, shard, self.members)

@@ -137,13 +137,13 @@ class Tagger(msgspec.Struct, dict=True):
     def prepare(self, records: Records) -> Prepared:
         return _prepare(records, self.space.lexicon, self.settings, self.encoder)
 
-    def scores(self, shard: Shard) -> list[tuple[Matrix, float]]:
-        """The scores of all candidates, in parts that each have their default threshold."""
+    def scores(self, shard: Shard) -> list[tuple[Matrix, Array | float]]:
+        """The scores of all candidates, in parts, with their default thresholds."""
         if self.shen:
             return [(self.shen.score(self.space, shard), self.shen.threshold)]
         assert self.unaided
-        parts = [
-            (s.score(self.space, self.unaided, shard), s.threshold) for s in self.schemes.values()
+        parts: list[tuple[Matrix, Array | float]] = [
+            scheme.score(self.space, self.unaided, shard) for scheme in self.schemes.values()
         ]
         if self.fields:
             parts.append((self.fields.score(self.space, shard), self.fields.threshold))
@@ -153,13 +153,13 @@ class Tagger(msgspec.Struct, dict=True):
         """Papers by concepts. A paper's tags do not depend on the rest of its shard."""
         tags = second_best = matrix([], [], shard.own.mentions.shape)
         for scores, default in self.scores(shard):
-            if cut.scheme:
-                scores = only_columns(scores, self.members[cut.scheme])
             scores.data = scores.data.round(4)
-            threshold = np.float32(default if cut.threshold is None else cut.threshold)
-            passed = where(scores, scores.data >= threshold)
+            threshold = np.asarray(default if cut.threshold is None else cut.threshold, np.float32)
+            passed, near = (where(scores, scores.data >= bar) for bar in (threshold, threshold / 2))
+            if cut.scheme:
+                passed, near = (only_columns(m, self.members[cut.scheme]) for m in (passed, near))
             tags = tags.maximum(top(passed, cut.limit or TAGS_PER_SCHEME))
-            second_best = second_best.maximum(where(scores, scores.data >= threshold / 2))
+            second_best = second_best.maximum(near)
         if cut.threshold is None:  # one fair guess serves better than no tag
             tags = tags.maximum(
                 where(guess := top(second_best, 1), np.diff(tags.indptr)[row_of(guess)] == 0)

@@ -14,4 +14,4 @@ def test_a_few_new_papers_are_tagged_and_embedded_by_the_saved_models(workspace,
     after = export_tags(workspace)
     assert after[after["paper"] != "new"].equals(before)
     assert "https://example.org/demo/flash-flood" in set(after[after["paper"] == "new"]["concept"])
-    assert "new" in similar(workspace, "Flash flood", kind="papers", limit=30).to_numpy()
+    assert "new" in set(similar(workspace, "Flash flood", kind="papers", limit=30)["paper"])

@@ -99,3 +99,14 @@ def test_the_transformer_knows_what_words_alone_do_not():
     papers = corpus(["Why prices keep rising", "Tides"], ["Inflation", "Ocean", "Violin"])
     found = tags(*fit(papers, transformer=True), limit=1, threshold=0)
     assert list(map(set, found)) == [{"Inflation"}, {"Ocean"}]
+
+
+def test_a_paper_on_a_general_concept_is_not_tagged_with_its_kinds():
+    texts = [
+        "Training a neural network. The layers and weights of a neural network set its accuracy.",
+        "A convolutional neural network for images",
+    ]
+    concepts = ["Neural network", "Convolutional neural network", "Graph neural network"]
+    general, specific = tags(*fit(corpus(texts, concepts)))
+    assert set(general) == {"Neural network"}
+    assert "Convolutional neural network" in specific
