@@ -189,7 +189,7 @@ def tag_sample(data: Path, out: Path) -> None:
     """200 random default tags, to be judged by reading."""
     with imported(data / "openalex", data / "fields" / "openalex-concepts.ttl.gz") as workspace:
         print(" ", tag(workspace))
-        tags = export_tags(workspace).sample(200, random_state=0)
+        tags = export_tags(workspace).sample(200, random_state=1)
         papers, concepts = read_papers(workspace.graph), read_concepts(workspace.graph)
     paper, concept = tags["paper"].map(papers.position), tags["concept"].map(concepts.position)
     tags.assign(

@@ -17,6 +17,10 @@ class ServerError(KgError):
     """Neo4j cannot be installed, started, reached or used."""
 
 
+class DatabaseDownError(ServerError):
+    """Neo4j runs, but has shut its database after a failure such as a full disk."""
+
+
 class NotReadyError(KgError):
     """The output of a stage is needed, and the stage has not run or did not finish."""
 

@@ -10,7 +10,7 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from kg import stages
-from kg.errors import NotReadyError
+from kg.errors import DatabaseDownError, NotReadyError
 from kg.graph.connection import Address, Graph
 from kg.graph.server import USER, ManagedServer
 from kg.graph.store import open_store
@@ -53,14 +53,15 @@ class Workspace:
 
     def connect(self, create: bool) -> Graph:
         if self._graph is None:
-            graph = Graph.connect(self._address(create))
             try:
-                with FileLock(self.home / "create.lock") if create else nullcontext():
-                    open_store(graph, create)
-            except BaseException:
-                graph.close()
-                raise
-            self._graph = graph
+                self._graph = self._open(create)
+            except DatabaseDownError:
+                if self.outside_uri:
+                    raise
+                log.warning("Neo4j had failed. Restarting it from the last whole write in its log.")
+                self.server.stop()
+                self.server.start(after_failure=True)
+                self._graph = self._open(create)
         return self._graph
 
     @contextmanager
@@ -105,6 +106,16 @@ class Workspace:
         if not folder.is_dir():
             raise NotReadyError(f"The model is not in {self.models}. Run `{state.stage.command}`.")
         return folder
+
+    def _open(self, create: bool) -> Graph:
+        graph = Graph.connect(self._address(create))
+        try:
+            with FileLock(self.home / "create.lock") if create else nullcontext():
+                open_store(graph, create)
+        except BaseException:
+            graph.close()
+            raise
+        return graph
 
     def _address(self, create: bool) -> Address:
         if self.outside_uri:

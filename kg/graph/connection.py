@@ -1,5 +1,6 @@
 """Runs named queries. Values always travel as parameters."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -9,7 +10,7 @@ import neo4j
 from neo4j.exceptions import AuthError, ClientError, DriverError, Neo4jError
 
 from kg import cypher
-from kg.errors import InputError, ServerError
+from kg.errors import DatabaseDownError, InputError, ServerError
 
 Row = dict[str, Any]
 BATCH_ITEMS = 20_000
@@ -129,6 +130,14 @@ def _translated(address: Address) -> Iterator[None]:
             raise InputError("That query writes, and only read queries are allowed.") from error
         raise ServerError(f"Neo4j refused the query: {error.message}") from error
     except Neo4jError as error:
+        if re.search(
+            "needs to be restarted|is unavailable|not currently available|Could not append",
+            error.message or "",
+        ):
+            raise DatabaseDownError(
+                "Neo4j has shut its database, most likely because the disk is full. Make "
+                "room, and run the command again."
+            ) from error
         raise ServerError(f"Neo4j failed: {error.message}") from error
     except DriverError as error:
         raise ServerError(

@@ -81,7 +81,7 @@ class ManagedServer:
         found = re.findall(r"listen_address=.*:(\d+)", self._settings_file.read_text())
         return Ports(*map(int, found)) if len(found) == len(Ports._fields) else None
 
-    def start(self) -> Ports:
+    def start(self, after_failure: bool = False) -> Ports:
         """Return once the server listens, starting it if need be."""
         with self._lock():
             process, ports = self.process(), self.ports()
@@ -95,7 +95,7 @@ class ManagedServer:
             for _ in range(START_ATTEMPTS):
                 ports = _free_ports(ports)
                 with step("Starting Neo4j"):
-                    if self._wait(self._launch(ports), ports):
+                    if self._wait(self._launch(ports, after_failure), ports):
                         log.info("Started Neo4j. It runs until `kg db stop`.")
                         return ports
                 if "already in use" not in self._logged():
@@ -122,7 +122,7 @@ class ManagedServer:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return FileLock(self.folder / "start.lock")
 
-    def _launch(self, ports: Ports) -> psutil.Process:
+    def _launch(self, ports: Ports, after_failure: bool) -> psutil.Process:
         from kg.graph import install
 
         heap_mb, page_cache_mb = _memory()
@@ -132,7 +132,11 @@ class ManagedServer:
         # The password must not follow a project folder into version control.
         (self.folder / ".gitignore").write_text("*\n")
         self._settings_file.write_text(
-            template.substitute(ports._asdict(), page_cache_mb=page_cache_mb)
+            template.substitute(
+                ports._asdict(),
+                page_cache_mb=page_cache_mb,
+                refuse_torn_log=str(not after_failure).lower(),
+            )
         )
         class_path = os.pathsep.join(map(str, install.neo4j_jars()))
         java = [

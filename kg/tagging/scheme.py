@@ -33,6 +33,8 @@ MOST_EXAMPLES = 200_000
 _RANKED_PAPERS = 8000
 _HELD_OUT_SHARE = 0.15
 _THRESHOLD_WITHOUT_LABELS = 0.5
+# An imported vocabulary has many everyday words, which papers use in passing or in other senses.
+_THRESHOLD_OUTSIDE_THE_TITLE = 0.7
 _THRESHOLD_IF_HALF_NAMED = 0.8
 _LOWEST_THRESHOLD = 0.1
 # The shipped ranker learned what indexers assign, and much that they leave out is still right.
@@ -54,6 +56,7 @@ class Unaided(Struct):
 class Scheme(Struct):
     members: Array
     threshold: float = _THRESHOLD_WITHOUT_LABELS
+    is_imported: bool = False
     feedback: Feedback | None = None
     examples: Examples | None = None
     ranker: Ranker | None = None
@@ -67,7 +70,7 @@ class Scheme(Struct):
         unaided: Unaided,
         shard_of: Callable[[Array], Shard],
     ) -> Self:
-        scheme = cls(members)
+        scheme = cls(members, is_imported=corpus.concepts.sources[members[0]] == "vocabulary")
         subjects = only_columns(corpus.records.subjects, members)
         verdicts = only_columns(corpus.verdicts, members)
         labelled = np.flatnonzero(np.diff(subjects.indptr))
@@ -91,6 +94,9 @@ class Scheme(Struct):
             scores = self.feedback.revise(shard, pairs, scores)
         thresholds = np.full(len(scores), self.threshold)
         if not self.ranker:
+            if self.is_imported:
+                in_passing = found["has_abstract"] & (found["in_title"] == 0)
+                thresholds[in_passing] = _THRESHOLD_OUTSIDE_THE_TITLE
             # A paper that has "tax" and lacks "fuel" is seldom about a fuel tax.
             half_named = ~found["spotted"] & (found["coverage"] > 0) & (found["coverage"] < 0.99)
             thresholds[half_named] = _THRESHOLD_IF_HALF_NAMED

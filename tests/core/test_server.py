@@ -1,4 +1,5 @@
 import hashlib
+import shutil
 import socket
 import stat
 import subprocess
@@ -119,3 +120,28 @@ def test_downloads_are_verified_and_repaired(tmp_path, monkeypatch):
         [jar] = fetch(tmp_path / "lib")
         mirror.shutdown()
     assert jar.read_bytes() == b"right"
+
+
+@pytest.fixture
+def small_disk(tmp_path_factory):
+    disk = tmp_path_factory.mktemp("disk")
+    mount = ["mount", "-t", "tmpfs", "-o", "size=60m", "tmpfs", disk]
+    if sys.platform != "linux" or subprocess.run(mount, capture_output=True).returncode:
+        pytest.skip("Mounting a small disk takes root on Linux.")
+    yield disk
+    if process := Workspace(disk).server.process():
+        process.kill()
+    subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+def test_a_full_disk_loses_nothing(small_disk, cli, jsonl, monkeypatch):
+    monkeypatch.delenv("NEO4J_URI", raising=False)
+    run = partial(cli, "--home", small_disk)
+    assert run("import", jsonl("first.jsonl", {"title": "First"})).code == 0
+    many = jsonl("many.jsonl", *({"title": f"Paper {number}"} for number in range(3000)))
+    (small_disk / "ballast").write_bytes(bytes(shutil.disk_usage(small_disk).free - 200_000))
+    result = run("import", many)
+    assert result.code == 1 and "disk is full" in result.err
+    (small_disk / "ballast").unlink()
+    assert run("import", many).code == 0
+    assert "3,001 papers" in run("status").out
