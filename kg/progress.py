@@ -1,5 +1,6 @@
 """Progress bars on standard error. They show only on a terminal, and vanish when done."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from typing import TypeVar
@@ -15,6 +16,7 @@ from rich.progress import (
 )
 
 T = TypeVar("T")
+_UPDATE_SECONDS = 0.05
 
 console = Console(stderr=True, markup=False, emoji=False, highlight=False)
 _bars = Progress(
@@ -34,12 +36,14 @@ _bars = Progress(
 def step(description: str, total: float | None = None) -> Iterator[Callable[[int], None]]:
     """Show a bar while the block runs. Yields a function that advances it."""
     task = _bars.add_task(description, total=total, done="")
-    done = 0
+    done, next_update = 0, 0.0
 
     def advance(amount: int) -> None:
-        nonlocal done
+        nonlocal done, next_update
         done += amount
-        _bars.update(task, completed=done, done=f"{done:,}")
+        if (now := time.monotonic()) >= next_update:
+            next_update = now + _UPDATE_SECONDS
+            _bars.update(task, completed=done, done=f"{done:,}")
 
     _bars.start()
     try:

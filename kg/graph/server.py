@@ -142,7 +142,7 @@ class ManagedServer:
         java = [
             str(install.java()),
             *JAVA_FLAGS,
-            f"-Xmx{heap_mb}m",
+            *_heap_flags(heap_mb),
             self._argument_file("class-path", ["-cp", class_path]),
         ]
         if not self.password_file.exists():
@@ -152,6 +152,8 @@ class ManagedServer:
         with self._output_file.open("wb") as output:
             return psutil.Popen(
                 [*java, main, self._home_argument, f"--config-dir={self._settings_file.parent}"],
+                # The page cache lies outside the heap, so its huge pages come from the C library.
+                env={"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1", **os.environ},
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
@@ -249,4 +251,11 @@ def _memory() -> tuple[int, int]:
         if not setting.isdecimal() or int(setting) < 1:
             raise InputError(f"KG_SERVER_MEMORY_GB must be a whole number, not {setting!r}.")
         total_mb = int(setting) * 1024
-    return total_mb * 3 // 5, total_mb * 2 // 5
+    heap_mb = max(total_mb * 2 // 5, min(total_mb * 3 // 5, 2048))
+    return heap_mb, total_mb - heap_mb
+
+
+def _heap_flags(heap_mb: int) -> list[str]:
+    """A batch should die young, and a graph's scattered reads gain much from huge pages."""
+    flags = [f"-Xms{heap_mb}m", f"-Xmx{heap_mb}m", "-XX:NewRatio=1"]
+    return [*flags, "-XX:+UseTransparentHugePages"] if psutil.LINUX else flags

@@ -1,6 +1,7 @@
 """kg's own JSON Lines: papers and Wikipedia pages."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from kg.importers import values
@@ -101,7 +102,12 @@ def _author(value: Any) -> Author | None:
 
 
 def _subject(value: Any) -> Subject | None:
-    id = concept_id(clean(value.get("id") or value.get("uri") if type(value) is dict else value))
+    return _subject_of(clean(value.get("id") or value.get("uri") if type(value) is dict else value))
+
+
+@lru_cache(maxsize=100_000)
+def _subject_of(text: str) -> Subject | None:
+    id = concept_id(text)
     return Subject(id) if id else None
 
 

@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from kg.importers.identifiers import issns, orcid
@@ -165,9 +166,13 @@ def venue(name: Any, kind: Any = "", id: str = "", issn: Iterable[Any] = ()) -> 
     """`kind` is the vendor's word for the venue or, failing that, kg's type of the document."""
     if not (name := present(prose(name))):
         return None
-    said = clean(kind).lower()
-    known = (each for each, pattern in _VENUE_KINDS.items() if re.search(pattern, said))
-    return Venue(name, id, next(known, "unknown"), issns(*map(clean, issn)))
+    return Venue(name, id, _venue_kind(clean(kind).lower()), issns(*map(clean, issn)))
+
+
+@lru_cache(maxsize=1000)
+def _venue_kind(said: str) -> str:
+    known = (kind for kind, pattern in _VENUE_KINDS.items() if re.search(pattern, said))
+    return next(known, "unknown")
 
 
 def author(

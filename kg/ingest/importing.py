@@ -21,7 +21,7 @@ from kg.ingest.report import Report
 from kg.progress import step, track
 from kg.stages import touch
 
-BATCH_RECORDS = 4_000
+BATCH_WEIGHT = 120_000  # about 10,000 bare titles, or 1,500 full records
 RESAMPLE_RECORDS = 1_000
 LONGEST_ID = 1_000  # Neo4j's index keys end at 8 kB
 
@@ -48,12 +48,15 @@ class Importer:
         )
         report = Report(source.name, source.format)
         batches: dict[type, list[Claim[Any]]] = {Concept: [], Page: [], Paper: []}
+        weight = 0
         try:
             for record in _usable_records(source, report):
                 batch = batches[type(record)]
                 batch.append(Claim[Any](file, opened["edition"], record))
-                if len(batch) >= BATCH_RECORDS:
+                weight += _weight(record)
+                if weight >= BATCH_WEIGHT:
                     self._flush(batches, report)
+                    weight = 0
         except InputError as error:
             report.error = str(error)
         self._flush(batches, report)
@@ -100,7 +103,7 @@ class Importer:
                 for query in ("link_redirects", "link_pages"):
                     graph.write(f"ingest/{query}")
             if "papers" in changes:
-                graph.write("ingest/link_citations")
+                self._papers.link_citations()
             if "papers" in changes or "orphans" in changes:
                 for query in ("merge_authors", "merge_venues", "delete_orphans"):
                     graph.drain(f"ingest/{query}")
@@ -167,6 +170,14 @@ def _ids(record: Record) -> Iterable[str]:
     institutions = [i for author in record.authors for i in author.institutions]
     parts = (*record.authors, *institutions, *record.subjects, record.venue)
     return [*record.ids.values(), *(part.id for part in parts if part)]
+
+
+def _weight(record: Record) -> int:
+    """About how many nodes and edges' worth of the server's heap its transaction takes."""
+    if isinstance(record, Paper):
+        lists = (record.authors, record.subjects, record.references, record.cited_works)
+        return 5 + len(record.abstract) // 50 + sum(map(len, lists))
+    return 10 + len(record.links) // 2 if isinstance(record, Page) else 20
 
 
 def _file_id(name: str) -> int:

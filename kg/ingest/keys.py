@@ -73,6 +73,7 @@ def initial(name: str) -> str:
     return "".join(_without_suffix(name).given)[:1]
 
 
+@lru_cache(maxsize=50_000)
 def title_key(title: str, year: int | None, author: str) -> str | None:
     """Title, year and first author's surname; None where these do not identify a paper."""
     family = _without_suffix(author).family
@@ -86,6 +87,8 @@ def title_key(title: str, year: int | None, author: str) -> str | None:
 
 def page_key(author: str, year: int | None, volume: str, page: str) -> str | None:
     """What a reference without a title gives: first author, year, volume and first page."""
+    if not (volume and page):
+        return None
     # The surname's end, because Web of Science writes "van der Berg" as VANDERBERG.
     surname = "".join(_without_suffix(author).family)[-4:]
     if not (surname and year and number(volume) and number(page)):

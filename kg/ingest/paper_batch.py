@@ -1,70 +1,80 @@
 """One transaction's worth of changes to papers."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Hashable
+from threading import Event
+from typing import Generic, TypeVar
 
-import msgspec
+from msgspec.structs import asdict
 
 from kg.graph.connection import Graph, Row
+from kg.importers.records import Author, Venue
 from kg.ingest.claims import distinct
+from kg.ingest.paper_rows import PaperRow, author_row, venue_row
+
+T = TypeVar("T", bound=Hashable)
 
 
-@dataclass(frozen=True)
+class _Places(dict[T, int], Generic[T]):
+    """Numbers things as they first appear."""
+
+    def __missing__(self, key: T) -> int:
+        self[key] = len(self)
+        return self[key]
+
+
 class PaperBatch:
-    papers: list[Row]  # from paper_row
-    fragments: list[Row]
-    replaced: list[str]  # the stored papers and fragments whose place these take
+    """`replaced` names the stored papers and fragments whose place these take."""
+
+    def __init__(self, papers: list[PaperRow], fragments: list[Row], replaced: list[str]) -> None:
+        self.written = Event()  # only the commit is left, so the next batch may be sent
+        # The ids and keys by which these papers are cited and, once written, were cited before.
+        self.cited_as = [key for paper in papers for key in paper.cited_as]
+        self._fragments, self._replaced = fragments, replaced
+        self._deleted = sorted(set(replaced) - {paper.id for paper in papers})
+        self._headings = distinct(heading for paper in papers for heading in paper.headings)
+        authors, venues, concepts = _Places[Author](), _Places[Venue](), _Places[str]()
+        new: list[Row] = []
+        changed: list[Row] = []
+        stored = set(replaced)
+        for paper in papers:
+            # A null takes a property off a stored paper, and only costs time on a new one.
+            properties = paper.properties
+            if paper.id not in stored:
+                properties = {key: value for key, value in properties.items() if value is not None}
+            row: Row = {
+                "properties": properties,
+                "authors": [authors[author] for author in paper.authors],
+                "venues": [venues[paper.venue]] if paper.venue else [],
+                "subjects": [concepts[concept] for concept in paper.subjects],
+            }
+            if len(paper.properties["files"]) > 1:
+                row["subject_files"] = [sorted(files) for files in paper.subjects.values()]
+            (changed if paper.id in stored else new).append(row)
+        people = [author_row(author) | {"place": place} for author, place in authors.items()]
+        self._affiliated = [person for person in people if "institutions" in person]
+        self._parameters = {
+            "new": new,
+            "changed": changed,
+            "authors": people,
+            "venues": [venue_row(venue) | {"place": place} for venue, place in venues.items()],
+            "concepts": list(concepts),
+        }
 
     def commit(self, graph: Graph) -> None:
-        kept = {paper["id"] for paper in self.papers}
-        headings = distinct(heading for paper in self.papers for heading in paper["headings"])
-        authors = _unique(author for paper in self.papers for author in paper["authors"])
-        venues = _unique(paper["venue"] for paper in self.papers if paper["venue"])
-        with graph.transaction() as writer:
-            if self.replaced:
-                writer.write("ingest/unlink_papers", ids=self.replaced)
-                writer.write("ingest/delete_papers", ids=sorted(set(self.replaced) - kept))
-            writer.write_rows("ingest/write_fragments", self.fragments)
-            writer.write_rows("ingest/write_headings", map(msgspec.structs.asdict, headings))
-            # Edges are made by element id, which is several times quicker than by key.
-            concepts = distinct(id for paper in self.papers for id, _ in paper["subjects"])
-            concept_at = _elements(writer.write("ingest/find_subjects", ids=concepts))
-            venue_at = _elements(writer.write("ingest/write_venues", rows=venues))
-            author_at = _elements(writer.write("ingest/write_authors", rows=authors))
-            writer.write_rows(
-                "ingest/write_affiliations", (a for a in authors if a["institutions"])
-            )
-            paper_at = self._write_nodes(writer)
-            edges = [
-                {
-                    "paper": paper_at[paper["id"]],
-                    "aliases": paper["properties"]["aliases"],
-                    "authors": [author_at[author["id"]] for author in paper["authors"]],
-                    "venue": paper["venue"] and venue_at[paper["venue"]["id"]],
-                    "subjects": [[concept_at[id], files] for id, files in paper["subjects"]],
-                }
-                for paper in self.papers
-            ]
-            writer.write("ingest/link_papers", rows=edges)
+        try:
+            with graph.transaction() as writer:
+                self._write(writer)
+                self.written.set()
+        finally:
+            self.written.set()
 
-    def _write_nodes(self, writer: Graph) -> dict[str, str]:
-        replaced = set(self.replaced)
-        new, changed = [], []
-        for paper in self.papers:
-            properties = {"id": paper["id"], **paper["properties"]}
-            if paper["id"] in replaced:
-                changed.append(properties)
-            else:
-                new.append({name: value for name, value in properties.items() if value is not None})
-        return _elements(
-            writer.write("ingest/create_papers", rows=new)
-            + writer.write("ingest/update_papers", rows=changed)
-        )
-
-
-def _elements(results: list[Row]) -> dict[str, str]:
-    return {id: element for result in results for id, element in result["elements"]}
-
-
-def _unique(rows: Iterable[Row]) -> list[Row]:
-    return list({msgspec.json.encode(row): row for row in rows}.values())
+    def _write(self, writer: Graph) -> None:
+        if self._replaced or self._fragments or self._headings:
+            writer.write("ingest/take_turn")
+        if self._replaced:
+            self.cited_as += writer.write("ingest/unlink_papers", ids=self._replaced)[0]["keys"]
+            writer.write("ingest/delete_papers", ids=self._deleted)
+        writer.write_rows("ingest/write_fragments", self._fragments)
+        writer.write_rows("ingest/write_headings", map(asdict, self._headings))
+        writer.write("ingest/write_papers", **self._parameters)
+        writer.write_rows("ingest/write_affiliations", self._affiliated)

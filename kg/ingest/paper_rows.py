@@ -1,9 +1,10 @@
 """Turns the claims about a paper into the properties and edges of its node."""
 
 from collections import defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import astuple
 
 from kg.graph.connection import Row
 from kg.importers.records import Author, Institution, Paper, Subject, Venue
@@ -15,39 +16,46 @@ from kg.ingest.subjects import SubjectIndex
 ORCID = "https://orcid.org/"
 
 
-def paper_row(group: Group, index: SubjectIndex) -> Row:
-    """Its `_digest` covers all but the origin, and tells whether an import changed anything."""
+class PaperRow(NamedTuple):
+    id: str
+    digest: str  # of all but the origin: it tells whether an import changed anything
+    properties: Row
+    authors: list[Author]
+    venue: Venue | None
+    subjects: dict[str, set[int]]  # the files that gave each
+    headings: list[Subject]  # the subjects that no vocabulary defines
+
+    @property
+    def cited_as(self) -> list[str]:
+        made = filter(None, (self.properties["_title_key"], self.properties["_page_key"]))
+        return [self.id, *(self.properties["aliases"] or ()), *made]
+
+
+def paper_row(group: Group, index: SubjectIndex) -> PaperRow:
     paper = group.paper
-    files_of: defaultdict[Subject, set[int]] = defaultdict(set)
-    waiting = set()
+    files_of: defaultdict[str, set[int]] = defaultdict(set)
+    headings, waiting = set(), set()
     for claim in group.claims:
         for subject in claim.record.subjects:
             concepts = index.resolve(subject)
             for concept in concepts:
-                files_of[concept].add(claim.file)
+                files_of[concept.id].add(claim.file)
+                if concept.name:
+                    headings.add(concept)
             if not concepts:
                 waiting.add(subject.id or subject.name)
-    aliases = sorted(group.ids - {group.id})
     properties = _properties(paper) | {
-        "aliases": aliases or None,
+        "id": group.id,
+        "aliases": sorted(group.ids - {group.id}) or None,
         "waiting_subjects": sorted(waiting) or None,
         "_title_key": group.title_key,
     }
-    subjects = sorted(files_of, key=lambda subject: (subject.id, subject.name))
-    authors = list({row["id"]: row for row in map(_author_row, paper.authors)}.values())
-    venue = _venue_row(paper.venue) if paper.venue else None
-    content = msgspec.json.encode((properties, authors, venue, subjects))
-    files_by_id: defaultdict[str, set[int]] = defaultdict(set)
-    for subject in subjects:
-        files_by_id[subject.id] |= files_of[subject]
-    return {
-        "id": group.id,
-        "properties": properties | origin(group.claims) | {"_digest": keys.digest(content)},
-        "authors": authors,
-        "venue": venue,
-        "subjects": [[id, sorted(files)] for id, files in files_by_id.items()],
-        "headings": [subject for subject in subjects if subject.name],
-    }
+    authors = list({_author_id(author): author for author in paper.authors}.values())
+    subjects, named = dict(sorted(files_of.items())), sorted(headings, key=astuple)
+    content = (properties, authors, paper.venue, list(subjects), named)
+    digest = keys.digest(msgspec.json.encode(content))
+    properties |= origin(group.claims) | {"_digest": digest}
+    return PaperRow(group.id, digest, properties, authors, paper.venue, subjects, named)
 
 
 def _properties(paper: Paper) -> dict[str, Any]:
@@ -81,14 +89,18 @@ def _doi_id(doi: str) -> str:
     return "doi:" + doi.lower().removeprefix("doi:")
 
 
-def _author_row(author: Author) -> Row:
+def _author_id(author: Author) -> str:
     orcid = author.orcid and ORCID + author.orcid
-    return {
-        "id": author.id or orcid or f"name:{keys.person_key(author.name)}",
-        "name": author.name,
-        "orcid": author.orcid or None,
-        "institutions": [_institution_row(institution) for institution in author.institutions],
-    }
+    return author.id or orcid or f"name:{keys.person_key(author.name)}"
+
+
+def author_row(author: Author) -> Row:
+    row: Row = {"id": _author_id(author), "name": author.name}
+    if author.orcid:
+        row["orcid"] = author.orcid
+    if author.institutions:
+        row["institutions"] = list(map(_institution_row, author.institutions))
+    return row
 
 
 def _institution_row(institution: Institution) -> Row:
@@ -99,7 +111,7 @@ def _institution_row(institution: Institution) -> Row:
     }
 
 
-def _venue_row(venue: Venue) -> Row:
+def venue_row(venue: Venue) -> Row:
     key = keys.name_key(venue.name or venue.id)
     return {
         "id": venue.id or f"name:{key}",

@@ -1,9 +1,10 @@
 """Writes papers, a batch a transaction."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import msgspec
 
@@ -17,17 +18,25 @@ from kg.ingest.paper_rows import paper_row
 from kg.ingest.subjects import SubjectIndex
 
 REFRESH_BATCH = 2_000
+MOST_KEYS_TO_RELINK = 500_000
+
+
+class _Flight(NamedTuple):
+    keys: set[str | None]
+    batch: PaperBatch
+    committed: Future[None]
 
 
 class PaperWriter:
-    """Neo4j writes one batch while the next is prepared: call `wait` after the last `add`."""
+    """One batch commits while the next is sent and a third is prepared: call `wait` at the end."""
 
     def __init__(self, graph: Graph, changes: Changes) -> None:
         self._graph = graph
         self._changes = changes
-        self._background = ThreadPoolExecutor(1)
-        self._writing: Future[None] | None = None
-        self._keys_in_flight: set[str | None] = set()
+        self._background = ThreadPoolExecutor(2)
+        self._in_flight: deque[_Flight] = deque()
+        # None stands for all: which papers an interrupted import wrote is not known.
+        self._cited_as: list[str] | None = None if "papers" in changes else []
 
     @cached_property
     def subjects(self) -> SubjectIndex:
@@ -68,29 +77,41 @@ class PaperWriter:
                 else:
                     gone.append(group.id)
                 outdated += parts
-            elif not group.paper.partial:
-                row = paper_row(group, self.subjects)
-                if row["properties"]["_digest"] != stored["digest"]:
-                    outdated.append(group)
+            elif not group.paper.partial and (
+                paper_row(group, self.subjects).digest != stored["digest"]
+            ):
+                outdated.append(group)
             if len(outdated) + len(gone) >= REFRESH_BATCH:
                 self._write(outdated, gone)
                 outdated, gone = [], []
         self._write(outdated, gone)
         self.wait()
 
-    def wait(self) -> None:
-        """Until the last batch is in the graph."""
-        writing, self._writing, self._keys_in_flight = self._writing, None, set()
-        if writing:
-            writing.result()
+    def wait(self, but_for: int = 0) -> None:
+        """Until the batches are in the graph, but for the last few."""
+        while len(self._in_flight) > but_for:
+            flight = self._in_flight.popleft()
+            flight.committed.result()
+            if self._cited_as is not None:
+                self._cited_as += flight.batch.cited_as
+                if len(self._cited_as) > MOST_KEYS_TO_RELINK:
+                    self._cited_as = None
+
+    def link_citations(self) -> None:
+        """Make anew the citations that the papers written so far could have changed."""
+        for query in ("unlink_citations", "link_citations"):
+            self._graph.write(f"ingest/{query}", keys=self._cited_as)
+
+    def _is_in_flight(self, keys: list[str]) -> bool:
+        return not all(flight.keys.isdisjoint(keys) for flight in self._in_flight)
 
     def _stored_groups(self, claims: Sequence[Claim[Paper]]) -> list[Group]:
         ids = distinct(id for claim in claims for id in claim.record.ids.values())
         title_keys = distinct(filter(None, (title_key_of(claim.record) for claim in claims)))
         find = partial(self._graph.read, "ingest/find_papers", ids=ids, title_keys=title_keys)
-        if self._keys_in_flight.isdisjoint(ids + title_keys):
+        if not self._is_in_flight(ids + title_keys):
             found = find()
-            if self._keys_in_flight.isdisjoint(stored["id"] for stored in found):
+            if not self._is_in_flight([stored["id"] for stored in found]):
                 return list(map(_group, found))
         self.wait()
         return list(map(_group, find()))
@@ -100,7 +121,7 @@ class PaperWriter:
         if not (groups or gone):
             return set()
         rows = {g: paper_row(g, self.subjects) for g in groups if not g.paper.partial}
-        altered = {g for g, row in rows.items() if g.stored != {g.id: row["properties"]["_digest"]}}
+        altered = {g for g, row in rows.items() if g.stored != {g.id: row.digest}}
         fragments = [{"id": g.id, "origin": origin(g.claims)} for g in groups if g.paper.partial]
         kept = {group.id for group in rows}
         replaced = [*gone, *(id for group in groups for id in group.stored)]
@@ -111,9 +132,12 @@ class PaperWriter:
         if self.subjects.has_grown:
             self._changes.announce("headings")
         batch = PaperBatch(list(rows.values()), fragments, replaced)
-        self.wait()
-        self._keys_in_flight = {key for group in groups for key in (*group.ids, group.title_key)}
-        self._writing = self._background.submit(batch.commit, self._graph)
+        keys = {key for group in groups for key in (*group.ids, group.title_key)}
+        self.wait(but_for=1)
+        for flight in self._in_flight:
+            flight.batch.written.wait()
+        committed = self._background.submit(batch.commit, self._graph)
+        self._in_flight.append(_Flight(keys, batch, committed))
         return altered
 
 

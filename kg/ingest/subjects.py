@@ -26,7 +26,7 @@ class SubjectIndex:
     def __init__(self, concepts: Iterable[Row]) -> None:
         self._successors: dict[str, list[str]] = {}
         self._deprecated: set[str] = set()
-        self._in_vocabulary: set[str] = set()
+        self._in_vocabulary: dict[str, list[Subject]] = {}  # what each stands for
         self._by_name: defaultdict[str, dict[str, str]] = defaultdict(dict)
         self._by_synonym: defaultdict[str, dict[str, str]] = defaultdict(dict)
         self.has_grown = False
@@ -35,17 +35,19 @@ class SubjectIndex:
             if row["deprecated"]:
                 self._deprecated.add(row["id"])
             if row["in_vocabulary"]:
-                self._in_vocabulary.add(row["id"])
+                self._in_vocabulary[row["id"]] = []
             if row["in_vocabulary"] or BY_NAME not in row["id"]:
                 self._by_name[name_key(row["name"])][row["id"]] = row["scheme"]
                 for synonym in row["synonyms"]:
                     self._by_synonym[name_key(synonym)][row["id"]] = row["scheme"]
+        for id, current in self._in_vocabulary.items():
+            current += map(Subject, self._current(id))
 
     def resolve(self, subject: Subject) -> list[Subject]:
         """None while the subject waits. One with a name is a concept that no vocabulary defines."""
         id = subject.id or self._named(subject)
         if id in self._in_vocabulary:
-            return [Subject(current) for current in self._current(id)]
+            return self._in_vocabulary[id]
         if not id and subject.name:
             scheme = subject.scheme or NO_SCHEME
             return [Subject(scheme + BY_NAME + quote(name_key(subject.name)), subject.name, scheme)]

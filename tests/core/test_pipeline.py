@@ -134,7 +134,7 @@ def test_neo4j_is_killed_in_each_stage(undisturbed, home, cli, snapshot, monkeyp
 
 @pytest.mark.parametrize(
     "sent, trigger",
-    [(signal.SIGINT, "ingest/link_papers"), (signal.SIGKILL, "ingest/link_concepts")],
+    [(signal.SIGINT, "ingest/write_papers"), (signal.SIGKILL, "ingest/link_concepts")],
 )
 def test_an_import_is_interrupted(
     undisturbed, module_workspace, home, cli, snapshot, sent, trigger

@@ -1,12 +1,14 @@
 import gzip
 import itertools
 import json
+import random
 
 import pytest
 
 from kg.api.export import export_merges
 from kg.api.importing import import_files, remove_files
 from kg.errors import NotFoundError
+from kg.ingest import importing, papers
 from kg.lookup import find_concept, find_paper
 
 MESH = "http://id.nlm.nih.gov/mesh/"
@@ -210,6 +212,52 @@ def test_reference_strings_become_citations(workspace, text_file, edges):
     )
     import_files(workspace, [text_file("savedrecs.txt", records)])
     assert edges("CITES") == [("WOS:3", "WOS:1"), ("WOS:3", "WOS:2")]
+
+
+def test_a_reference_string_is_a_citation_only_while_one_paper_fits(workspace, text_file, edges):
+    def export(number, rest):
+        record = f"FN Clarivate\nVR 1.0\nPT J\n{rest}\nUT WOS:{number}\nER\nEF\n"
+        return text_file(f"{number}.txt", record)
+
+    citing = export(1, "AU Doe, J\nTI Loam\nPY 2000\nCR Roe R, 1997, J SOIL, V3, P4")
+    clay, silt = (export(n, f"AU Roe, R\nTI Soil {n}\nPY 1997\nVL 3\nBP 4") for n in (2, 3))
+    for path, cited in ((citing, []), (clay, ["WOS:2"]), (silt, [])):
+        import_files(workspace, [path])
+        assert [target for _, target in edges("CITES")] == cited
+    remove_files(workspace, [clay])
+    assert edges("CITES") == [("WOS:1", "WOS:3")]
+    import_files(workspace, [export(3, "AU Roe, R\nTI Soil 3\nPY 1997\nVL 3\nBP 5")])
+    assert edges("CITES") == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_small_batches_and_partial_relinking_give_the_same_graph(
+    workspace, jsonl, snapshot, monkeypatch, seed
+):
+    draw = random.Random(seed)
+    ids = [f"p{n}" for n in range(30)] + [f"10.1000/{n}" for n in range(30)]
+
+    def record(n):
+        return {
+            "id": f"p{n}",
+            "title": f"Paper {n}",
+            "doi": draw.choice([None, f"10.1000/{n}"]),
+            "authors": [{"id": f"a{a}", "name": "A" * draw.randint(2, 3)} for a in range(n % 4)],
+            "references": draw.sample(ids, draw.randint(0, 4)),
+        }
+
+    files = [jsonl(f"{n}.jsonl", *map(record, draw.choices(range(30), k=20))) for n in range(3)]
+    graphs = []
+    for weight, keys in ((10**6, 0), (15, 10**6)):
+        monkeypatch.setattr(importing, "BATCH_WEIGHT", weight)
+        monkeypatch.setattr(papers, "MOST_KEYS_TO_RELINK", keys)
+        for path in files:
+            import_files(workspace, [path])
+        nodes, edges = snapshot()
+        remove_files(workspace, files[1:2])
+        graphs.append(([n for n in nodes if n[0] == "Paper"], edges, snapshot()))
+        remove_files(workspace, files[::2])
+    assert graphs[0] == graphs[1] and any(kind == "CITES" for _, kind, _, _ in edges)
 
 
 def test_annotations_wait_for_their_papers(workspace, text_file, cypher, edges):

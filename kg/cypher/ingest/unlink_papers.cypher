@@ -1,6 +1,9 @@
-// Removes the aliases and imported edges of papers that are about to be written again.
+// Removes the aliases and imported edges of papers that are about to be written again,
+// and returns the ids and keys by which they could be cited.
 UNWIND $ids AS id
 CALL (id) { MATCH (fragment:Fragment {id: id}) USING INDEX fragment:Fragment(id) DELETE fragment }
 MATCH (p:Paper {id: id}) USING INDEX p:Paper(id)
 CALL (p) { MATCH (p)<-[:NAMES]-(alias) DETACH DELETE alias }
 CALL (p) { MATCH (p)-[edge:WROTE|PUBLISHED_IN|HAS_SUBJECT]-() DELETE edge }
+UNWIND [p.id, p._title_key, p._page_key] + coalesce(p.aliases, []) AS key
+RETURN collect(key) AS keys
