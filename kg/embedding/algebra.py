@@ -1,6 +1,6 @@
 """Row operations that every embedding method shares."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,13 @@ Vectors = NDArray[np.float32]
 Rows = NDArray[np.int64]
 
 DIMENSIONS = 128
+_ROWS_AT_ONCE = 50_000
+
+
+def chunks(count: int) -> Iterator[Rows]:
+    """Row numbers, so few at a time that a large corpus needs no large temporary arrays."""
+    for start in range(0, count, _ROWS_AT_ONCE):
+        yield np.arange(start, min(start + _ROWS_AT_ONCE, count))
 
 
 def unit(vectors: Vectors) -> Vectors:

@@ -4,18 +4,15 @@ A concept's vector is the mean of its papers' vectors. For a GCN that is its sec
 whose weights commute with the mean.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from kg.embedding.algebra import DIMENSIONS, Rows, Vectors, averaging, unit, unit_rows
+from kg.embedding.algebra import DIMENSIONS, Rows, Vectors, averaging, chunks, unit, unit_rows
 from kg.embedding.corpus import Corpus
 from kg.embedding.neighbours import Coauthored
 from kg.embedding.words import count_words, tokenized
-
-_PAPERS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True)
@@ -52,7 +49,7 @@ class PublishedGcn(_Layers):
         counts = count_words(tokenized(corpus, abstracts=False), self.vocabulary)
         texts, cliques = averaging(counts) @ self.words, Coauthored(corpus.authors)
         vectors = np.empty((len(corpus), DIMENSIONS), np.float32)
-        for papers in _chunks(len(corpus)):
+        for papers in chunks(len(corpus)):
             vectors[papers] = self.convolve(cliques.mean(papers, texts))
         return vectors
 
@@ -67,7 +64,7 @@ class Gcn(_Layers):
         counts = count_words(tokenized(corpus, abstracts=True), self.vocabulary)
         relations = Relations(corpus, counts, self.words, self.text_centre)
         vectors = np.empty((len(corpus), DIMENSIONS), np.float32)
-        for papers in _chunks(len(corpus)):
+        for papers in chunks(len(corpus)):
             vectors[papers] = self.convolve(relations.gather(papers))
         return vectors
 
@@ -75,11 +72,9 @@ class Gcn(_Layers):
 class Relations:
     """What the default's first layer reads: the mean text in three neighbourhoods of a paper."""
 
-    COUNT = 3
-
     def __init__(self, corpus: Corpus, counts: csr_array, words: Vectors, centre: Vectors) -> None:
         self._texts = np.empty((len(corpus), words.shape[1]), np.float32)
-        for papers in _chunks(len(corpus)):
+        for papers in chunks(len(corpus)):
             texts = unit(counts[papers].sign() @ words)
             self._texts[papers] = unit(texts - centre) * texts.any(axis=1, keepdims=True)
         self._cliques = Coauthored(corpus.authors)
@@ -96,8 +91,3 @@ class Relations:
 
 
 PaperEncoder = Lsa | PublishedGcn | Gcn
-
-
-def _chunks(count: int) -> Iterator[Rows]:
-    for start in range(0, count, _PAPERS_AT_ONCE):
-        yield np.arange(start, min(start + _PAPERS_AT_ONCE, count))

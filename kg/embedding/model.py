@@ -11,7 +11,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 from scipy.sparse import csr_array
 
-from kg.embedding.algebra import Vectors, averaging, unit
+from kg.embedding.algebra import Vectors, averaging, chunks, unit
 from kg.embedding.corpus import Corpus
 from kg.embedding.encoders import Gcn, Lsa, PaperEncoder, PublishedGcn
 from kg.embedding.names import Blend
@@ -91,10 +91,15 @@ class Model:
 
     def place_papers(self, corpus: Corpus, usage: Usage, concepts: Vectors) -> Vectors:
         """Unit vectors in the concepts' space, from a paper's concepts and its own text."""
-        vectors = unit(corpus.concepts @ unit(concepts))
-        if usage.papers is not None:
-            vectors += unit(self.blend.without_names(usage.papers) if self.blend else usage.papers)
-        return unit(vectors)
+        concepts = unit(concepts)
+        placed = np.empty((len(corpus), concepts.shape[1]), np.float32)
+        for papers in chunks(len(corpus)):
+            vectors = unit(corpus.concepts[papers] @ concepts)
+            if usage.papers is not None:
+                own = usage.papers[papers]
+                vectors += unit(self.blend.without_names(own) if self.blend else own)
+            placed[papers] = unit(vectors)
+        return placed
 
     def save(self, folder: Path) -> None:
         described: dict[str, Any] = {"format": FORMAT}
@@ -123,7 +128,7 @@ class Model:
                 role, name = key.split(".")
                 described[role][name] = array
         except (OSError, ValueError, SafetensorError) as error:
-            raise NotReadyError(f"The model in {folder} cannot be read. Run `kg embed`.") from error
+            raise NotReadyError("The saved model cannot be read. Run `kg embed`.") from error
         for role in ("encoder", "blend"):
             if part := described[role]:
                 described[role] = _PARTS[part.pop("kind")](**part)

@@ -1,5 +1,6 @@
 """Pulls parts of the graph into lists and sparse matrices, always in the same order."""
 
+import sys
 from array import array
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from operator import itemgetter
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_matrix
 
 from kg.filters import EVERY_PAPER, PaperFilter
@@ -25,6 +27,8 @@ class Papers:
     years: list[int | None]
     venues: list[str]  # ids
     venue_names: list[str]
+    # Neo4j's own numbers, by which edges are read: an id costs a look-up and a string an edge.
+    nodes: NDArray[np.int64]
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -64,7 +68,11 @@ def read_papers(
 ) -> Papers:
     """With `since`, only the papers written after that revision."""
     rows = graph.stream("subgraph/papers", abstracts=abstracts, since=since, **only.parameters())
-    return Papers(*_columns(rows, 7))
+    columns: list[Any] = _columns(rows, 8)
+    for shared in (5, 6):  # one string a venue, not one a paper
+        columns[shared] = list(map(sys.intern, columns[shared]))
+    columns[7] = np.array(columns[7], np.int64)
+    return Papers(*columns)
 
 
 def read_concepts(graph: Graph) -> Concepts:
@@ -77,25 +85,25 @@ def read_concepts(graph: Graph) -> Concepts:
 def read_subjects(graph: Graph, papers: Papers, concepts: Concepts) -> csr_matrix:
     """Papers by concepts: 1 for HAS_SUBJECT."""
     rows = graph.stream("subgraph/subjects")
-    return _matrix(rows, papers.position, concepts.position, (len(papers), len(concepts)))
+    return _by_papers(rows, papers, concepts.position, len(concepts))
 
 
 def read_tags(graph: Graph, papers: Papers, concepts: Concepts) -> csr_matrix:
     """Papers by concepts: the score of TAGGED."""
-    rows = graph.stream("subgraph/tags")
-    return _matrix(rows, papers.position, concepts.position, (len(papers), len(concepts)))
+    return _by_papers(graph.stream("subgraph/tags"), papers, concepts.position, len(concepts))
 
 
 def read_citations(graph: Graph, papers: Papers) -> csr_matrix:
     """Citing papers by cited papers."""
-    rows = graph.stream("subgraph/citations")
-    return _matrix(rows, papers.position, papers.position, (len(papers), len(papers)))
+    return _by_papers(graph.stream("subgraph/citations"), papers, papers.position, len(papers))
 
 
 def read_broader(graph: Graph, concepts: Concepts) -> csr_matrix:
     """Children by parents: 1 for BROADER."""
-    rows = graph.stream("subgraph/broader")
-    return _matrix(rows, concepts.position, concepts.position, (len(concepts), len(concepts)))
+    place = concepts.position
+    edges = [row["edge"] for row in graph.stream("subgraph/broader")]
+    children, parents = ([place.get(edge[end], -1) for edge in edges] for end in (0, 1))
+    return _matrix(children, parents, np.ones(len(edges)), (len(concepts), len(concepts)))
 
 
 def read_authorship(graph: Graph, papers: Papers) -> tuple[csr_matrix, list[str]]:
@@ -103,7 +111,7 @@ def read_authorship(graph: Graph, papers: Papers) -> tuple[csr_matrix, list[str]
     rows = graph.read("subgraph/authorship")
     authors = sorted(row["target"] for row in rows)
     position = {author: index for index, author in enumerate(authors)}
-    return _matrix(rows, papers.position, position, (len(papers), len(authors))), authors
+    return _by_papers(rows, papers, position, len(authors)), authors
 
 
 def _columns(rows: Iterable[Row], width: int) -> list[list[Any]]:
@@ -112,23 +120,29 @@ def _columns(rows: Iterable[Row], width: int) -> list[list[Any]]:
     return [[fields[column] for fields in ordered] for column in range(width)]
 
 
-def _matrix(
-    rows: Iterable[Row],
-    sources: Mapping[str, int],
-    targets: Mapping[str, int],
-    shape: tuple[int, int],
+def _by_papers(
+    rows: Iterable[Row], papers: Papers, targets: Mapping[str, int], width: int
 ) -> csr_matrix:
-    """Each row has a `target`, its `sources` and, optionally, their `weights`."""
-    row_indices, column_indices, weights = array("i"), array("i"), array("f")
+    """Each row has a `target`, the nodes of its `papers` and, optionally, their `weights`."""
+    nodes, columns, weights = array("q"), array("i"), array("f")
     for row in rows:
-        if (column := targets.get(row["target"])) is not None:
-            count = len(row["sources"])
-            row_indices.extend([sources.get(source, -1) for source in row["sources"]])
-            column_indices.extend([column] * count)
-            weights.extend(row.get("weights") or [1.0] * count)
-    i, j, weight = map(np.asarray, (row_indices, column_indices, weights))
-    known = i >= 0
-    matrix = csr_matrix((weight[known], (i[known], j[known])), shape=shape, dtype=np.float32)
+        count = len(row["papers"])
+        nodes.extend(row["papers"])
+        columns.extend([targets.get(row["target"], -1)] * count)
+        weights.extend(row.get("weights") or [1.0] * count)
+    row_of_node = np.full(1 + max(papers.nodes.max(initial=0), np.max(nodes, initial=0)), -1)
+    row_of_node[papers.nodes] = np.arange(len(papers))
+    return _matrix(row_of_node[np.asarray(nodes)], columns, weights, (len(papers), width))
+
+
+def _matrix(
+    rows: ArrayLike, columns: ArrayLike, weights: ArrayLike, shape: tuple[int, int]
+) -> csr_matrix:
+    """Without the cells whose row or column is -1."""
+    i, j = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
+    known = (i >= 0) & (j >= 0)
+    cells = np.asarray(weights)[known], (i[known], j[known])
+    matrix = csr_matrix(cells, shape=shape, dtype=np.float32)
     # Edges to a concept and to one merged into it have been added up.
     np.minimum(matrix.data, 1, out=matrix.data)
     return matrix

@@ -10,14 +10,9 @@ CALL (paper) {
   RETURN collect([id, weight]) AS links
 }
 UNWIND [link IN links WHERE link[0] IN $children] AS own
-WITH own[0] AS child, collect([own[1], links]) AS papers, sum(own[1]) AS total
-WHERE total > 0
-CALL (child, papers, total) {
-  UNWIND papers AS paper
-  UNWIND paper[1] AS link
-  WITH link[0] AS parent, count(*) AS shared, sum(paper[0]) AS of_child, sum(link[1]) AS of_parent
-  WITH parent, shared, of_child / total AS coverage, of_parent
-  WHERE coverage >= $min_coverage AND parent <> child AND $totals[parent] > 0
-  RETURN collect([parent, shared, coverage, coverage - of_parent / $totals[parent]]) AS overlaps
-}
-RETURN child, overlaps
+UNWIND links AS link
+WITH own[0] AS child, link[0] AS parent, count(*) AS shared, sum(own[1]) AS of_child, sum(link[1]) AS of_parent
+WHERE parent <> child AND $totals[child] > 0 AND $totals[parent] > 0
+WITH child, parent, shared, of_child / $totals[child] AS coverage, of_parent
+WHERE coverage >= $min_coverage
+RETURN child, collect([parent, shared, coverage, coverage - of_parent / $totals[parent]]) AS overlaps

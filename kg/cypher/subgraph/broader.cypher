@@ -1,3 +1,3 @@
-// The children of each concept in its thesaurus.
+// Each concept and its parent in a thesaurus.
 MATCH (child)-[:BROADER]->(parent)
-RETURN parent.id AS target, collect(child.id) AS sources
+RETURN [child.id, parent.id] AS edge

@@ -10,4 +10,4 @@ OPTIONAL MATCH (p)-[:PUBLISHED_IN]->(v)
 WITH p, v
 WHERE $venue IS NULL OR v.id = $venue OR toLower(v.name) CONTAINS toLower($venue)
 RETURN [p.id, coalesce(p.title, ''), CASE WHEN $abstracts THEN coalesce(p.abstract, '') ELSE '' END,
-        coalesce(p.keywords, []), p.year, coalesce(v.id, ''), coalesce(v.name, '')] AS fields
+        coalesce(p.keywords, []), p.year, coalesce(v.id, ''), coalesce(v.name, ''), id(p)] AS fields

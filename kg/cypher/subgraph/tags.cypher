@@ -2,6 +2,6 @@
 MATCH (c:Concept) WHERE EXISTS { (c)<-[:TAGGED]-() }
 CALL (c) {
   MATCH (c)<-[tag:TAGGED]-(p)
-  RETURN collect(p.id) AS sources, collect(tag.score) AS weights
+  RETURN collect(id(p)) AS papers, collect(tag.score) AS weights
 }
-RETURN c.id AS target, sources, weights
+RETURN c.id AS target, papers, weights
