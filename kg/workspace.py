@@ -1,5 +1,6 @@
 """A workspace: one folder with the trained models and the store of a managed Neo4j."""
 
+import gc
 import logging
 import os
 from collections.abc import Iterator
@@ -75,9 +76,13 @@ class Workspace:
         except Timeout:
             log.info("Waiting for another kg command to finish writing.")
             self._write_lock.acquire()
+        thresholds = gc.get_threshold()
         try:
+            # Records come by the million and have no cycles: looking for some doubles their cost.
+            gc.set_threshold(1_000_000)
             yield self.connect(create)
         finally:
+            gc.set_threshold(*thresholds)
             self._write_lock.release()
 
     @contextmanager
@@ -104,7 +109,7 @@ class Workspace:
         state.check_readable(required=True, warn=False)
         folder = self.models / state.model
         if not folder.is_dir():
-            raise NotReadyError(f"The model is not in {self.models}. Run `{state.stage.command}`.")
+            raise NotReadyError(f"The saved model is missing. Run `{state.stage.command}`.")
         return folder
 
     def _open(self, create: bool) -> Graph:

@@ -190,7 +190,7 @@ class Tagger(msgspec.Struct, dict=True):
                 raise NotReadyError("A newer kg saved this tagger. Upgrade kg, or run `kg tag`.")
             return msgspec.msgpack.decode(saved, type=cls, dec_hook=_unpack)
         except (FileNotFoundError, msgspec.DecodeError) as error:
-            raise NotReadyError(f"The tagger in {folder} is damaged. Run `kg tag`.") from error
+            raise NotReadyError("The saved tagger is damaged. Run `kg tag`.") from error
 
 
 class _Header(msgspec.Struct):

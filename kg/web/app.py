@@ -1,5 +1,6 @@
 """Puts the explorer together: routes, guards, and errors as pages or as JSON."""
 
+import logging
 from collections.abc import Awaitable, Callable, Iterable
 from http import HTTPStatus
 
@@ -10,7 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.staticfiles import StaticFiles
 
-from kg.errors import InputError, KgError, NotFoundError
+from kg.errors import InputError, KgError, NotFoundError, ServerError
 from kg.web import annif, pages, views
 from kg.web.edition import Explorer
 from kg.web.rendering import STATIC
@@ -31,6 +32,8 @@ _HEADERS = {
     "X-DNS-Prefetch-Control": "off",
     "Cache-Control": "no-cache",
 }
+
+log = logging.getLogger(__name__)
 
 
 def create_app(workspace: Workspace, hosts: Iterable[str] = (), language: str = "en") -> FastAPI:
@@ -71,6 +74,11 @@ def _problem(request: Request, error: Exception) -> Response:
     elif isinstance(error, RequestValidationError):
         faults = (f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors()[:5])
         status, detail = HTTPStatus.BAD_REQUEST, " ".join(faults)
+    elif isinstance(error, ServerError):
+        # Its message names folders and addresses, which are for whoever runs kg.
+        log.error("%s", error)
+        status = HTTPStatus.SERVICE_UNAVAILABLE
+        detail = "The database does not answer. The messages of `kg serve` say why."
     else:
         status, detail = _STATUSES.get(type(error), HTTPStatus.SERVICE_UNAVAILABLE), str(error)
     if request.url.path.startswith(("/api/", "/v1/")):

@@ -1,5 +1,22 @@
+from kg.errors import ServerError
 from kg.stages import touch
 from tests.web.small import add_stages, import_small
+
+
+def test_a_failure_shows_visitors_no_path(workspace, tmp_path, serving, monkeypatch):
+    import_small(workspace, tmp_path)
+    add_stages(workspace)
+
+    def fail(**_):
+        raise ServerError(f"Neo4j did not start. See {workspace.home}.")
+
+    with serving(workspace) as client:
+        answers = [client.post("/api/suggest", json={"text": "tax"})]
+        with monkeypatch.context() as patched:
+            patched.setattr(workspace, "reading", fail)
+            answers += [client.get("/api/overview"), client.get("/")]
+    assert [answer.status_code for answer in answers] == [503] * 3
+    assert not any(str(workspace.home) in answer.text for answer in answers)
 
 
 def test_pages_follow_the_stages_while_the_server_runs(workspace, tmp_path, serving):
