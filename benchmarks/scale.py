@@ -14,15 +14,20 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import psutil
 
 import generate
+from kg.discovery.pages import read_pages, vote_in_shards
 from kg.graph import install
 from kg.graph.connection import Address, Graph
 from kg.graph.server import JAVA_FLAGS, USER
+from kg.tagging.store import read_neighbourhood
+from kg.tagging.tagger import Cut, Tagger
 from kg.workspace import Workspace
 from scratch import imported
 
+RATE_SAMPLE = 40_000
 OFFLINE_FILES = {
     "--nodes=Paper": ["id:ID", "title", "year:int"],
     "--nodes=Author": ["id:ID", "name"],
@@ -110,6 +115,26 @@ def offline_import(folder: Path, corpus: Path) -> float:
         server.stop()
 
 
+def scoring_rate(workspace: Workspace, size: int) -> float:
+    """Papers a second through the part of tagging that a cluster takes over."""
+    tagger = Tagger.load(workspace.model_dir("tag"))
+    ids = [f"p{n}" for n in range(size - min(size, RATE_SAMPLE), size)]
+    concepts = {concept: column for column, concept in enumerate(tagger.concept_ids)}
+    papers = tagger.prepare(read_neighbourhood(workspace.graph, ids, concepts))
+    tagger.tag_all(papers, np.arange(1), Cut())  # loads the compiled kernels
+    begun = time.perf_counter()
+    tagger.tag_all(papers, np.arange(len(ids)), Cut())
+    return len(ids) / (time.perf_counter() - begun)
+
+
+def search_rate(workspace: Workspace) -> tuple[float, float]:
+    """The two-link paths that a search for every page's neighbours walks, and its seconds."""
+    pages = read_pages(workspace.graph)
+    begun = time.perf_counter()
+    vote_in_shards(None, pages, list(range(len(pages))), set())
+    return (np.diff(pages.links.indptr) ** 2.0).sum(), time.perf_counter() - begun
+
+
 def run_papers(folder: Path, size: int) -> float:
     print(f"{size:,} papers", flush=True)
     vocabulary, corpus, more = (folder / name for name in ("v.tsv", "papers.jsonl", "more.jsonl"))
@@ -121,6 +146,9 @@ def run_papers(folder: Path, size: int) -> float:
         for stage in ("tag", "build-hierarchy", "embed"):
             total += measure(workspace, stage, stage)
         update = measure(workspace, "1% more", "run", more)
+        store = sum(f.stat().st_size for f in workspace.server.folder.glob("data/databases/**/*"))
+        print(f"  the store takes {store / 1e9:.1f} GB")
+        print(f"  shards score {scoring_rate(workspace, size):,.0f} papers a second")
     offline = offline_import(folder, corpus)
     print(f"  in all {total:.0f} s; 1% more costs {update / total:.1%} of that")
     print(f"  import takes {importing / offline:.1f} times the offline importer's {offline:.0f} s")
@@ -134,6 +162,9 @@ def run_pages(folder: Path, count: int) -> None:
     with imported() as workspace:
         measure(workspace, "import", "import", folder / "pages.jsonl")
         measure(workspace, "discover", "discover", "--seeds", folder / "seeds.tsv")
+        [counts] = workspace.graph.read("store/counts")
+        paths, seconds = search_rate(workspace)
+        print(f"  {counts['links']:,} links; all neighbours: {paths:,.0f} paths in {seconds:.0f} s")
 
 
 def main() -> None:

@@ -3,9 +3,15 @@
 DATA holds econbiz/, medline/ and tib/ (each a vocabulary, train.jsonl.gz, test.jsonl.gz and
 test-gold.tsv), openalex/ and fields/openalex-concepts.ttl.gz. The case `prior` is not run unless
 named: it refits kg/tagging/prior.json, on training papers only.
+
+--annif COMMAND runs `COMMAND SET FOLDER mllm bonsai ensemble` after each set, for the ratios. It
+must print a line for each of those backends, with "train N s, N papers/s" in it.
 """
 
 import argparse
+import re
+import shlex
+import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
@@ -94,7 +100,7 @@ def against_gold(workspace: Workspace, gold: Path, export: Path) -> str:
     )
 
 
-def quality(folder: Path, out: Path) -> None:
+def quality(folder: Path, out: Path, annif: str | None) -> None:
     gold = folder / "test-gold.tsv"
     with imported(*folder.glob("*.ttl.gz"), folder / "test.jsonl.gz") as workspace:
         if folder.name != "tib":
@@ -114,6 +120,19 @@ def quality(folder: Path, out: Path) -> None:
                 f"  {name}: {whole[place]:.0f} s in all; training {training[place]:.0f} s; "
                 f"tagging {papers / tagging[place]:.0f} papers a second"
             )
+    if annif:
+        beside_annif(annif, folder.name, out, training[0], papers / tagging[0])
+
+
+def beside_annif(command: str, name: str, out: Path, training: float, rate: float) -> None:
+    arguments = [*shlex.split(command), name, str(out), "mllm", "bonsai", "ensemble"]
+    printed = subprocess.run(arguments, check=True, stdout=subprocess.PIPE, text=True).stdout
+    seconds, rates = np.array(re.findall(r"train (\d+) s, (\d+) papers/s", printed), float).T
+    print(printed, end="")
+    print(
+        f"  kg trains {seconds.sum() / training:.1f} times as fast as Annif's ensemble, "
+        f"and tags {rate / rates[-1]:.1f} times as many papers a second"
+    )
 
 
 def corpus_of(*paths: Path) -> Corpus:
@@ -225,10 +244,11 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("cases", nargs="*", default=CASES, help=", ".join([*CASES, "prior"]))
     parser.add_argument("--out", type=Path, help="Keep the exports and the sample here.")
+    parser.add_argument("--annif", metavar="COMMAND", help="Train and time Annif beside kg.")
     arguments = parser.parse_args()
     out = arguments.out or Path(tempfile.mkdtemp(prefix="kg-tagging-"))
     out.mkdir(parents=True, exist_ok=True)
-    runs = {name: lambda data, name=name: quality(data / name, out) for name in SETS}
+    runs = {s: lambda data, s=s: quality(data / s, out, arguments.annif) for s in SETS}
     runs |= {"features": features, "sample": lambda data: tag_sample(data, out), "prior": prior}
     for case in arguments.cases:
         print(case, flush=True)
