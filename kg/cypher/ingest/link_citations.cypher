@@ -12,4 +12,4 @@ CALL (p) {
   }] WHERE size(fits) = 1 | fits[0]] AS cited
   WITH DISTINCT p, cited WHERE cited <> p
   CREATE (p)-[:CITES]->(cited)
-} IN TRANSACTIONS OF 5000 ROWS
+} IN TRANSACTIONS OF 1000 ROWS
