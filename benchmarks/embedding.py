@@ -27,7 +27,7 @@ from kg.api.embedding import embed, similar
 from kg.api.export import export_vectors
 from kg.api.importing import import_files
 from kg.api.tagging import tag
-from kg.embedding.algebra import unit
+from kg.arrays import unit
 from kg.embedding.baselines import deepwalk
 from kg.embedding.model import Usage, train
 from kg.embedding.snapshot import Snapshot

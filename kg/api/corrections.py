@@ -8,10 +8,10 @@ import pandas as pd
 from kg.corrections.apply import apply_corrections
 from kg.corrections.records import Correction, read_corrections, write_corrections
 from kg.corrections.requests import Ledger, Request
-from kg.corrections.table import read_table
 from kg.errors import InputError, NotFoundError
 from kg.graph.connection import Graph
 from kg.hierarchy.store import amend_hierarchy
+from kg.importers.small_tables import read_table
 from kg.stages import Status, read_states, touch
 from kg.workspace import Workspace
 

@@ -9,7 +9,7 @@ from kg.discovery import stage
 from kg.discovery.output import findings, read_existing
 from kg.discovery.seeds import read_seeds
 from kg.pipeline import run_stage
-from kg.text.encoder import DEFAULT_ENCODER
+from kg.text.encoder import DEFAULT_ENCODER, lasting_name
 from kg.workspace import Workspace
 
 COLUMNS = ["concept", "name", "source", "confidence", "evidence"]
@@ -26,7 +26,7 @@ def discover(
 ) -> str:
     """Run the stage, and return its summary. The seeds are kept, so their file may move."""
     table = read_seeds(Path(seeds)) if seeds else None
-    options = stage.Options(table, method, votes, terms, max_terms, encoder)
+    options = stage.Options(table, method, votes, terms, max_terms, lasting_name(encoder))
     return run_stage(workspace, "discover", options)
 
 

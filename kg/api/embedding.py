@@ -39,11 +39,14 @@ def embed(workspace: Workspace, **options: Any) -> str:
 
     from kg.embedding.stage import Options
     from kg.pipeline import run_stage
+    from kg.text.encoder import lasting_name
 
     try:
         chosen = msgspec.convert(options, Options)
     except msgspec.ValidationError as error:
         raise InputError(f"Cannot embed with these options: {error}.") from error
+    if chosen.encoder:
+        chosen = msgspec.structs.replace(chosen, encoder=lasting_name(chosen.encoder))
     return run_stage(workspace, "embed", chosen)
 
 

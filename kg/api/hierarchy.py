@@ -5,7 +5,6 @@ from typing import Literal
 
 import pandas as pd
 
-from kg.corrections.table import read_table
 from kg.errors import InputError
 from kg.evaluation.hierarchy import agreement, shape
 from kg.graph.subgraph import Concepts, read_concepts
@@ -13,8 +12,9 @@ from kg.hierarchy import browse, stage, store
 from kg.hierarchy.build import Frame
 from kg.hierarchy.material import Pair
 from kg.importers.identifiers import concept_id
+from kg.importers.small_tables import read_table
 from kg.pipeline import run_stage
-from kg.text.encoder import DEFAULT_ENCODER, Encoder
+from kg.text.encoder import DEFAULT_ENCODER, Encoder, lasting_name
 from kg.workspace import Workspace
 
 
@@ -25,7 +25,9 @@ def build_hierarchy(
     encoder: str = DEFAULT_ENCODER,
 ) -> str:
     """Replace the learned edges and the levels, and return a summary."""
-    return run_stage(workspace, "hierarchy", stage.Options(method, threshold, encoder))
+    return run_stage(
+        workspace, "hierarchy", stage.Options(method, threshold, lasting_name(encoder))
+    )
 
 
 def tree(workspace: Workspace, concept_id: str | None, depth: int) -> pd.DataFrame:

@@ -8,10 +8,10 @@ import msgspec
 import pandas as pd
 
 from kg.corrections.records import read_corrections
-from kg.corrections.table import read_table
 from kg.errors import InputError, NotFoundError
 from kg.evaluation import tagging as evaluation
 from kg.graph.connection import Graph
+from kg.importers.small_tables import read_table
 from kg.lookup import find_concept
 from kg.pipeline import run_stage
 from kg.stages import read_states
@@ -22,7 +22,7 @@ from kg.tagging.files import read_records
 from kg.tagging.reading import Text
 from kg.tagging.stage import Options
 from kg.tagging.tagger import Cut, Method, Tagger
-from kg.text.encoder import DEFAULT_ENCODER, Encoder
+from kg.text.encoder import DEFAULT_ENCODER, Encoder, lasting_name
 from kg.workspace import Workspace
 
 
@@ -39,10 +39,8 @@ def tag(
     """Replace all tags, and return a summary. `venues` is a table of fields and their venues."""
     if method == "shen" and transformer:
         raise InputError("The published method has no use for the transformer.")
-    if Path(encoder).expanduser().is_dir():
-        encoder = str(Path(encoder).expanduser().resolve())
     pairs = sorted(set(_concept_venues(workspace.graph, Path(venues)))) if venues else []
-    options = Options(limit, threshold, scheme, method, encoder, transformer, pairs)
+    options = Options(limit, threshold, scheme, method, lasting_name(encoder), transformer, pairs)
     return run_stage(workspace, "tag", options)
 
 

@@ -5,7 +5,15 @@ from typing import Annotated, Literal
 
 import typer
 
-from kg.cli.options import BUILD, Format, FormatOption, SchedulerOption, app, open_workspace
+from kg.cli.options import (
+    BUILD,
+    EncoderOption,
+    Format,
+    FormatOption,
+    SchedulerOption,
+    app,
+    open_workspace,
+)
 from kg.cli.output import print_rows, say
 
 
@@ -35,9 +43,7 @@ def discover(
     max_terms: Annotated[
         int | None, typer.Option(min=1, help="The most terms. Default: grows with the corpus.")
     ] = None,
-    encoder: Annotated[
-        str | None, typer.Option(help="The sentence encoder for page titles: a hub id or folder.")
-    ] = None,
+    encoder: EncoderOption = None,
     list_only: Annotated[
         bool, typer.Option("--list", help="Print what the last run found, with the evidence.")
     ] = False,

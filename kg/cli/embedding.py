@@ -8,6 +8,7 @@ import typer
 from kg.cli.options import (
     BUILD,
     EXPLORE,
+    EncoderOption,
     Format,
     FormatOption,
     LimitOption,
@@ -44,9 +45,7 @@ def embed(
             "--keep-model", help="Train nothing: apply the saved model to today's papers."
         ),
     ] = False,
-    encoder: Annotated[
-        str | None, typer.Option(help="The sentence encoder for names: a hub id or a folder.")
-    ] = None,
+    encoder: EncoderOption = None,
     epochs: Annotated[int | None, typer.Option(min=1, help="Passes over the concepts.")] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The random seed.")] = 0,
 ) -> None:

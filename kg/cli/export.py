@@ -86,7 +86,7 @@ def marc(
     ] = "",
 ) -> None:
     """Your own records, with the new subjects as 650 fields marked as machine-made."""
-    from kg.api.catalogue import export_marc
+    from kg.api.marc import export_marc
 
     _refuse_terminal(output)
     if output and output.exists() and file.exists() and output.samefile(file):

@@ -2,17 +2,21 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from kg.cli.options import BUILD, IMPROVE, Format, FormatOption, app, evaluate, open_workspace
+from kg.cli.options import (
+    BUILD,
+    IMPROVE,
+    EncoderOption,
+    Format,
+    FormatOption,
+    app,
+    evaluate,
+    open_workspace,
+)
 from kg.cli.output import print_rows, say
-
-
-class Method(StrEnum):
-    EVIDENCE = "evidence"
-    SHEN = "shen"
 
 
 class Finding(StrEnum):
@@ -24,35 +28,30 @@ class Finding(StrEnum):
 
 
 MethodOption = Annotated[
-    Method, typer.Option(help="Weigh names, meaning and subsumption, or relative coverage alone.")
+    Literal["evidence", "shen"],
+    typer.Option(help="Weigh names, meaning and subsumption, or relative coverage alone."),
 ]
 
 
 @app.command("build-hierarchy", rich_help_panel=BUILD)
 def build_hierarchy(
-    method: MethodOption = Method.EVIDENCE,
+    method: MethodOption = "evidence",
     threshold: Annotated[
         float | None,
         typer.Option(min=0, max=1, help="Relative coverage to pass, for shen. Default: 0.35."),
     ] = None,
-    encoder: Annotated[
-        str | None, typer.Option(help="A sentence-transformers model, by name or folder.")
-    ] = None,
+    encoder: EncoderOption = None,
 ) -> None:
     """Arrange the concepts in at most six levels."""
     from kg.api import hierarchy
     from kg.hierarchy.stage import SHEN_THRESHOLD
     from kg.text.encoder import DEFAULT_ENCODER
 
-    if threshold is not None and method is not Method.SHEN:
+    if threshold is not None and method != "shen":
         raise typer.BadParameter("It goes with --method shen.", param_hint="--threshold")
     threshold = SHEN_THRESHOLD if threshold is None else threshold
     with open_workspace() as workspace:
-        say(
-            hierarchy.build_hierarchy(
-                workspace, method.value, threshold, encoder or DEFAULT_ENCODER
-            )
-        )
+        say(hierarchy.build_hierarchy(workspace, method, threshold, encoder or DEFAULT_ENCODER))
 
 
 @evaluate.command("hierarchy")
@@ -63,14 +62,14 @@ def evaluate_hierarchy(
     min_papers: Annotated[
         int, typer.Option(min=0, help="Judge only the concepts on this many papers.")
     ] = 5,
-    method: MethodOption = Method.EVIDENCE,
+    method: MethodOption = "evidence",
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Compare learned edges with a gold table, else with the imported thesaurus, held out."""
     from kg.api import hierarchy
 
     with open_workspace() as workspace:
-        print_rows(hierarchy.evaluate_hierarchy(workspace, gold, min_papers, method.value), format)
+        print_rows(hierarchy.evaluate_hierarchy(workspace, gold, min_papers, method), format)
 
 
 @app.command(rich_help_panel=IMPROVE)

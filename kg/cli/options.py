@@ -40,6 +40,9 @@ LimitOption = Annotated[int, typer.Option("--limit", min=1, help="The most rows 
 SchedulerOption = Annotated[
     str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")
 ]
+EncoderOption = Annotated[
+    str | None, typer.Option("--encoder", help="A sentence-transformers model, by name or folder.")
+]
 YearsOption = Annotated[
     str | None, typer.Option("--years", help="Only papers of these years: 1995, 1990-1999, 2010-.")
 ]

@@ -3,15 +3,15 @@
 import logging
 import os
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from kg.cli.options import (
     BUILD,
     EXPLORE,
+    EncoderOption,
     Format,
     FormatOption,
     SchedulerOption,
@@ -23,11 +23,6 @@ from kg.cli.output import print_rows, say
 from kg.errors import InputError
 
 log = logging.getLogger(__name__)
-
-
-class Method(StrEnum):
-    RANKED = "ranked"
-    SHEN = "shen"
 
 
 Limit = Annotated[
@@ -48,11 +43,10 @@ def tag(
     threshold: Threshold = None,
     scheme: Scheme = None,
     method: Annotated[
-        Method, typer.Option(help="Rank by all evidence, or by Shen et al.'s cosine.")
-    ] = Method.RANKED,
-    encoder: Annotated[
-        str | None, typer.Option(help="A sentence-transformers model, by name or folder.")
-    ] = None,
+        Literal["ranked", "shen"],
+        typer.Option(help="Rank by all evidence, or by Shen et al.'s cosine."),
+    ] = "ranked",
+    encoder: EncoderOption = None,
     transformer: Annotated[
         bool,
         typer.Option("--transformer", help="Run the encoder on every paper. Slow without a GPU."),
@@ -69,11 +63,7 @@ def tag(
 
     encoder = encoder or DEFAULT_ENCODER
     with open_workspace(scheduler) as workspace:
-        say(
-            tagging.tag(
-                workspace, limit, threshold, scheme, method.value, encoder, transformer, venues
-            )
-        )
+        say(tagging.tag(workspace, limit, threshold, scheme, method, encoder, transformer, venues))
 
 
 @app.command(rich_help_panel=EXPLORE)

@@ -1,11 +1,11 @@
 """Seeds: Wikipedia titles known to be concepts, some with a place in the top two levels."""
 
-import csv
 import logging
 from pathlib import Path
 
 from msgspec import Struct
 
+from kg.importers.small_tables import read_table
 from kg.importers.source import ReadOptions, Source
 
 DEFAULT_SEEDS = Path(__file__).with_name("seeds.tsv")
@@ -23,24 +23,12 @@ class Seed(Struct, frozen=True, omit_defaults=True):
 def read_seeds(path: Path) -> tuple[Seed, ...]:
     """Read a table with `title` and, optionally, `level` and `parents` (joined by "|")."""
     source = Source(path, ReadOptions())
-    lines = [*source.lines()]
-    header = next((line for line in lines if line.strip()), "")
-    # With one column, a comma belongs to the title.
-    table = csv.reader(lines, delimiter=next((mark for mark in "\t;," if mark in header), "\t"))
-    try:
-        rows = [(table.line_num, row) for row in table if "".join(row).strip()]
-    except csv.Error as error:
-        raise source.error(f"line {table.line_num} is not a table's row ({error})") from error
-    columns = [name.strip().lower() for name in rows[0][1]] if rows else []
-    if "title" not in columns:
-        raise source.error("a seeds file's first line must name a `title` column")
-
     seeds: dict[str, Seed] = {}
-    for line, row in rows[1:]:
-        cells = dict(zip(columns, map(_title, row), strict=False))
-        title, level = cells.get("title", ""), cells.get("level", "").removesuffix(".0")
-        if not title or "".join(row[len(columns) :]).strip():
-            raise source.error(f"line {line} needs a title, and no more cells than the header")
+    for line, row in read_table(path, ["title"]):
+        cells = {column: _title(cell) for column, cell in row.items()}
+        title, level = cells["title"], cells.get("level", "").removesuffix(".0")
+        if not title:
+            raise source.error(f"line {line} needs a title")
         if len(title) > MAX_TITLE:
             raise source.error(f"the title on line {line} is over {MAX_TITLE} characters long")
         if level not in ("", "0", "1"):

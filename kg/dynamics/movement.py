@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from scipy import stats
 from scipy.sparse import csr_array
 
+from kg.arrays import unit
 from kg.dynamics.history import Counts, History, Period
 from kg.dynamics.shares import FALSE_DISCOVERY_RATE
-from kg.embedding.algebra import Vectors, centre_of, unit
+from kg.embedding.algebra import Vectors, centre_of
 
 FEWEST_PAPERS = 20
 RECENT_YEARS = 3  # a vector needs more papers than a share does

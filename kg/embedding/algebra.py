@@ -1,6 +1,6 @@
 """Row operations that every embedding method shares."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,18 +10,7 @@ Vectors = NDArray[np.float32]
 Rows = NDArray[np.int64]
 
 DIMENSIONS = 128
-_ROWS_AT_ONCE = 50_000
-
-
-def chunks(count: int) -> Iterator[Rows]:
-    """Row numbers, so few at a time that a large corpus needs no large temporary arrays."""
-    for start in range(0, count, _ROWS_AT_ONCE):
-        yield np.arange(start, min(start + _ROWS_AT_ONCE, count))
-
-
-def unit(vectors: Vectors) -> Vectors:
-    """Rows of length one. A row of zeros stays as it is."""
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+PAPERS_AT_ONCE = 50_000  # so that a large corpus needs no large temporary arrays
 
 
 def centre_of(vectors: Vectors) -> Vectors:

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from kg.embedding.algebra import DIMENSIONS, Rows, Vectors, averaging, chunks, unit, unit_rows
+from kg.arrays import blocks, unit
+from kg.embedding.algebra import DIMENSIONS, PAPERS_AT_ONCE, Rows, Vectors, averaging, unit_rows
 from kg.embedding.corpus import Corpus
 from kg.embedding.neighbours import Coauthored
 from kg.embedding.words import count_words, tokenized
@@ -49,7 +50,7 @@ class PublishedGcn(_Layers):
         counts = count_words(tokenized(corpus, abstracts=False), self.vocabulary)
         texts, cliques = averaging(counts) @ self.words, Coauthored(corpus.authors)
         vectors = np.empty((len(corpus), DIMENSIONS), np.float32)
-        for papers in chunks(len(corpus)):
+        for papers in blocks(len(corpus), PAPERS_AT_ONCE):
             vectors[papers] = self.convolve(cliques.mean(papers, texts))
         return vectors
 
@@ -64,7 +65,7 @@ class Gcn(_Layers):
         counts = count_words(tokenized(corpus, abstracts=True), self.vocabulary)
         relations = Relations(corpus, counts, self.words, self.text_centre)
         vectors = np.empty((len(corpus), DIMENSIONS), np.float32)
-        for papers in chunks(len(corpus)):
+        for papers in blocks(len(corpus), PAPERS_AT_ONCE):
             vectors[papers] = self.convolve(relations.gather(papers))
         return vectors
 
@@ -74,7 +75,7 @@ class Relations:
 
     def __init__(self, corpus: Corpus, counts: csr_array, words: Vectors, centre: Vectors) -> None:
         self._texts = np.empty((len(corpus), words.shape[1]), np.float32)
-        for papers in chunks(len(corpus)):
+        for papers in blocks(len(corpus), PAPERS_AT_ONCE):
             texts = unit(counts[papers].sign() @ words)
             self._texts[papers] = unit(texts - centre) * texts.any(axis=1, keepdims=True)
         self._cliques = Coauthored(corpus.authors)

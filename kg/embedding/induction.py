@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from kg.arrays import unit
 from kg.embedding import catalogue
-from kg.embedding.algebra import Vectors, unit
+from kg.embedding.algebra import Vectors
 from kg.embedding.corpus import loose_texts
 from kg.embedding.model import Model, Usage
 from kg.embedding.names import encode_names

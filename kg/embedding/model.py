@@ -11,7 +11,8 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 from scipy.sparse import csr_array
 
-from kg.embedding.algebra import Vectors, averaging, chunks, unit
+from kg.arrays import blocks, unit
+from kg.embedding.algebra import PAPERS_AT_ONCE, Vectors, averaging
 from kg.embedding.corpus import Corpus
 from kg.embedding.encoders import Gcn, Lsa, PaperEncoder, PublishedGcn
 from kg.embedding.names import Blend
@@ -93,7 +94,7 @@ class Model:
         """Unit vectors in the concepts' space, from a paper's concepts and its own text."""
         concepts = unit(concepts)
         placed = np.empty((len(corpus), concepts.shape[1]), np.float32)
-        for papers in chunks(len(corpus)):
+        for papers in blocks(len(corpus), PAPERS_AT_ONCE):
             vectors = unit(corpus.concepts[papers] @ concepts)
             if usage.papers is not None:
                 own = usage.papers[papers]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kg.embedding.algebra import DIMENSIONS, Rows, Vectors, centre_of, unit, widened
+from kg.arrays import unit
+from kg.embedding.algebra import DIMENSIONS, Rows, Vectors, centre_of, widened
 from kg.text.encoder import Encoder
 
 _USAGE_WEIGHT = 0.5

@@ -11,7 +11,8 @@ import torch
 from scipy.sparse import csr_array, hstack
 from sklearn.utils.extmath import randomized_svd
 
-from kg.embedding.algebra import Rows, Vectors, averaging, centre_of, ppmi, unit, unit_rows, widened
+from kg.arrays import unit
+from kg.embedding.algebra import Rows, Vectors, averaging, centre_of, ppmi, unit_rows, widened
 from kg.embedding.corpus import Corpus
 from kg.embedding.encoders import Gcn, PublishedGcn, Relations
 from kg.embedding.neighbours import Coauthored, Neighbours

@@ -16,8 +16,9 @@ from sklearn.manifold import TSNE
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.svm import SVC
 
+from kg.arrays import unit
 from kg.charts import chart
-from kg.embedding.algebra import Rows, Vectors, unit
+from kg.embedding.algebra import Rows, Vectors
 from kg.embedding.model import Method, Model, train
 from kg.embedding.snapshot import Snapshot
 from kg.errors import InputError, NothingToDoError

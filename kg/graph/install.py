@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pooch
 from filelock import FileLock
-from platformdirs import user_cache_path
 
 from kg.errors import ServerError
 from kg.progress import step, track
+from kg.user_cache import cache_folder
 
 NEO4J_VERSION = "5.26.30"
 SUPPORTED_JAVA = range(17, 22)
@@ -22,12 +22,6 @@ SUPPORTED_JAVA = range(17, 22)
 JAR_LIST = Path(__file__).with_name("jars.sha256")
 
 log = logging.getLogger(__name__)
-
-
-def cache_folder() -> Path:
-    folder = Path(os.environ.get("KG_CACHE") or user_cache_path("kg")).expanduser().resolve()
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
 
 
 def neo4j_jars() -> list[Path]:

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from kg.arrays import unit
 from kg.hierarchy.material import Edge, Material
 
 _MIN_FIT = 0.25
@@ -49,7 +50,7 @@ def _senses(material: Material, fields: list[int]) -> NDArray[np.float32]:
     senses[defined] += material.encode(
         [f"{material.names[c]}: {material.definitions[c][:_DEFINITION_LENGTH]}" for c in defined]
     )
-    return senses / np.linalg.norm(senses, axis=1, keepdims=True)
+    return unit(senses)
 
 
 def _told(fit: float) -> str:

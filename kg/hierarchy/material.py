@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from kg.arrays import unit
 from kg.hierarchy.entity_types import Encode, entity_types
 from kg.hierarchy.names import Names
 
 Kind = Literal["broader", "topic"]
 Pair = tuple[int, int]  # child, parent
+_NOISE = 1e-4  # a shorter context is rounding error, and has no direction
 
 
 class Edge(NamedTuple):
@@ -66,7 +68,7 @@ class Material:
     @cached_property
     def surroundings(self) -> NDArray[np.float32]:
         """The meaning of the concepts on a concept's papers, with what all papers share."""
-        return _unit(self._together @ self.vectors)
+        return unit(self._together @ self.vectors, _NOISE)
 
     @cached_property
     def aptness(self) -> NDArray[np.float32]:
@@ -86,7 +88,7 @@ class Material:
     def _contexts(self, together: sparse.csr_array) -> NDArray[np.float32]:
         weights = self._together.sum(axis=0)
         average = weights @ self.vectors / max(1, weights.sum())
-        return _unit(together @ self.vectors - np.outer(together.sum(axis=1), average))
+        return unit(together @ self.vectors - np.outer(together.sum(axis=1), average), _NOISE)
 
     def likeness(self, first: int, second: int) -> float:
         """The cosine of two concepts' names."""
@@ -100,7 +102,3 @@ class Material:
         """Two imported vocabularies stay apart."""
         first, second = self.vocabularies[child], self.vocabularies[parent]
         return child != parent and (first == second or not first or not second)
-
-
-def _unit(rows: NDArray[np.float32]) -> NDArray[np.float32]:
-    return rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-4)

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
+from kg.arrays import blocks
+
 Array: TypeAlias = NDArray[Any]
 Matrix: TypeAlias = sparse.csr_array
 T = TypeVar("T")
@@ -29,10 +31,6 @@ def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     threads = int(wanted) if wanted.isdigit() else min(8, os.cpu_count() or 1)
     with threadpool_limits(1), ThreadPoolExecutor(max(1, threads)) as pool:
         yield from pool.map(work, items)
-
-
-def blocks(count: int, size: int) -> list[Array]:
-    return [np.arange(start, min(count, start + size)) for start in range(0, count, size)]
 
 
 def sample(rows: Array, size: int) -> Array:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg.tagging.algebra import Matrix, blocks, matrix
+from kg.arrays import blocks
+from kg.tagging.algebra import Matrix, matrix
 from kg.tagging.corpus import Records
 from kg.tagging.reading import PAPERS_PER_SHARD, Text
 from kg.tagging.space import Shard

@@ -11,11 +11,11 @@ import numpy as np
 from msgspec import Struct
 from scipy.special import expit, softmax
 
+from kg.arrays import unit
 from kg.tagging.algebra import Array, Matrix, matrix, sample, shares
 from kg.tagging.corpus import Corpus
 from kg.tagging.space import Shard, Space
 from kg.text.encoder import Encoder
-from kg.text.vectors import unit
 
 _SAMPLE = 1200
 _CHARACTERS = 220

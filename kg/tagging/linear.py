@@ -10,11 +10,11 @@ import numpy as np
 from msgspec import Struct
 from scipy import sparse
 
+from kg.arrays import blocks
 from kg.progress import track
 from kg.tagging.algebra import (
     Array,
     Matrix,
-    blocks,
     compiled,
     in_parallel,
     parts,

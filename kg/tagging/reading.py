@@ -11,8 +11,9 @@ import numpy as np
 from msgspec import Struct
 from scipy import sparse
 
+from kg.arrays import blocks
 from kg.progress import track
-from kg.tagging.algebra import Array, Matrix, blocks, matrix, unit_rows, with_values
+from kg.tagging.algebra import Array, Matrix, matrix, unit_rows, with_values
 from kg.text.spotting import Mention, Spotter
 from kg.text.tokens import tokenize
 

@@ -7,12 +7,12 @@ import numpy as np
 from msgspec import Struct
 from scipy.special import expit
 
+from kg.arrays import blocks
 from kg.progress import step
 from kg.tagging import signals
 from kg.tagging.algebra import (
     Array,
     Matrix,
-    blocks,
     in_parallel,
     only_columns,
     sample,

@@ -5,13 +5,14 @@ from typing import Self
 import numpy as np
 from msgspec import Struct
 
+from kg.arrays import unit
 from kg.graph.subgraph import Concepts
 from kg.tagging.algebra import Array, Matrix, products_at, row_of
 from kg.tagging.reading import Reading
 from kg.tagging.signals import Signals
 from kg.tagging.space import Shard, Space
 from kg.text.tokens import normalise, split_qualifier
-from kg.text.vectors import are_everyday_words, unit
+from kg.text.vectors import are_everyday_words
 
 # Cosines between a definition and the papers that use its name in that sense begin about here.
 _FIT_OF_ONE_PAPER = 0.1

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from msgspec import Struct
 
+from kg.arrays import unit
 from kg.tagging.algebra import (
     Array,
     Matrix,
@@ -21,7 +22,6 @@ from kg.tagging.fields import field_venues
 from kg.tagging.reading import Lexicon, Reading, Text
 from kg.tagging.space import Shard, Space
 from kg.text.tokens import fold, split
-from kg.text.vectors import unit
 
 _DIMENSIONS = 100
 _MOST_CANDIDATES = 400

@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 from msgspec import Struct
 
+from kg.arrays import unit
 from kg.tagging.algebra import Array, Matrix, matrix, row_of, shares, top, with_values
 from kg.tagging.corpus import Corpus, Records
 from kg.tagging.reading import Lexicon, Reading
 from kg.text.tokens import split_qualifier, uninvert
-from kg.text.vectors import unit
 
 _CONCEPTS_PER_VENUE = 300
 _DEFINITION_CHARACTERS = 300

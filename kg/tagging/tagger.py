@@ -11,13 +11,13 @@ import msgspec
 import numpy as np
 from scipy import sparse
 
+from kg.arrays import blocks
 from kg.errors import InputError, NotReadyError
 from kg.progress import step, track
 from kg.shards import map_shards
 from kg.tagging.algebra import (
     Array,
     Matrix,
-    blocks,
     in_parallel,
     matrix,
     only_columns,

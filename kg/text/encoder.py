@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from kg.arrays import unit
 from kg.errors import InputError
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -48,8 +49,7 @@ class Encoder:
                         [(_key(text), known[text]) for text in batch],
                     )
         halves = np.frombuffer(b"".join(known[text] for text in texts), np.float16)
-        vectors = halves.reshape(len(texts), -1).astype(np.float32)
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+        return unit(halves.reshape(len(texts), -1).astype(np.float32))
 
     @cached_property
     def model(self) -> Any:
@@ -81,6 +81,12 @@ class Encoder:
         cache = sqlite3.connect(path, timeout=60)
         cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
         return cache
+
+
+def lasting_name(name: str) -> str:
+    """A folder by its full path, since a later command may run somewhere else."""
+    folder = Path(name).expanduser()
+    return str(folder.resolve()) if folder.is_dir() else name
 
 
 def _key(text: str) -> bytes:

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-import platformdirs
 from filelock import FileLock
 from numpy.typing import NDArray
 from scipy import sparse
 from tokenizers import Tokenizer
 
+from kg.arrays import unit
 from kg.progress import track
 from kg.text.encoder import Encoder
+from kg.user_cache import cache_folder
 
 _DIMENSIONS = 384
 _PIECES_PER_BATCH = 512
@@ -34,16 +35,9 @@ def are_everyday_words(names: Sequence[str], encoder_name: str) -> NDArray[np.bo
     return np.array([len(encoding) == 1 for encoding in encodings])
 
 
-def unit(vectors: NDArray[np.floating]) -> NDArray[np.float32]:
-    """Rows of length one; a row of zeros stays as it is."""
-    vectors = np.asarray(vectors, np.float32)
-    return vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(1e-9)[:, None]
-
-
 @lru_cache(maxsize=1)
 def _pieces(encoder_name: str) -> tuple[Tokenizer, NDArray[np.float32]]:
-    folder = platformdirs.user_cache_path("kg") / "word-pieces"
-    folder.mkdir(parents=True, exist_ok=True)
+    folder = cache_folder("word-pieces")
     path = folder / f"{hashlib.sha256(encoder_name.encode()).hexdigest()[:16]}.npz"
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():

@@ -43,8 +43,8 @@ def test_parents_cannot_form_a_cycle(tmp_path, caplog):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "`title` column"),
-        ("Physics\nOptics\n", "`title` column"),
+        ("", "columns title"),
+        ("Physics\nOptics\n", "columns title"),
         ("title\n", "no seeds"),
         ("title\tlevel\nPhysics\ttop\n", "line 2"),
         ("title,level\nWashington, D.C.,1\n", "line 2"),

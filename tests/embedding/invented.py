@@ -5,7 +5,7 @@ import random
 import numpy as np
 from scipy.sparse import csr_array
 
-from kg.embedding.algebra import unit
+from kg.arrays import unit
 from kg.embedding.corpus import Corpus
 
 FIELDS = {

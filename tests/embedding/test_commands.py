@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from kg.api.importing import import_files
+from kg.arrays import unit
 from kg.embedding import stage
-from kg.embedding.algebra import unit
 from kg.pipeline import Job
 from kg.stages import read_states
 from tests.embedding import invented

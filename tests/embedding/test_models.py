@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from kg.arrays import unit
 from kg.embedding import encoders
-from kg.embedding.algebra import unit
 from kg.embedding.corpus import Corpus
 from kg.embedding.model import Model, Usage, along_thesaurus, train
 from kg.embedding.names import Blend

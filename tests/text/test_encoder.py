@@ -16,6 +16,14 @@ def test_related_names_lie_close_and_come_back_from_the_cache(tmp_path):
     assert "model" not in vars(later)
 
 
+@pytest.mark.parametrize("command", ["discover", "tag", "build-hierarchy", "embed"])
+def test_a_folder_is_remembered_by_its_full_path(workspace, cli, tmp_path, monkeypatch, command):
+    (tmp_path / "model").mkdir()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("kg.pipeline._train", lambda job: job.options.encoder)
+    assert cli(command, "--encoder", "model").out.strip() == str(tmp_path.resolve() / "model")
+
+
 def test_a_folder_without_a_model_is_named(tmp_path):
     with pytest.raises(InputError, match="Cannot load the encoder"):
         Encoder(str(tmp_path)).encode(["tax"])

@@ -6,7 +6,7 @@ import pymarc
 import pytest
 from annif_client import AnnifClient
 
-from kg.api.catalogue import export_marc
+from kg.api.marc import export_marc
 from kg.api.overview import run
 from kg.demo import THESAURUS, write_demo
 from tests.exports.test_marc import marc_record
