@@ -40,8 +40,7 @@ def import_files(
     )
     named = [Path(path).expanduser().resolve() for path in paths]
     inputs = find_inputs(named, options)
-    with workspace.writing(create=True) as graph:
-        importer = Importer(graph)
+    with workspace.writing(create=True) as graph, Importer(graph) as importer:
         # Vocabularies first, so that no paper has to be written twice.
         inputs.sort(key=lambda source: source.holds != "concepts")
         reports = [importer.add(source, options) for source in inputs]
@@ -81,8 +80,7 @@ def import_demo(workspace: Workspace) -> pd.DataFrame:
 
 def remove_files(workspace: Workspace, paths: Iterable[str | Path]) -> pd.DataFrame:
     """Take out what only these files brought. They need not exist any more."""
-    with workspace.writing() as graph:
-        importer = Importer(graph)
+    with workspace.writing() as graph, Importer(graph) as importer:
         removed = importer.remove([Path(path) for path in paths])
         importer.settle()
     return pd.DataFrame({"removed": removed})
@@ -90,8 +88,8 @@ def remove_files(workspace: Workspace, paths: Iterable[str | Path]) -> pd.DataFr
 
 def finish_import(workspace: Workspace) -> None:
     """Link up what an interrupted import or removal left."""
-    with workspace.writing() as graph:
-        Importer(graph).settle()
+    with workspace.writing() as graph, Importer(graph) as importer:
+        importer.settle()
 
 
 def _is_demo(workspace: Workspace, file: str) -> bool:

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 
@@ -27,13 +27,23 @@ LONGEST_ID = 1_000  # Neo4j's index keys end at 8 kB
 
 
 class Importer:
-    """Call `settle` last, also after an error: it makes the edges between what has arrived."""
+    """Use it in a `with`, and call `settle` last: it makes the edges between what has arrived."""
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._changes = Changes(graph)
         self._papers = PaperWriter(graph, self._changes)
-        self._finish_removals()
+
+    def __enter__(self) -> Self:
+        try:
+            self._finish_removals()
+        except BaseException:
+            self._papers.close()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._papers.close()
 
     def add(self, source: Input, options: ReadOptions) -> Report:
         if source.holds == "papers":

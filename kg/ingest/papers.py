@@ -97,6 +97,10 @@ class PaperWriter:
                 if len(self._cited_as) > MOST_KEYS_TO_RELINK:
                     self._cited_as = None
 
+    def close(self) -> None:
+        """Let the batches under way end, whatever becomes of them: they hold connections."""
+        self._background.shutdown()
+
     def link_citations(self) -> None:
         """Make anew the citations that the papers written so far could have changed."""
         for query in ("unlink_citations", "link_citations"):

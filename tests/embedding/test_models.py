@@ -50,7 +50,7 @@ def test_the_gcn_knows_no_concept_by_its_position():
 
 def test_encoding_in_chunks_changes_nothing(monkeypatch):
     encoder, usage = trained()
-    monkeypatch.setattr(encoders, "_PAPERS_AT_ONCE", 7)
+    monkeypatch.setattr(encoders, "PAPERS_AT_ONCE", 7)
     assert np.allclose(encoder.encode(CORPUS), usage.papers, atol=1e-4)
 
 

@@ -69,14 +69,13 @@ def test_search_to_concept_to_paper_to_suggestion_by_keyboard(page):
 def test_the_map_zooms_pans_and_leads_to_a_concept(page):
     page.goto(f"/map?id={WIND}")
     label = page.locator("#labels .focus")
-    start = label.bounding_box()["x"]
-    page.press("#map", "ArrowRight")
-    page.wait_for_function(
-        "x => labels.querySelector('.focus').getBoundingClientRect().x < x", arg=start
-    )
-    wide = page.locator("#labels a").count()
-    page.get_by_label("Zoom in").click()
-    page.wait_for_function("count => labels.children.length < count", arg=wide)
+    # Panning right puts it left of the centre, and zooming in takes it further out.
+    for move in (lambda: page.press("#map", "ArrowRight"), page.get_by_label("Zoom in").click):
+        start = label.bounding_box()["x"]
+        move()
+        page.wait_for_function(
+            "x => labels.querySelector('.focus').getBoundingClientRect().x < x - 10", arg=start
+        )
     assert page.locator("#legend input").count() > 2
     label.click()
     page.wait_for_url("**/concept?**")
