@@ -251,11 +251,12 @@ def _memory() -> tuple[int, int]:
         if not setting.isdecimal() or int(setting) < 1:
             raise InputError(f"KG_SERVER_MEMORY_GB must be a whole number, not {setting!r}.")
         total_mb = int(setting) * 1024
-    heap_mb = max(total_mb * 2 // 5, min(total_mb * 3 // 5, 2048))
+    heap_mb = max(total_mb // 2, min(total_mb * 3 // 5, 2048))
     return heap_mb, total_mb - heap_mb
 
 
 def _heap_flags(heap_mb: int) -> list[str]:
     """A batch should die young, and a graph's scattered reads gain much from huge pages."""
-    flags = [f"-Xms{heap_mb}m", f"-Xmx{heap_mb}m", "-XX:NewRatio=1"]
+    young_mb = max(heap_mb // 2, heap_mb - 1024)
+    flags = [f"-Xms{heap_mb}m", f"-Xmx{heap_mb}m", f"-Xmn{young_mb}m", "-XX:MinSurvivorRatio=8"]
     return [*flags, "-XX:+UseTransparentHugePages"] if psutil.LINUX else flags

@@ -101,7 +101,7 @@ def orcid(text: str) -> str:
 
 def issns(*texts: str) -> tuple[str, ...]:
     found = _ISSN.findall(" ".join(texts))
-    return tuple(dict.fromkeys(f"{first}-{last}".upper() for first, last in found))
+    return tuple(dict.fromkeys(map(str.upper, map("-".join, found))))
 
 
 def _wos_id(text: str) -> str:

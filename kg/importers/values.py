@@ -138,7 +138,7 @@ def first_page(pages: Any) -> str:
 
 
 def unique(values: Iterable[T | None]) -> tuple[T, ...]:
-    return tuple(dict.fromkeys(value for value in values if value))
+    return tuple(dict.fromkeys(filter(None, values)))
 
 
 def split(text: str, separator: str = ";") -> tuple[str, ...]:
@@ -185,7 +185,7 @@ def author(
 
 def authors(people: Iterable[Author | None]) -> tuple[Author, ...]:
     """Unlike `unique`, keeps two co-authors who share a name."""
-    return tuple(person for person in people if person)
+    return tuple(filter(None, people))
 
 
 def family_first(family: Any, given: Any) -> str:

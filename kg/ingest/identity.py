@@ -40,7 +40,10 @@ class Group:
 
     @property
     def ids(self) -> set[str]:
-        return {self.id, *(id for claim in self.claims for id in claim.record.ids.values())}
+        ids = {self.id}
+        for claim in self.claims:
+            ids.update(claim.record.ids.values())
+        return ids
 
     @property
     def survivor(self) -> "Group":

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from kg.graph.connection import Graph, Row
 from kg.importers.records import Author, Venue
 from kg.ingest.claims import distinct
-from kg.ingest.paper_rows import PaperRow, author_row, venue_row
+from kg.ingest.paper_rows import OPTIONAL_PROPERTIES, PaperRow, author_row, venue_row
 
 T = TypeVar("T", bound=Hashable)
 
@@ -37,10 +37,9 @@ class PaperBatch:
         changed: list[Row] = []
         stored = set(replaced)
         for paper in papers:
-            # A null takes a property off a stored paper, and only costs time on a new one.
             properties = paper.properties
-            if paper.id not in stored:
-                properties = {key: value for key, value in properties.items() if value is not None}
+            if paper.id in stored:
+                properties = dict.fromkeys(OPTIONAL_PROPERTIES) | properties
             row: Row = {
                 "properties": properties,
                 "authors": [authors[author] for author in paper.authors],

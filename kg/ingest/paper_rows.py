@@ -14,6 +14,12 @@ from kg.ingest.identity import Group
 from kg.ingest.subjects import SubjectIndex
 
 ORCID = "https://orcid.org/"
+# What a paper may lack. Writing a stored one again takes off those that it no longer has.
+OPTIONAL_PROPERTIES = (
+    *("title", "abstract", "year", "doi", "type", "cited_by", "volume", "page", "keywords"),
+    *("institutions", "countries", "authors_truncated", "aliases", "waiting_subjects"),
+    *("_title_key", "_page_key", "_references", "_cited_keys"),
+)
 
 
 class PaperRow(NamedTuple):
@@ -27,8 +33,8 @@ class PaperRow(NamedTuple):
 
     @property
     def cited_as(self) -> list[str]:
-        made = filter(None, (self.properties["_title_key"], self.properties["_page_key"]))
-        return [self.id, *(self.properties["aliases"] or ()), *made]
+        made = filter(None, map(self.properties.get, ("_title_key", "_page_key")))
+        return [self.id, *self.properties.get("aliases", ()), *made]
 
 
 def paper_row(group: Group, index: SubjectIndex) -> PaperRow:
@@ -44,12 +50,14 @@ def paper_row(group: Group, index: SubjectIndex) -> PaperRow:
                     headings.add(concept)
             if not concepts:
                 waiting.add(subject.id or subject.name)
-    properties = _properties(paper) | {
-        "id": group.id,
-        "aliases": sorted(group.ids - {group.id}) or None,
-        "waiting_subjects": sorted(waiting) or None,
-        "_title_key": group.title_key,
-    }
+    properties = _properties(paper)
+    properties["id"] = group.id
+    if aliases := group.ids - {group.id}:
+        properties["aliases"] = sorted(aliases)
+    if waiting:
+        properties["waiting_subjects"] = sorted(waiting)
+    if group.title_key:
+        properties["_title_key"] = group.title_key
     authors = list({_author_id(author): author for author in paper.authors}.values())
     subjects, named = dict(sorted(files_of.items())), sorted(headings, key=astuple)
     content = (properties, authors, paper.venue, list(subjects), named)
@@ -59,14 +67,9 @@ def paper_row(group: Group, index: SubjectIndex) -> PaperRow:
 
 
 def _properties(paper: Paper) -> dict[str, Any]:
-    institutions = [*paper.institutions, *(i for a in paper.authors for i in a.institutions)]
-    countries = {*paper.countries, *(institution.country for institution in institutions)}
+    """Only those that have a value."""
     first_author = paper.authors[0].name if paper.authors else ""
-    cited = paper.cited_works
-    references = {*paper.references, *(_doi_id(work.doi) for work in cited if work.doi)}
-    titles = {keys.title_key(title, w.year, w.author) for w in cited for title in w.titles}
-    pages = {keys.page_key(w.author, w.year, w.volume, w.page) for w in cited}
-    optional = {
+    stated: dict[str, Any] = {
         "title": paper.title,
         "abstract": paper.abstract,
         "year": paper.year,
@@ -74,15 +77,26 @@ def _properties(paper: Paper) -> dict[str, Any]:
         "type": paper.type,
         "volume": paper.volume,
         "page": paper.page,
-        "keywords": distinct(paper.keywords),
-        "institutions": sorted({institution.name for institution in institutions}),
-        "countries": sorted(countries - {""}),
+        "keywords": paper.keywords and distinct(paper.keywords),
         "authors_truncated": paper.authors_truncated,
-        "_references": sorted(references),
-        "_cited_keys": sorted(filter(None, titles | pages)),
         "_page_key": keys.page_key(first_author, paper.year, paper.volume, paper.page),
     }
-    return {name: value or None for name, value in optional.items()} | {"cited_by": paper.cited_by}
+    institutions = [*paper.institutions, *[i for a in paper.authors for i in a.institutions]]
+    if institutions or paper.countries:
+        countries = {*paper.countries, *(institution.country for institution in institutions)}
+        stated["institutions"] = sorted({institution.name for institution in institutions})
+        stated["countries"] = sorted(countries - {""})
+    references = set(paper.references)
+    if cited := paper.cited_works:
+        references.update(_doi_id(work.doi) for work in cited if work.doi)
+        titles = {keys.title_key(title, w.year, w.author) for w in cited for title in w.titles}
+        pages = {keys.page_key(w.author, w.year, w.volume, w.page) for w in cited}
+        stated["_cited_keys"] = sorted(filter(None, titles | pages))
+    stated["_references"] = sorted(references)
+    properties = {name: value for name, value in stated.items() if value}
+    if paper.cited_by is not None:
+        properties["cited_by"] = paper.cited_by
+    return properties
 
 
 def _doi_id(doi: str) -> str:

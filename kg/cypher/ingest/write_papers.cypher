@@ -16,8 +16,8 @@ CALL () {
 }
 CALL () {
   UNWIND $venues AS row
-  MERGE (v:Venue {id: row.id})
-  FOREACH (_ IN CASE WHEN v.name IS NULL OR [size(row.name), row.name] > [size(v.name), v.name] THEN [1] END |
+  MERGE (v:Venue {id: row.id}) ON CREATE SET v.name = row.name, v._key = row.key
+  FOREACH (_ IN CASE WHEN row.name <> v.name AND [size(row.name), row.name] > [size(v.name), v.name] THEN [1] END |
     SET v.name = row.name, v._key = row.key)
   FOREACH (_ IN CASE WHEN row.kind < coalesce(v.kind, 'unknown') THEN [1] END |
     SET v.kind = row.kind)
