@@ -17,7 +17,7 @@ MIN_COVERAGE = 0.02
 STRONG_SCORE = 0.5
 _SOUND_SCORE = 0.38
 # The least score of an edge, as a share of the median, which is taken to be at least sound.
-_FLOOR, _FLOOR_NEAR_TOP, _FLOOR_FOR_FAMILIES = 0.47, 0.55, 0.35
+_FLOOR, _FLOOR_FOR_FAMILIES = 0.55, 0.35
 _MIN_SHARED = 2.5
 _DOUBT = 5  # papers' worth of scepticism, which shrinks a coverage that rests on few
 _MIN_RATIO = 1.5
@@ -94,12 +94,9 @@ class Topics:
         # Scores run higher in a corpus of a few narrow subjects, so the floor follows them.
         usual = max(_SOUND_SCORE, float(np.median([b[0].score for b in offers if b] or [0])))
         for rank, (child, best) in enumerate(zip(order, offers, strict=True)):
-            if rank < 2 * math.sqrt(len(order)):
-                floor = _FLOOR_NEAR_TOP * usual  # better a root than under a weak parent
-            elif self.relatives[child]:
-                floor = _FLOOR_FOR_FAMILIES * usual  # it would be a root that nobody expects
-            else:
-                floor = _FLOOR * usual
+            # A small family takes a weak parent, or it would be a root that nobody expects.
+            is_small_family = self.relatives[child] and rank >= 2 * math.sqrt(len(order))
+            floor = usual * (_FLOOR_FOR_FAMILIES if is_small_family else _FLOOR)
             # A field is a safe parent, so only a sound edge comes before it.
             yield from (edge for edge in best if edge.score >= _SOUND_SCORE)
             yield from fields.pop(child, ())
