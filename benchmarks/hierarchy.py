@@ -53,7 +53,7 @@ def against_labels(workspace: Workspace, output: Path | None) -> None:
     shares = kept["label"].value_counts(normalize=True).round(3).to_dict()
     print(f"  {len(kept)} of {len(labels)} labelled edges are in the tree: {shares}")
     if output:
-        edges.sample(SAMPLE, random_state=1).to_csv(
+        edges.sample(SAMPLE, random_state=2).to_csv(
             output / "hepth-sample.tsv", sep="\t", index=False
         )
 

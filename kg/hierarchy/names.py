@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from os.path import commonprefix
 
 from kg.text.tokens import split_qualifier, tokenize, uninvert
 
@@ -13,6 +14,7 @@ PREPOSITIONS = frozenset(
 )
 # A "non-abelian group" is no "abelian group", and an "antibody" is no "body".
 _DENIALS = frozenset("non anti un dis pseudo quasi semi counter para post pre".split())  # noqa: SIM905
+_EMPTY_HEADS = ("model", "theory", "system", "method", "problem")
 _LONGEST_NAME = 8
 _SHORTEST_STEM = 5
 _SHORTEST_PREFIX = 3
@@ -76,6 +78,17 @@ class Names:
 def denies(first: Words, second: Words) -> bool:
     """Whether the first name holds the second behind a prefix such as "non-" or "anti-"."""
     return any(denial + "".join(second) in "".join(first) for denial in _DENIALS)
+
+
+def are_twins(first: Words, second: Words) -> bool:
+    """Whether two names differ only in endings: "Toda models" and "Toda theory"."""
+    stems = [sorted(w for w in words if w not in _EMPTY_HEADS) for words in (first, second)]
+    if len(stems[0]) != len(stems[1]) or len(second) == 1 < len(first):
+        return False  # "string theory" says more than "string"
+    return all(
+        len(commonprefix(pair)) >= max(0.8 * min(map(len, pair)), 0.5 * max(map(len, pair)))
+        for pair in zip(*stems, strict=True)
+    )
 
 
 def _shortenings(core: Words) -> Iterator[Words]:

@@ -10,7 +10,7 @@ from scipy import sparse
 from kg.hierarchy.entity_types import clash
 from kg.hierarchy.fields import field_edges
 from kg.hierarchy.material import Edge, Material, Overlap
-from kg.hierarchy.names import denies
+from kg.hierarchy.names import are_twins, denies
 
 MIN_PAPERS = 3
 MIN_COVERAGE = 0.02
@@ -123,10 +123,15 @@ class Topics:
             return False
         if of_child == "disease" and clash(of_child, of_parent):
             return False  # a disease belongs neither under its organ nor under its cure
+        words, heads = self.material.index.words, self.material.index.heads
+        if are_twins(words[child], words[parent]):
+            return False
         if parent in self.mentions[child]:
             return True
-        if denies(self.material.index.words[child], self.material.index.words[parent]):
+        if denies(words[child], words[parent]):
             return False
+        if heads[child] == heads[parent] != "theory" and len(words[parent]) > 1:
+            return False  # classical and quantum mechanics stay side by side
         if of_child and self.genera[child] & self.genera[parent]:
             return False  # two forms of arthritis stay side by side
         if of_child == "disease":  # which often just accompanies another

@@ -132,6 +132,22 @@ def test_two_vocabularies_stay_apart(material):
     assert named(made, broader_edges(made)) == {("Wealth tax", "Tax")}
 
 
+@pytest.mark.parametrize(
+    ("child", "parent", "is_edge"),
+    [
+        ("Toda models", "Toda theories", False),
+        ("tachyon condensate", "tachyon condensation", False),
+        ("classical mechanics", "quantum mechanics", False),
+        ("tachyon condensation", "tachyon", True),
+        ("superstring", "supersymmetry", True),
+    ],
+)
+def test_twins_and_siblings_make_no_topic(material, child, parent, is_edge):
+    papers = [[child, parent]] * 20 + [[parent]] * 100 + [["Chess"]] * 400
+    made = material([child, parent, "Chess"], papers)
+    assert ((child, parent) in named(made, build(made, Frame()).edges)) == is_edge
+
+
 def test_hubs_and_small_counts_make_no_topic(material):
     papers = (
         [["Humans", "Asthma", "Inhalers"]] * 12
