@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from kg.text.tokens import split_qualifier, tokenize, uninvert
 
@@ -86,7 +87,7 @@ def are_twins(first: Words, second: Words) -> bool:
     if len(stems[0]) != len(stems[1]) or len(second) == 1 < len(first):
         return False  # "string theory" says more than "string"
     return all(
-        len(commonprefix(pair)) >= max(0.8 * min(map(len, pair)), 0.5 * max(map(len, pair)))
+        Prefix.similarity(*pair) >= max(0.8 * min(map(len, pair)), 0.5 * max(map(len, pair)))
         for pair in zip(*stems, strict=True)
     )
 
