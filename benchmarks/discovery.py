@@ -12,8 +12,8 @@ from pathlib import Path
 import pandas as pd
 
 from kg.api.discovery import discover, discovered
-from kg.discovery.pages import read_pages
-from kg.discovery.seeds import read_seeds
+from kg.stages.discovery.pages import read_pages
+from kg.stages.discovery.seeds import read_seeds
 from kg.workspace import Workspace
 from scratch import imported
 

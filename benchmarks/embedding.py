@@ -27,10 +27,10 @@ from kg.api.embedding import embed, similar
 from kg.api.export import export_vectors
 from kg.api.importing import import_files
 from kg.api.tagging import tag
-from kg.arrays import unit
-from kg.embedding.baselines import deepwalk
-from kg.embedding.model import Usage, train
-from kg.embedding.snapshot import Snapshot
+from kg.stages.embedding.baselines import deepwalk
+from kg.stages.embedding.model import Usage, train
+from kg.stages.embedding.snapshot import Snapshot
+from kg.support.arrays import unit
 from kg.workspace import Workspace
 from scratch import imported
 

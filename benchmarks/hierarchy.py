@@ -11,14 +11,14 @@ from pathlib import Path
 
 import pandas as pd
 
+from kg.analysis.evaluation.hierarchy import agreement
 from kg.api.discovery import discover
 from kg.api.export import export_concepts, export_hierarchy
 from kg.api.hierarchy import build_hierarchy, evaluate_hierarchy, tree
 from kg.api.importing import import_files
 from kg.api.tagging import tag
-from kg.evaluation.hierarchy import agreement
 from kg.graph.subgraph import read_concepts
-from kg.hierarchy.store import read_edges
+from kg.stages.hierarchy.store import read_edges
 from kg.workspace import Workspace
 from scratch import imported
 

@@ -18,12 +18,12 @@ import numpy as np
 import psutil
 
 import generate
-from kg.discovery.pages import read_pages, vote_in_shards
 from kg.graph import install
 from kg.graph.connection import Address, Graph
 from kg.graph.server import JAVA_FLAGS, USER
-from kg.tagging.store import read_neighbourhood
-from kg.tagging.tagger import Cut, Tagger
+from kg.stages.discovery.pages import read_pages, vote_in_shards
+from kg.stages.tagging.store import read_neighbourhood
+from kg.stages.tagging.tagger import Cut, Tagger
 from kg.workspace import Workspace
 from scratch import imported
 

@@ -2,7 +2,7 @@
 
 DATA holds econbiz/, medline/ and tib/ (each a vocabulary, train.jsonl.gz, test.jsonl.gz and
 test-gold.tsv), openalex/ and fields/openalex-concepts.ttl.gz. The case `prior` is not run unless
-named: it refits kg/tagging/prior.json, on training papers only.
+named: it refits kg/stages/tagging/prior.json, on training papers only.
 
 --annif COMMAND runs `COMMAND SET FOLDER mllm bonsai ensemble` after each set, for the ratios. It
 must print a line for each of those backends, with "train N s, N papers/s" in it.
@@ -26,19 +26,20 @@ import numpy as np
 import pandas as pd
 import psutil
 
+from kg.analysis.evaluation.tagging import ndcg, overlap
 from kg.api.export import export_tags
 from kg.api.importing import import_files
 from kg.api.tagging import tag
-from kg.evaluation.tagging import ndcg, overlap
 from kg.graph.subgraph import read_concepts, read_papers
 from kg.importers.records import MESH
-from kg.tagging import signals
-from kg.tagging.algebra import Matrix, matrix, sample, top, values_at, with_values
-from kg.tagging.corpus import Corpus
-from kg.tagging.ranker import Ranker, joined
-from kg.tagging.reading import Lexicon, Text
-from kg.tagging.store import read_corpus
-from kg.tagging.tagger import Cut, Settings, Tagger
+from kg.stages.tagging import signals
+from kg.stages.tagging.corpus import Corpus
+from kg.stages.tagging.ranker import Ranker, joined
+from kg.stages.tagging.reading import Lexicon, Text
+from kg.stages.tagging.store import read_corpus
+from kg.stages.tagging.tagger import Cut, Settings, Tagger
+from kg.support.arrays import sample
+from kg.support.sparse import Matrix, matrix, top, values_at, with_values
 from kg.text.encoder import Encoder
 from kg.workspace import Workspace
 from scratch import imported
@@ -236,7 +237,9 @@ def prior(data: Path) -> None:
         found.append(of_corpus)
         is_right.append(values_at(pairs, subjects[rows]) > 0)
     ranker = Ranker.fit(joined(found), np.concatenate(is_right), (24,))
-    Path(str(files("kg.tagging")), "prior.json").write_bytes(msgspec.json.encode(ranker) + b"\n")
+    Path(str(files("kg.stages.tagging")), "prior.json").write_bytes(
+        msgspec.json.encode(ranker) + b"\n"
+    )
 
 
 def main() -> None:

@@ -10,8 +10,8 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
-from kg import stages
 from kg.errors import DatabaseDownError, NotReadyError
+from kg.graph import stage_states
 from kg.graph.connection import Address, Graph
 from kg.graph.server import USER, ManagedServer
 from kg.graph.store import open_store
@@ -91,13 +91,13 @@ class Workspace:
 
         An `optional` stage need not have run.
         """
-        if stages.import_is_unfinished(self.graph):
+        if stage_states.import_is_unfinished(self.graph):
             log.warning("An import is running or did not finish, so the graph is incomplete.")
-        before = stages.read_states(self.graph)
+        before = stage_states.read_states(self.graph)
         for name in (*needed, *optional):
             before[name].check_readable(required=name in needed)
         yield self.graph
-        after = stages.read_states(self.graph)
+        after = stage_states.read_states(self.graph)
         for name in (*needed, *optional):
             if after[name].runs != before[name].runs:
                 command = before[name].stage.command
@@ -105,7 +105,7 @@ class Workspace:
 
     def model_dir(self, stage: str) -> Path:
         """The folder in which the last finished run of a stage saved its model."""
-        state = stages.read_states(self.graph)[stage]
+        state = stage_states.read_states(self.graph)[stage]
         state.check_readable(required=True, warn=False)
         folder = self.models / state.model
         if not folder.is_dir():

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from kg.analysis import audit as findings
+from kg.analysis.audit import Proposal, Thesaurus
 from kg.api.discovery import propose_terms
-from kg.audit import findings
-from kg.audit.findings import Proposal, Thesaurus
 from kg.corrections.records import read_corrections
 from kg.errors import InputError, NotReadyError
-from kg.graph.subgraph import read_concepts, read_papers, read_subjects
-from kg.hierarchy import store
-from kg.progress import track
+from kg.graph.subgraph import read_concepts, read_given, read_papers, read_subjects
+from kg.stages.hierarchy import store
+from kg.support.progress import track
 from kg.text.encoder import Encoder
 from kg.workspace import Workspace
 
@@ -39,7 +39,7 @@ def audit(workspace: Workspace, sorts: Sequence[str] = SORTS, limit: int = 20) -
             raise NotReadyError("There is no thesaurus to audit. Import one with `kg import FILE`.")
         papers = read_papers(graph, abstracts=False)
         corrections = read_corrections(graph)
-        frame = store.frame_of(concepts, store.read_given(graph, concepts), corrections)
+        frame = store.frame_of(concepts, read_given(graph, concepts), corrections)
         thesaurus = Thesaurus(
             store.read_material(graph, concepts, Encoder(cache_dir=workspace.cache).encode),
             frame.given,

@@ -10,9 +10,9 @@ from kg.corrections.records import Correction, read_corrections, write_correctio
 from kg.corrections.requests import Ledger, Request
 from kg.errors import InputError, NotFoundError
 from kg.graph.connection import Graph
-from kg.hierarchy.store import amend_hierarchy
+from kg.graph.stage_states import Status, read_states, touch
 from kg.importers.small_tables import read_table
-from kg.stages import Status, read_states, touch
+from kg.stages.hierarchy.store import amend_hierarchy
 from kg.workspace import Workspace
 
 _MOST_FAULTS_SHOWN = 10

@@ -5,10 +5,10 @@ from typing import Literal
 
 import pandas as pd
 
-from kg.discovery import stage
-from kg.discovery.output import findings, read_existing
-from kg.discovery.seeds import read_seeds
-from kg.pipeline import run_stage
+from kg.stages.discovery import stage
+from kg.stages.discovery.output import findings, read_existing
+from kg.stages.discovery.seeds import read_seeds
+from kg.stages.runner import run_stage
 from kg.text.encoder import DEFAULT_ENCODER, lasting_name
 from kg.workspace import Workspace
 

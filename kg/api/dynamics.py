@@ -6,16 +6,16 @@ from typing import Literal
 
 import pandas as pd
 
-from kg.dynamics import movement, shares
-from kg.dynamics.history import Period, Source
-from kg.dynamics.reading import Record, read_record
-from kg.embedding import catalogue
-from kg.embedding.algebra import Vectors
-from kg.embedding.model import Model, fresh_paper_vectors
+from kg.analysis.evaluation.dynamics import back_test
+from kg.analysis.trends import movement, shares
+from kg.analysis.trends.history import Period, Source
+from kg.analysis.trends.reading import Record, read_record
 from kg.errors import NotFoundError, NotReadyError
-from kg.evaluation.dynamics import back_test
 from kg.filters import EVERY_PAPER, PaperFilter
-from kg.lookup import find_concept
+from kg.graph.lookup import find_concept
+from kg.stages.embedding import catalogue
+from kg.stages.embedding.model import Model, fresh_paper_vectors
+from kg.support.arrays import Vectors
 from kg.workspace import Workspace
 
 log = logging.getLogger(__name__)

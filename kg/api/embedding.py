@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from kg.errors import InputError, NotFoundError
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph.connection import Graph
-from kg.lookup import Found, find_concept
+from kg.graph.lookup import Found, find_concept
 from kg.workspace import Workspace
 
 if TYPE_CHECKING:
-    from kg.evaluation.embedding import Evaluation
+    from kg.analysis.evaluation.embedding import Evaluation
 
 Kind = Literal["concepts", "papers", "authors", "venues"]
 _COLUMNS = {
@@ -34,11 +34,11 @@ log = logging.getLogger(__name__)
 
 
 def embed(workspace: Workspace, **options: Any) -> str:
-    """Run the stage with any of `kg.embedding.stage.Options`, and return its summary."""
+    """Run the stage with any of `kg.stages.embedding.stage.Options`, and return its summary."""
     import msgspec
 
-    from kg.embedding.stage import Options
-    from kg.pipeline import run_stage
+    from kg.stages.embedding.stage import Options
+    from kg.stages.runner import run_stage
     from kg.text.encoder import lasting_name
 
     try:
@@ -69,7 +69,7 @@ def similar(
         concepts = [] if as_text else _concepts_named(graph, terms)
         wanted = limit + len(concepts)
         if only != EVERY_PAPER:
-            from kg.embedding.induction import Period
+            from kg.stages.embedding.induction import Period
 
             period = Period(workspace, only)
             query = _direction(workspace, [period.vector(*found) for found in concepts], text)
@@ -88,7 +88,7 @@ def evaluate_embeddings(
 
     `compare` adds LSA, DeepWalk and the GCN, each trained now from the papers alone.
     """
-    from kg.evaluation.embedding import evaluate
+    from kg.analysis.evaluation.embedding import evaluate
 
     with workspace.reading("embed"):
         return evaluate(workspace, runs, compare)
@@ -114,7 +114,7 @@ def _vector(workspace: Workspace, concept: Found) -> NDArray[np.float32]:
     [row] = workspace.graph.read("embedding/concept", id=concept.id)
     if row["vector"]:
         return np.array(row["vector"], np.float32)
-    from kg.embedding.induction import embed_text
+    from kg.stages.embedding.induction import embed_text
 
     log.info("%s had no paper at the last `kg embed`, so its name stands for it.", concept.name)
     return embed_text(workspace, concept.name, row["definition"])
@@ -124,7 +124,7 @@ def _direction(
     workspace: Workspace, vectors: list[NDArray[np.float32]], text: str
 ) -> NDArray[np.float32]:
     if not vectors:
-        from kg.embedding.induction import embed_text
+        from kg.stages.embedding.induction import embed_text
 
         vectors = [embed_text(workspace, text)]
     total = np.sum([v / np.linalg.norm(v) for v in vectors if v.any()], axis=0)
@@ -139,7 +139,7 @@ def _nearest(
     if kind == "concepts":
         rows = workspace.graph.read("embedding/nearest", vector=query.tolist(), limit=limit)
         return [(row["id"], row["score"]) for row in rows]
-    from kg.embedding import catalogue
+    from kg.stages.embedding import catalogue
 
     return catalogue.nearest(workspace.model_dir("embed"), kind, query, limit)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from kg.api.importing import IncompleteImportError, import_files
-from kg.fetch import openalex, wikipedia
+from kg.importers.fetch import openalex, wikipedia
 from kg.workspace import Workspace
 
 

@@ -5,15 +5,15 @@ from typing import Literal
 
 import pandas as pd
 
+from kg.analysis.evaluation.hierarchy import agreement, shape
 from kg.errors import InputError
-from kg.evaluation.hierarchy import agreement, shape
-from kg.graph.subgraph import Concepts, read_concepts
-from kg.hierarchy import browse, stage, store
-from kg.hierarchy.build import Frame
-from kg.hierarchy.material import Pair
+from kg.graph.subgraph import Concepts, read_concepts, read_given
 from kg.importers.identifiers import concept_id
 from kg.importers.small_tables import read_table
-from kg.pipeline import run_stage
+from kg.stages.hierarchy import browse, stage, store
+from kg.stages.hierarchy.build import Frame
+from kg.stages.runner import run_stage
+from kg.support.dag import Pair
 from kg.text.encoder import DEFAULT_ENCODER, Encoder, lasting_name
 from kg.workspace import Workspace
 
@@ -59,7 +59,7 @@ def evaluate_hierarchy(
     """
     with workspace.reading(optional=("discover", "tag")) as graph:
         concepts = read_concepts(graph)
-        given = store.read_given(graph, concepts)
+        given = read_given(graph, concepts)
         counts = graph.read("hierarchy/paper_counts", ids=concepts.ids)
         papers = {concepts.position[row["id"]]: row["papers"] for row in counts}
         if given and not gold:

@@ -97,7 +97,7 @@ def _tags(workspace: Workspace, papers: dict[int, Paper]) -> Tags:
         tags |= {row["number"]: row["tags"] for row in rows}
     if unknown := [place for place in papers if place not in tags]:
         from kg.api.tagging import suggest
-        from kg.tagging.reading import Text
+        from kg.stages.tagging.reading import Text
 
         texts = [Text.of(p.title, p.abstract, p.keywords) for p in map(papers.__getitem__, unknown)]
         for row in suggest(workspace, texts).itertuples():

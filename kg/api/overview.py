@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from kg.stages import import_is_unfinished, read_states
+from kg.graph.stage_states import import_is_unfinished, read_states
 from kg.workspace import Workspace
 
 
@@ -15,7 +15,7 @@ def run(
 ) -> pd.DataFrame:
     """Import any files, as `import_files` does, then bring every stage up to date."""
     from kg.api.importing import finish_import, import_files
-    from kg.pipeline import run_stale_stages
+    from kg.stages.runner import run_stale_stages
 
     if paths := list(paths):
         import_files(workspace, paths, **reading)

@@ -9,8 +9,8 @@ import pandas as pd
 
 from kg import cypher
 from kg.errors import InputError, NotFoundError
-from kg.lookup import find_concept
-from kg.stages import STAGES
+from kg.graph.lookup import find_concept
+from kg.graph.stage_states import STAGES
 from kg.workspace import Workspace
 
 # A query that mentions one of these reads the stage's output.

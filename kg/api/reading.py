@@ -4,7 +4,7 @@ import pandas as pd
 
 from kg.errors import InputError
 from kg.filters import EVERY_PAPER, PaperFilter
-from kg.lookup import find_concept
+from kg.graph.lookup import find_concept
 from kg.workspace import Workspace
 
 MAIN_COLUMNS = ["paper", "title", "year", "authors", "venue", "citations", "concepts", "score"]

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from kg.lookup import find_concept
-from kg.stages import STAGES
+from kg.graph.lookup import find_concept
+from kg.graph.stage_states import STAGES
 from kg.workspace import Workspace
 
 LISTS = ("parents", "children", "related", "papers", "authors", "venues")

@@ -7,21 +7,21 @@ from pathlib import Path
 import msgspec
 import pandas as pd
 
+from kg.analysis.evaluation import tagging as evaluation
 from kg.corrections.records import read_corrections
 from kg.errors import InputError, NotFoundError
-from kg.evaluation import tagging as evaluation
 from kg.graph.connection import Graph
+from kg.graph.lookup import find_concept
+from kg.graph.stage_states import read_states
 from kg.importers.small_tables import read_table
-from kg.lookup import find_concept
-from kg.pipeline import run_stage
-from kg.stages import read_states
-from kg.tagging import explaining, store
-from kg.tagging.corpus import Records
-from kg.tagging.explaining import Reason, Suggestion
-from kg.tagging.files import read_records
-from kg.tagging.reading import Text
-from kg.tagging.stage import Options
-from kg.tagging.tagger import Cut, Method, Tagger
+from kg.stages.runner import run_stage
+from kg.stages.tagging import explaining, store
+from kg.stages.tagging.corpus import Records
+from kg.stages.tagging.explaining import Reason, Suggestion
+from kg.stages.tagging.files import read_records
+from kg.stages.tagging.reading import Text
+from kg.stages.tagging.stage import Options
+from kg.stages.tagging.tagger import Cut, Method, Tagger
 from kg.text.encoder import DEFAULT_ENCODER, Encoder, lasting_name
 from kg.workspace import Workspace
 

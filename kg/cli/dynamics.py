@@ -61,8 +61,8 @@ def trends(
 ) -> None:
     """Show rising, new and fading concepts, or one concept's history."""
     from kg.api import dynamics
-    from kg.charts import check_chart_path
     from kg.filters import PaperFilter
+    from kg.support.charts import check_chart_path
 
     check_chart_path(chart)
     only = PaperFilter.parse(
@@ -81,7 +81,7 @@ def trends(
             rows = dynamics.trends(workspace, limit=limit, trend=trend, **shared)
     (_print_history if "year" in rows else _print_changes)(rows, format)
     if chart:
-        from kg.dynamics.charts import draw
+        from kg.analysis.trends.charts import draw
 
         draw(rows, chart)
 

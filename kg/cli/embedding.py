@@ -101,7 +101,7 @@ def embeddings(
 ) -> None:
     """Cluster and classify the vectors by the top classes of your thesaurus."""
     from kg.api import embedding
-    from kg.charts import check_chart_path
+    from kg.support.charts import check_chart_path
 
     check_chart_path(chart)
     with open_workspace() as workspace:

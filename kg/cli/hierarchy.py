@@ -44,7 +44,7 @@ def build_hierarchy(
 ) -> None:
     """Arrange the concepts in at most six levels."""
     from kg.api import hierarchy
-    from kg.hierarchy.stage import SHEN_THRESHOLD
+    from kg.stages.hierarchy.stage import SHEN_THRESHOLD
     from kg.text.encoder import DEFAULT_ENCODER
 
     if threshold is not None and method != "shen":

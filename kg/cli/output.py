@@ -11,8 +11,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from kg import progress
 from kg.cli.options import Format
+from kg.support import progress
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -38,7 +38,7 @@ def serve(
     from kg.web.server import Server
 
     # The pages say which stages are stale; the terminal need not, at every request.
-    logging.getLogger("kg.stages").setLevel(logging.ERROR)
+    logging.getLogger("kg.graph.stage_states").setLevel(logging.ERROR)
     with open_workspace() as workspace:
         server = Server(workspace, host, port, allow_host or (), language)
         if not server.is_private:

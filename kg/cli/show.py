@@ -24,7 +24,7 @@ def show(
 ) -> None:
     """Show a concept: its definition, neighbours, papers, authors and venues."""
     from kg.api.show import show as describe
-    from kg.lookup import find_concept
+    from kg.graph.lookup import find_concept
 
     term = " ".join(concept or ())
     if not (term or tree):
@@ -52,7 +52,7 @@ def explain(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Show the evidence for a paper's tag, or for a concept's parent."""
-    from kg.lookup import find_concept, find_paper_or_concept
+    from kg.graph.lookup import find_concept, find_paper_or_concept
 
     with open_workspace() as workspace:
         target = find_concept(workspace.graph, concept)

@@ -8,11 +8,9 @@ import msgspec
 from kg.corrections.records import Action, Correction, Corrections, Snapshot, read_corrections
 from kg.errors import InputError, NotFoundError
 from kg.graph.connection import Graph
-from kg.graph.subgraph import Concepts, read_concepts
-from kg.hierarchy.dag import MAX_LEVELS, Dag
-from kg.hierarchy.material import Pair
-from kg.hierarchy.store import read_given
-from kg.lookup import find_concept, find_paper
+from kg.graph.lookup import find_concept, find_paper
+from kg.graph.subgraph import Concepts, read_concepts, read_given
+from kg.support.dag import MAX_LEVELS, Dag, Pair
 from kg.text.tokens import normalise
 
 _LONGEST_NAME = 500

@@ -7,9 +7,9 @@ from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
-from kg.graph.subgraph import Concepts, read_concepts
-from kg.hierarchy.material import Pair
-from kg.hierarchy.store import read_edges, read_given
+from kg.graph.subgraph import Concepts, read_concepts, read_given
+from kg.stages.hierarchy.store import read_edges
+from kg.support.dag import Pair
 from kg.workspace import Workspace
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"

@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from kg.api.export import export_vectors
 from kg.exports.files import destination, folder_destination, one_line
 from kg.graph.connection import Graph, Row
-from kg.stages import STAGES, read_states
+from kg.graph.stage_states import STAGES, read_states
 from kg.workspace import Workspace
 
 # Each is a query in kg/cypher/tables. An edge's first two columns are its ends.

@@ -5,8 +5,8 @@ import pandas as pd
 from scipy import sparse
 
 from kg.errors import NotReadyError
+from kg.graph.stage_states import STAGES, read_states
 from kg.graph.subgraph import read_papers, read_subjects, read_tags
-from kg.stages import STAGES, read_states
 from kg.web.atlas import Atlas
 from kg.web.layout import MOST_POINTS, lay_out
 from kg.workspace import Workspace

@@ -10,7 +10,7 @@ from zlib import error as ZlibError
 
 from kg.errors import InputError
 from kg.graph.store import FORMAT
-from kg.progress import track
+from kg.support.progress import track
 
 MANIFEST = "kg-backup.json"
 # Not the system database: it holds the password, and a restored workspace makes its own.

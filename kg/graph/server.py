@@ -21,7 +21,7 @@ import psutil
 from filelock import FileLock
 
 from kg.errors import InputError, ServerError
-from kg.progress import step
+from kg.support.progress import step
 
 USER = "neo4j"
 HOST = "127.0.0.1"

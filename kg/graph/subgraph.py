@@ -106,6 +106,13 @@ def read_broader(graph: Graph, concepts: Concepts) -> csr_matrix:
     return _matrix(children, parents, np.ones(len(edges)), (len(concepts), len(concepts)))
 
 
+def read_given(graph: Graph, concepts: Concepts) -> list[tuple[int, int]]:
+    """The same as pairs of child and parent."""
+    children, parents = read_broader(graph, concepts).nonzero()
+    pairs = zip(children.tolist(), parents.tolist(), strict=True)
+    return sorted((child, parent) for child, parent in pairs if child != parent)
+
+
 def read_authorship(graph: Graph, papers: Papers) -> tuple[csr_matrix, list[str]]:
     """Papers by authors, and the authors' ids."""
     rows = graph.read("subgraph/authorship")

@@ -5,9 +5,10 @@ from collections import Counter
 from itertools import islice
 
 from kg.errors import InputError
-from kg.importers import annif, json_files, native
+from kg.importers import json_files
 from kg.importers.formats import FORMATS
 from kg.importers.json_files import Json, dig
+from kg.importers.papers import annif, native
 from kg.importers.source import NothingToImportError, Source
 
 _MARC_LEADER = re.compile(rb"\s*\d{5}[a-z ][a-z].{5}\d{5}.{7}\d{12}", re.S)
@@ -103,7 +104,7 @@ def _text_format(source: Source, head: str) -> str:
 
 
 def _table_format(source: Source) -> str:
-    from kg.importers.tables import NoHeaderError, find_tables
+    from kg.importers.papers.tables import NoHeaderError, find_tables
 
     try:
         return next(find_tables(source)).layout.name

@@ -69,7 +69,7 @@ def find_inputs(paths: Sequence[Path], options: ReadOptions) -> list[Input]:
         else:
             inputs.append(Input(source.name, format, (source,)))
     for group in tables.values():
-        from kg.importers.mediawiki_sql import main_table
+        from kg.importers.wikipedia.mediawiki_sql import main_table
 
         inputs.append(Input(main_table(group).name, "mediawiki-sql", tuple(group)))
     if paths and not inputs:

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from kg.importers.parquet import parquet_rows
 from kg.importers.records import Item, Skipped
 from kg.importers.source import Source
 
@@ -39,8 +40,6 @@ def read_objects(source: Source, convert: Callable[[Json], Item | None]) -> Iter
 def objects(source: Source) -> Iterator[tuple[int, int, Any]]:
     """Yield each record with its line and, inside an envelope, its position."""
     if source.head_bytes().startswith(b"PAR1"):  # OpenAlex's snapshot has a twin in Parquet
-        from kg.importers.tables import parquet_rows
-
         yield from ((row, 0, value) for row, value in enumerate(parquet_rows(source), 1))
         return
     try:

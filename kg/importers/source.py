@@ -127,6 +127,10 @@ class Source:
                 # Exports joined with `cat` have a byte-order mark at each seam.
                 yield line.removeprefix("\ufeff")
 
+    def in_memory(self) -> io.BytesIO:
+        with self.binary() as stream:
+            return io.BytesIO(b"".join(self.blocks(stream)))
+
     def whole_text(self) -> str:
         with self.text() as stream:
             return "".join(self.blocks(stream))

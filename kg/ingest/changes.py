@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from kg import stages
+from kg.graph import stage_states
 from kg.graph.connection import Graph
 
 Change = Literal[
@@ -31,7 +31,7 @@ class Changes:
         if fresh := [change for change in changes if change not in self._pending]:
             for change in fresh:
                 if change == "papers" or change == "vocabulary" or change == "pages":
-                    stages.touch(self._graph, change)
+                    stage_states.touch(self._graph, change)
             self._save(self._pending.union(fresh))
 
     def settle(self, *changes: Change) -> None:

@@ -10,6 +10,7 @@ import msgspec
 from kg.corrections.apply import apply_corrections
 from kg.errors import InputError, NotFoundError
 from kg.graph.connection import Graph
+from kg.graph.stage_states import touch
 from kg.importers.inputs import Input, ReadOptions
 from kg.importers.records import Concept, Note, Page, Paper, Record, Skipped
 from kg.ingest.changes import Changes
@@ -18,8 +19,7 @@ from kg.ingest.identity import IdMaker
 from kg.ingest.keyed import CONCEPTS, PAGES
 from kg.ingest.papers import PaperWriter
 from kg.ingest.report import Report
-from kg.progress import step, track
-from kg.stages import touch
+from kg.support.progress import step, track
 
 BATCH_WEIGHT = 120_000  # about 10,000 bare titles, or 1,500 full records
 RESAMPLE_RECORDS = 1_000

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kg.arrays import unit
 from kg.errors import InputError
+from kg.support.arrays import unit
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _TEXTS_PER_COMMIT = 4096

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 from tokenizers import Tokenizer
 
-from kg.arrays import unit
-from kg.progress import track
+from kg.support.arrays import unit
+from kg.support.progress import track
+from kg.support.user_cache import cache_folder
 from kg.text.encoder import Encoder
-from kg.user_cache import cache_folder
 
 _DIMENSIONS = 384
 _PIECES_PER_BATCH = 512

@@ -10,7 +10,7 @@ import pandas as pd
 from fastapi import Depends, Request
 
 from kg.errors import ServerError
-from kg.stages import STAGES, read_states
+from kg.graph.stage_states import STAGES, read_states
 from kg.web import search
 from kg.web.atlas import Atlas
 from kg.web.layout import lay_out

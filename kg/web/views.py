@@ -14,7 +14,7 @@ from kg.api.hierarchy import explain_edge
 from kg.api.show import LISTS
 from kg.errors import InputError, NotFoundError, NothingToDoError
 from kg.filters import PaperFilter
-from kg.lookup import find_concept, find_paper
+from kg.graph.lookup import find_concept, find_paper
 from kg.web import models
 from kg.web.atlas import MOST_FIELDS, Atlas
 from kg.web.edition import Current, Edition

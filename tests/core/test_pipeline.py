@@ -9,7 +9,7 @@ import pytest
 from kg.api import overview
 from kg.api.importing import import_demo, import_files, remove_files
 from kg.graph.connection import Graph
-from kg.stages import STAGES
+from kg.graph.stage_states import STAGES
 from kg.workspace import Workspace
 
 # Runs kg, which signals itself after the given write.

@@ -3,7 +3,7 @@ import operator
 import psutil
 import pytest
 
-from kg.shards import map_shards
+from kg.support.parallel import map_shards
 
 
 @pytest.mark.parametrize("count", [0, 2, 30])

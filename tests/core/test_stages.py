@@ -9,10 +9,10 @@ import pytest
 from kg.api import overview
 from kg.api.importing import import_files, remove_files
 from kg.errors import NothingToDoError, NotReadyError
+from kg.graph.stage_states import STAGES
 from kg.graph.subgraph import read_papers
 from kg.ingest.importing import Importer
-from kg.pipeline import run_stage
-from kg.stages import STAGES
+from kg.stages.runner import run_stage
 
 
 class Options(msgspec.Struct):

@@ -1,6 +1,6 @@
 import pytest
 
-from kg.discovery.kinds import excluded_kind
+from kg.stages.discovery.kinds import excluded_kind
 
 
 @pytest.mark.parametrize(

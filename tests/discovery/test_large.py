@@ -4,9 +4,9 @@ import numpy as np
 import psutil
 from scipy import sparse
 
-from kg.discovery import calibrated
-from kg.discovery.neighbours import Links, nearest_pages
-from kg.shards import map_shards
+from kg.stages.discovery import calibrated
+from kg.stages.discovery.neighbours import Links, nearest_pages
+from kg.support.parallel import map_shards
 
 
 def test_a_cluster_finds_the_same_neighbours_when_a_worker_is_killed(cluster):

@@ -1,7 +1,7 @@
 import pytest
 
-from kg.discovery.seeds import DEFAULT_SEEDS, Seed, read_seeds
 from kg.errors import InputError
+from kg.stages.discovery.seeds import DEFAULT_SEEDS, Seed, read_seeds
 
 EXPECTED = (Seed("Physics", 0), Seed("Optics", 1, ("Physics",)), Seed("Gödel number"))
 

@@ -9,11 +9,11 @@ import pytest
 from kg.api.corrections import correct
 from kg.api.discovery import discover, discovered, propose_terms
 from kg.api.importing import import_files
-from kg.discovery import stage
-from kg.discovery.pages import read_pages, vote_in_cypher, vote_in_shards
 from kg.errors import NothingToDoError
-from kg.pipeline import run_stage
-from kg.stages import read_states
+from kg.graph.stage_states import read_states
+from kg.stages.discovery import stage
+from kg.stages.discovery.pages import read_pages, vote_in_cypher, vote_in_shards
+from kg.stages.runner import run_stage
 from tests.discovery.test_terms import invented_papers
 
 FIELDS = """Physics, Optics, Acoustics, Thermodynamics, Mathematics, Algebra, Geometry, Topology,

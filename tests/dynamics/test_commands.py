@@ -4,7 +4,7 @@ import random
 import pytest
 
 from kg.api.importing import import_files
-from kg.embedding import training
+from kg.stages.embedding import training
 from tests.embedding import invented
 
 JSON = ("--format", "json")

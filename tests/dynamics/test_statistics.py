@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from kg.dynamics import movement, shares
-from kg.dynamics.history import History, Period, choose_source
+from kg.analysis.evaluation.dynamics import back_test
+from kg.analysis.trends import movement, shares
+from kg.analysis.trends.history import History, Period, choose_source
 from kg.errors import InputError
-from kg.evaluation.dynamics import back_test
 
 
 def history(totals, *counts):

@@ -5,8 +5,8 @@ import random
 import numpy as np
 from scipy.sparse import csr_array
 
-from kg.arrays import unit
-from kg.embedding.corpus import Corpus
+from kg.stages.embedding.corpus import Corpus
+from kg.support.arrays import unit
 
 FIELDS = {
     "Medicine": ["Arthritis", "Asthma", "Diabetes", "Influenza"],

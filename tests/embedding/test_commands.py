@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from kg.api.importing import import_files
-from kg.arrays import unit
-from kg.embedding import stage
-from kg.pipeline import Job
-from kg.stages import read_states
+from kg.graph.stage_states import read_states
+from kg.stages.embedding import stage
+from kg.stages.runner import Job
+from kg.support.arrays import unit
 from tests.embedding import invented
 from tests.embedding.invented import FIELDS, uri
 

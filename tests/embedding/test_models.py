@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from kg.arrays import unit
-from kg.embedding import encoders
-from kg.embedding.corpus import Corpus
-from kg.embedding.model import Model, Usage, along_thesaurus, train
-from kg.embedding.names import Blend
+from kg.analysis.evaluation.embedding import top_classes
 from kg.errors import NotReadyError
-from kg.evaluation.embedding import top_classes
+from kg.stages.embedding import encoders
+from kg.stages.embedding.corpus import Corpus
+from kg.stages.embedding.model import Model, Usage, along_thesaurus, train
+from kg.stages.embedding.names import Blend
+from kg.support.arrays import unit
 from tests.embedding import invented
 from tests.embedding.invented import matrix, separates_fields
 

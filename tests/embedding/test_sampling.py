@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from kg.embedding import objectives
-from kg.embedding.corpus import Corpus, subjects_else_tags
-from kg.embedding.encoders import PublishedGcn
-from kg.embedding.neighbours import Coauthored, Neighbours
-from kg.embedding.network import ControlVariateMean, LearnedTexts, Network, numpy
-from kg.embedding.words import learn_vocabulary
+from kg.stages.embedding import objectives
+from kg.stages.embedding.corpus import Corpus, subjects_else_tags
+from kg.stages.embedding.encoders import PublishedGcn
+from kg.stages.embedding.neighbours import Coauthored, Neighbours
+from kg.stages.embedding.network import ControlVariateMean, LearnedTexts, Network, numpy
+from kg.stages.embedding.words import learn_vocabulary
 from tests.embedding import invented
 from tests.embedding.invented import matrix
 

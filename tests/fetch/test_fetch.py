@@ -10,8 +10,8 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from kg.errors import InputError
-from kg.fetch import openalex, wikipedia
-from kg.fetch.client import ATTEMPTS, FetchError
+from kg.importers.fetch import openalex, wikipedia
+from kg.importers.fetch.client import ATTEMPTS, FetchError
 
 KEY = "not-a-real-key"
 QUERY = {"search": "soil"}

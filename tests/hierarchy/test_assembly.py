@@ -3,8 +3,8 @@ from graphlib import TopologicalSorter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kg.hierarchy.build import Frame, assemble
-from kg.hierarchy.material import Edge
+from kg.stages.hierarchy.build import Frame, assemble
+from kg.stages.hierarchy.material import Edge
 
 nodes = st.integers(0, 11)
 pairs = st.lists(st.tuples(nodes, nodes), min_size=10, max_size=60)

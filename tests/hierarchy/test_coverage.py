@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kg.hierarchy import store
+from kg.stages.hierarchy import store
 
 CONCEPTS = "abcde"
 links = st.tuples(st.integers(0, 5), st.sampled_from(CONCEPTS))

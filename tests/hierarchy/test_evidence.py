@@ -4,11 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from kg.hierarchy.broader import broader_edges
-from kg.hierarchy.build import Frame, build
-from kg.hierarchy.material import Material, Overlap
-from kg.hierarchy.names import Names
-from kg.hierarchy.statements import genus, stated_kinds
+from kg.stages.hierarchy.broader import broader_edges
+from kg.stages.hierarchy.build import Frame, build
+from kg.stages.hierarchy.material import Material, Overlap
+from kg.stages.hierarchy.names import Names
+from kg.stages.hierarchy.statements import genus, stated_kinds
 from kg.text.encoder import Encoder
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from kg.importers.inputs import ReadOptions, find_inputs
-from kg.importers.mediawiki_sql import rows
 from kg.importers.records import Note, Skipped
 from kg.importers.source import Source
+from kg.importers.wikipedia.mediawiki_sql import rows
 
 FOLDER = Path(__file__).parents[3] / "shared" / "formats"
 if not FOLDER.is_dir():

@@ -3,7 +3,7 @@
 import pymarc
 import pytest
 
-from kg.importers.citations import scopus_references, wos_references
+from kg.importers.papers.citations import scopus_references, wos_references
 from kg.importers.records import MESH, Author, CitedWork, Institution, Note, Skipped, Subject
 
 WOS_PLAIN = """FN Clarivate

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from kg.errors import InputError
 from kg.importers.records import Page
-from kg.importers.wikitext import CANONICAL_NAMESPACES, article
+from kg.importers.wikipedia.wikitext import CANONICAL_NAMESPACES, article
 
 SOIL = """{{Short description|Earth}}
 {{Infobox material | name = [[Clay]] }}

@@ -8,8 +8,8 @@ import pytest
 from kg.api.export import export_merges
 from kg.api.importing import import_files, remove_files
 from kg.errors import NotFoundError
+from kg.graph.lookup import find_concept, find_paper
 from kg.ingest import importing, papers
-from kg.lookup import find_concept, find_paper
 
 MESH = "http://id.nlm.nih.gov/mesh/"
 SKOS = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <http://example.org/> .

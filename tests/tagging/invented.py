@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from kg.graph.subgraph import Concepts
-from kg.tagging.algebra import matrix
-from kg.tagging.corpus import Corpus, Records
-from kg.tagging.reading import Text
-from kg.tagging.tagger import Cut, Settings, Tagger
+from kg.stages.tagging.corpus import Corpus, Records
+from kg.stages.tagging.reading import Text
+from kg.stages.tagging.tagger import Cut, Settings, Tagger
+from kg.support.sparse import matrix
 from kg.text.encoder import Encoder
 
 # No paper of a shelf says the shelf's name, so only labels can teach it.

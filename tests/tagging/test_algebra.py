@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from kg.tagging.algebra import Matrix, nearest, products_at, row_max, top, values_at, where
-from kg.tagging.linear import LinearModels
+from kg.stages.tagging.linear import LinearModels
+from kg.support.sparse import Matrix, nearest, products_at, row_max, top, values_at, where
 
 tables = arrays(np.float32, (5, 5), elements=st.sampled_from([0, 0, -2, 1, 2, 3]))
 

@@ -5,7 +5,7 @@ import pytest
 
 from kg.api.importing import import_files
 from kg.api.tagging import tag
-from kg.shards import map_shards
+from kg.support.parallel import map_shards
 from tests.tagging.invented import SHELVES, shelved
 
 BASE = "https://example.org/shelves/"
@@ -113,7 +113,7 @@ def test_corrections_outlast_a_run(cli, cypher):
 
 
 def test_a_cluster_gives_the_same_tags_when_a_worker_is_killed(cli, cluster, monkeypatch):
-    monkeypatch.setattr("kg.tagging.tagger.PAPERS_PER_SHARD", 4)
+    monkeypatch.setattr("kg.stages.tagging.tagger.PAPERS_PER_SHARD", 4)
     assert cli("tag").code == 0
     local = cli("export", "tags").out
 
@@ -123,6 +123,6 @@ def test_a_cluster_gives_the_same_tags_when_a_worker_is_killed(cli, cluster, mon
         psutil.Process(cluster.workers[1].pid).kill()
         yield from results
 
-    monkeypatch.setattr("kg.tagging.tagger.map_shards", kill_a_worker_midway)
+    monkeypatch.setattr("kg.stages.tagging.tagger.map_shards", kill_a_worker_midway)
     assert cli("tag", "--scheduler", cluster.scheduler_address).code == 0
     assert cli("export", "tags").out == local

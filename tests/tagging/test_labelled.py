@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from kg.errors import NotReadyError
-from kg.tagging.tagger import FORMAT, Cut, Tagger
+from kg.stages.tagging.tagger import FORMAT, Cut, Tagger
 from tests.tagging.invented import RARE, SHELVES, corpus, fit, shelved, tags, tags_of_texts
 
 

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import f1_score, ndcg_score
 
-from kg.evaluation.tagging import ndcg, overlap
-from kg.tagging.algebra import Matrix, top
+from kg.analysis.evaluation.tagging import ndcg, overlap
+from kg.support.sparse import Matrix, top
 
 
 @given(st.integers(0, 10_000))

@@ -20,7 +20,7 @@ def test_related_names_lie_close_and_come_back_from_the_cache(tmp_path):
 def test_a_folder_is_remembered_by_its_full_path(workspace, cli, tmp_path, monkeypatch, command):
     (tmp_path / "model").mkdir()
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("kg.pipeline._train", lambda job: job.options.encoder)
+    monkeypatch.setattr("kg.stages.runner._train", lambda job: job.options.encoder)
     assert cli(command, "--encoder", "model").out.strip() == str(tmp_path.resolve() / "model")
 
 

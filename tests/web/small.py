@@ -3,7 +3,7 @@
 import json
 
 from kg.api.importing import import_files
-from kg.stages import STAGES, read_states
+from kg.graph.stage_states import STAGES, read_states
 
 EX = "https://example.org/t/"
 # It ends a tag, a Cypher string and a BibTeX field, and starts a formula and a colour.

@@ -1,5 +1,5 @@
 from kg.errors import ServerError
-from kg.stages import touch
+from kg.graph.stage_states import touch
 from tests.web.small import add_stages, import_small
 
 

@@ -1,1 +1,0 @@
-"""Evidence for improving an imported thesaurus. It reads the graph and changes nothing."""

@@ -1,0 +1,131 @@
+"""The stages, what each depends on, and whether its output is current."""
+
+import json
+import logging
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal, get_args
+
+from kg.errors import NotReadyError
+from kg.graph.connection import Graph, Row
+
+Given = Literal["papers", "vocabulary", "pages", "corrections", "removals"]
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Stage:
+    """`module` has `Options`, `run(job, options)` and `clear(graph)`; it loads only to run.
+
+    It may also have `update(job, options)`, which applies its saved model to new papers.
+    """
+
+    name: str
+    command: str
+    module: str
+    inputs: tuple[str, ...]
+
+
+_GIVEN = get_args(Given)
+STAGES = {
+    stage.name: stage
+    for stage in (
+        Stage("discover", "kg discover", "kg.stages.discovery.stage", _GIVEN),
+        Stage("tag", "kg tag", "kg.stages.tagging.stage", (*_GIVEN, "discover")),
+        Stage(
+            "hierarchy",
+            "kg build-hierarchy",
+            "kg.stages.hierarchy.stage",
+            (*_GIVEN, "discover", "tag"),
+        ),
+        Stage("embed", "kg embed", "kg.stages.embedding.stage", (*_GIVEN, "discover", "tag")),
+    )
+}
+
+
+class Status(StrEnum):
+    NOT_RUN = "not run"
+    UNFINISHED = "unfinished"
+    STALE = "stale"
+    SKIPPED = "skipped"
+    CURRENT = "current"
+
+
+@dataclass(frozen=True)
+class State:
+    stage: Stage
+    status: Status
+    inputs: str  # the revisions of its inputs as they are now
+    options: str = "{}"
+    revision: str = ""  # of its output; empty when there is none
+    runs: int = 0
+    model: str = ""
+    summary: str = ""
+    papers_trained: int = 0  # the revision of the papers at its last full run
+    papers_seen: int = 0  # and at its last run or update
+    can_update: bool = False  # nothing but papers has changed since
+
+    def check_readable(self, required: bool, warn: bool = True) -> None:
+        command = self.stage.command
+        if self.status is Status.UNFINISHED:
+            raise NotReadyError(
+                f"`{command}` is running or did not finish. Wait for it, or run `kg run`."
+            )
+        if required and not self.revision:
+            reason = f" {self.summary}" if self.status is Status.SKIPPED else ""
+            raise NotReadyError(f"Run `{command}` first.{reason}")
+        if warn and self.revision and self.status is Status.STALE:
+            log.warning("The graph has changed since `%s`; `kg run` updates it.", command)
+
+
+def touch(graph: Graph, given: Given) -> None:
+    """Call before changing what people gave, so that the stages that read it go stale."""
+    graph.write("store/touch", given=given)
+
+
+def import_is_unfinished(graph: Graph) -> bool:
+    return bool(graph.read("store/stages")[0]["store"].get("unsettled"))
+
+
+def read_states(graph: Graph) -> dict[str, State]:
+    [row] = graph.read("store/stages")
+    recorded = {record["name"]: record for record in row["stages"]}
+    revisions = {given: row["store"].get(given, 0) for given in _GIVEN}
+    states: dict[str, State] = {}
+    outdated: set[str] = set()
+    for name, stage in STAGES.items():
+        inputs = json.dumps({needed: revisions[needed] for needed in stage.inputs})
+        if record := recorded.get(name):
+            state = _state(stage, record, inputs, bool(outdated.intersection(stage.inputs)))
+        else:
+            state = State(stage, Status.NOT_RUN, inputs)
+        if state.revision and state.status is not Status.CURRENT:
+            outdated.add(name)
+        states[name] = state
+        revisions[name] = state.revision
+    return states
+
+
+def _state(stage: Stage, record: Row, inputs: str, has_outdated_input: bool) -> State:
+    then, now = json.loads(record["inputs"]), json.loads(inputs)
+    changed = {needed for needed in now if now[needed] != then.get(needed)}
+    if not record["finished"]:
+        status = Status.UNFINISHED
+    elif changed or has_outdated_input:
+        status = Status.STALE
+    else:
+        status = Status.CURRENT if record["revision"] else Status.SKIPPED
+    has_whole_output = bool(record["revision"]) and (
+        record["finished"] or record.get("is_update", False)
+    )
+    kept = ("options", "revision", "runs", "model", "summary")
+    return State(
+        stage,
+        status,
+        inputs,
+        papers_trained=record.get("papers_trained", 0),
+        papers_seen=then.get("papers", 0),
+        can_update=has_whole_output and changed == {"papers"},
+        **{key: record[key] for key in kept},
+    )

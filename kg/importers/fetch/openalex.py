@@ -1,0 +1,157 @@
+"""Save the works of an OpenAlex query as gzipped JSON Lines, a page at a time."""
+
+import gzip
+import hashlib
+import logging
+import os
+import re
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from pathlib import Path
+
+import httpx
+import msgspec
+
+from kg.errors import InputError
+from kg.importers.fetch.client import (
+    LONGEST_WAIT,
+    BusyError,
+    FetchError,
+    beside,
+    downloading,
+    number_in,
+    patiently,
+    raise_if_busy,
+)
+from kg.support.progress import step
+
+URL = "https://api.openalex.org"
+KEY_VARIABLE = "OPENALEX_API_KEY"
+PAGE_SIZE = 100
+MOST_VALUES = 100  # of one filter
+
+log = logging.getLogger(__name__)
+
+
+class AllowanceSpentError(FetchError):
+    """No retry helps before the allowance is renewed."""
+
+
+class _Progress(msgspec.Struct):
+    cursor: str | None = "*"
+    works: int = 0
+    size: int = 0  # of the file when the cursor was saved; anything beyond is a torn page
+
+
+class _Meta(msgspec.Struct):
+    count: int = 0
+    next_cursor: str | None = None
+
+
+class _Page(msgspec.Struct):
+    meta: _Meta
+    results: list[msgspec.Raw]
+
+
+def make_query(search: str | None, filters: list[str]) -> dict[str, str]:
+    query = {"search": (search or "").strip(), "filter": ",".join(filters).strip()}
+    if not any(query.values()):
+        raise InputError("Say which works to fetch, with --search or --filter.")
+    if any(part.count("|") >= MOST_VALUES for part in query["filter"].split(",")):
+        raise InputError(
+            f"OpenAlex takes at most {MOST_VALUES} values in a filter. Split the list."
+        )
+    return {name: value for name, value in query.items() if value}
+
+
+def file_name(query: dict[str, str]) -> str:
+    """The same query has the same file, which is how a fetch resumes."""
+    words = re.findall(r"[a-z\d]+", " ".join(query.values()).lower())
+    digest = hashlib.sha256(msgspec.json.encode(query)).hexdigest()[:8]
+    return "-".join(["openalex", *(word[:15] for word in words[:4]), digest]) + ".jsonl.gz"
+
+
+def fetch(query: dict[str, str], file: Path, url: str, limit: int | None, restart: bool) -> None:
+    key = os.environ.get(KEY_VARIABLE, "").strip()
+    with downloading(file, url, _authorisation(key)) as client:
+        local = client.base_url.host in ("localhost", "127.0.0.1", "::1")
+        if key and client.base_url.scheme != "https" and not local:
+            raise InputError(f"kg sends {KEY_VARIABLE} only over https. Change the address.")
+        done = _Progress() if restart else _saved_progress(file)
+        if done.cursor is None:
+            log.info("This query was fetched before. --restart fetches it anew.")
+        with step("Fetching works") as advance:
+            advance(done.works)
+            while done.cursor and (limit is None or done.works < limit):
+                size = min(PAGE_SIZE, limit - done.works) if limit else PAGE_SIZE
+                params = query | {"per_page": str(size), "cursor": done.cursor}
+                page = patiently(partial(_page, client, params, key))
+                if page.results and page.meta.next_cursor == done.cursor:
+                    raise FetchError("OpenAlex sent the same cursor again. Try --restart.")
+                if not done.works:
+                    log.info("OpenAlex has %s such works.", f"{page.meta.count:,}")
+                done = _append(file, page, done)
+                advance(len(page.results))
+    if not done.works:
+        raise InputError("No work in OpenAlex matches this query.")
+    log.info("Saved %s works in %s", f"{done.works:,}", file)
+
+
+def _authorisation(key: str) -> dict[str, str]:
+    # An HTTP library would quote a malformed header, key and all, in its error.
+    if not re.fullmatch(r"[!-~]*", key):
+        raise InputError(f"{KEY_VARIABLE} holds a space or another character that no key has.")
+    return {"Authorization": f"Bearer {key}"} if key else {}
+
+
+def _saved_progress(file: Path) -> _Progress:
+    try:
+        done = msgspec.json.decode(beside(file, "json").read_bytes(), type=_Progress)
+        return done if 0 < done.size <= file.stat().st_size else _Progress()
+    except (FileNotFoundError, msgspec.DecodeError):
+        return _Progress()
+
+
+def _append(file: Path, page: _Page, done: _Progress) -> _Progress:
+    lines = b"".join(msgspec.json.format(work, indent=-1) + b"\n" for work in page.results)
+    with file.open("ab") as stream:
+        stream.truncate(done.size)
+        stream.write(gzip.compress(lines, mtime=0) if lines else b"")
+        stream.flush()
+        os.fsync(stream.fileno())
+    cursor = page.meta.next_cursor if page.results else None
+    done = _Progress(cursor or None, done.works + len(page.results), file.stat().st_size)
+    draft = beside(file, "draft")
+    draft.write_bytes(msgspec.json.encode(done))
+    draft.replace(beside(file, "json"))
+    return done
+
+
+def _page(client: httpx.Client, params: dict[str, str], key: str) -> _Page:
+    response = client.get("works", params=params)
+    if response.status_code == 429:
+        _stop_if_spent(response, key)
+    raise_if_busy(response)
+    if not response.is_success:
+        said = " ".join((response.text.replace(key, "…") if key else response.text).split())[:400]
+        advice = f" Check {KEY_VARIABLE}." if response.status_code == 401 else ""
+        raise FetchError(f"OpenAlex refused the query ({response.status_code}): {said}{advice}")
+    try:
+        return msgspec.json.decode(response.content, type=_Page)
+    except msgspec.DecodeError as error:
+        raise BusyError("the reply is not a page of works") from error
+
+
+def _stop_if_spent(response: httpx.Response, key: str) -> None:
+    """429 means either too many requests this second, or the day's allowance gone."""
+    asked = number_in(response, "Retry-After") or 0
+    if number_in(response, "X-RateLimit-Remaining") != 0 and asked <= LONGEST_WAIT:
+        return
+    when = "midnight UTC"
+    if seconds := min(number_in(response, "X-RateLimit-Reset") or asked, 10**7):
+        renewal = datetime.now(UTC) + timedelta(seconds=seconds)
+        when = f"{renewal:%Y-%m-%d %H:%M} UTC (in {seconds / 3600:.1f} hours)"
+    advice = "" if key else f" A free key in {KEY_VARIABLE} gives a larger allowance."
+    raise AllowanceSpentError(
+        f"Today's OpenAlex allowance is spent. Repeat the command after {when} to resume.{advice}"
+    )

@@ -1,0 +1,1 @@
+"""Readers of bibliographic records, a module a format."""

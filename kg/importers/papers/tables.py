@@ -1,0 +1,231 @@
+"""Find the header of a CSV, TSV, workbook or Parquet table, and stream the rows below it."""
+
+import csv
+import re
+import zipfile
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from kg.errors import InputError
+from kg.importers.papers.layouts import (
+    ANNOTATIONS,
+    LAYOUTS,
+    TABLE,
+    USUAL_HEADERS,
+    VOCABULARY,
+    WOS,
+    Layout,
+    header_key,
+)
+from kg.importers.parquet import parquet_rows
+from kg.importers.source import MAX_RECORD, WORKBOOK_PARTS, NothingToImportError, Source
+from kg.importers.values import clean
+
+HEADER_ROWS = 30  # how far down the header may be
+MAX_CELLS = 50_000_000  # of a sheet, which is held whole
+
+Rows = Iterator[tuple[str, list[str]]]  # each with its place
+BROKEN_QUOTES: list[str] = []  # stands for a row that cannot be split; compare with `is`
+_KEYS = {layout.name: layout.keys() for layout in LAYOUTS}
+
+
+class NoHeaderError(InputError):
+    def __init__(self, source: Source, first_row: list[str]) -> None:
+        shown = ", ".join(repr(cell[:30]) for cell in first_row[:8])
+        self.cause = (
+            f"as a table it has no title column (its first row is {shown}). "
+            "Name the column with --column title=HEADER"
+        )
+        super().__init__(f"Cannot read {source.name}: {self.cause}.")
+
+
+class Table(NamedTuple):
+    layout: Layout
+    header: list[str]
+    columns: dict[str, list[int]]  # kg's field -> the columns that may hold it
+    start: int  # rows down to and with the header
+    rows: Rows
+
+
+def find_tables(source: Source) -> Iterator[Table]:
+    """Each sheet with a header. A text file's delimiter is the one that shows the best header."""
+    if unknown := source.options.columns.keys() - USUAL_HEADERS.keys():
+        raise InputError(f"kg has no field {min(unknown)!r}. Use {', '.join(USUAL_HEADERS)}.")
+    found = False
+    first_row: list[str] = []
+    if sheets := _sheets(source):
+        for rows in sheets:
+            top = list(islice(rows, HEADER_ROWS))
+            first_row = first_row or next((cells for _, cells in top if any(cells)), [])
+            if table := _best_header([cells for _, cells in top], source):
+                found = True
+                yield table._replace(
+                    rows=(row for part in (top[table.start :], rows) for row in part)
+                )
+    else:
+        lines = source.head().split("\n")[:HEADER_ROWS]
+        tops = {mark: [_lenient(line, mark) for line in lines] for mark in "\t,;|"}
+        first_row = max((top[0] for top in tops.values()), key=len)
+        tables = [(t, mark) for mark, top in tops.items() if (t := _best_header(top, source))]
+        if tables:
+            found = True
+            table, mark = max(tables, key=lambda each: len(each[0].columns))
+            yield table._replace(rows=_text_rows(source, mark, table))
+    if not found:
+        if {"mergeintoid", "deleteddate"} & {*map(header_key, first_row)}:
+            raise NothingToImportError(
+                f"{source.name} lists OpenAlex's merged or deleted ids only."
+            )
+        raise NoHeaderError(source, first_row)
+
+
+def _best_header(rows: list[list[str]], source: Source) -> Table | None:
+    tables = (_as_header(cells, start, source) for start, cells in enumerate(rows, 1))
+    best = max(filter(None, tables), key=lambda table: len(table.columns), default=None)
+    if best and best.layout is TABLE:
+        for header in source.options.columns.values():
+            if header_key(header) not in map(header_key, best.header):
+                raise source.error(
+                    f"it has no column {header!r}, only {clean(', '.join(best.header))}"
+                )
+    return best
+
+
+def _as_header(cells: list[str], start: int, source: Source) -> Table | None:
+    keys = [header_key(cell[:200]) for cell in cells]
+    chosen = {field: header_key(header) for field, header in source.options.columns.items()}
+    chosen = {field: key for field, key in chosen.items() if key in keys}
+    forced = [layout for layout in LAYOUTS if layout.name == source.options.format]
+
+    def columns(layout: Layout) -> dict[str, list[int]]:
+        usual = {
+            f: [k for k in ks if k not in chosen.values()] for f, ks in _KEYS[layout.name].items()
+        }
+        wanted = usual | {field: [key] for field, key in chosen.items()}
+        return {
+            field: found
+            for field, options in wanted.items()
+            if (found := [keys.index(key) for key in options if key in keys])
+        }
+
+    labels = [i for i, key in enumerate(keys) if re.fullmatch(r"(?:pref)?label\w{0,5}", key)]
+    titled = "title" in columns(TABLE)
+    if labels and "uri" in keys and (forced == [VOCABULARY] or not (titled or forced)):
+        return Table(
+            VOCABULARY, cells, {"uri": [keys.index("uri")], "name": labels}, start, iter(())
+        )
+    if start > 1 and len(cells) < 2:
+        return None  # any text may have a line that says "Title"
+    for layout in forced or [each for each in LAYOUTS if each.is_marked({*keys})] + [TABLE]:
+        found = columns(layout)
+        if layout is ANNOTATIONS:
+            usable = "id" in found and (forced or not titled)
+        else:
+            usable = layout is not VOCABULARY and ("title" in found or "text" in found)
+        if usable:
+            return Table(layout, cells, found, start, iter(()))
+    return None
+
+
+def _lenient(line: str, delimiter: str) -> list[str]:
+    csv.field_size_limit(MAX_RECORD)
+    return next(csv.reader([line.rstrip("\n")], delimiter=delimiter, skipinitialspace=True), [])
+
+
+def _text_rows(source: Source, delimiter: str, table: Table) -> Rows:
+    """A stray quote costs at most its own line: the lines that it swallowed are read again."""
+    lines = islice(enumerate(source.lines(), 1), table.start, None)
+    taken: list[tuple[int, str]] = []
+    again: deque[tuple[int, str]] = deque()
+    one_line = table.layout is WOS and delimiter == "\t"  # its quotes are plain text
+
+    def feed() -> Iterator[str]:
+        while not (one_line and taken) and (
+            line := again.popleft() if again else next(lines, None)
+        ):
+            taken.append(line)
+            yield line[1]
+
+    while True:
+        try:
+            for cells in csv.reader(
+                feed(), delimiter=delimiter, skipinitialspace=True, strict=True
+            ):
+                yield f"line {taken[0][0]}", cells
+                taken.clear()
+            return
+        except csv.Error as error:
+            number, line = taken[0]
+            if "field limit" in str(error):
+                raise source.too_large(f"the row at line {number}") from error
+            again.extendleft(reversed(taken[1:]))
+            taken.clear()
+            cells = (
+                line.rstrip("\n").split("\t") if delimiter == "\t" else _lenient(line, delimiter)
+            )
+            whole = delimiter == "\t" or (
+                len(cells) == len(table.header) and line.count('"') % 2 == 0
+            )
+            yield f"line {number}", cells if whole else BROKEN_QUOTES
+
+
+def _sheets(source: Source) -> Iterable[Rows]:
+    start = source.head_bytes()
+    if start.startswith(b"PAR1"):
+        return [_parquet_sheet(source)]
+    return _workbook(source) if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) else []
+
+
+def _parquet_sheet(source: Source) -> Rows:
+    for number, row in enumerate(parquet_rows(source), 1):
+        if number == 1:
+            yield "header", list(row)
+        yield f"row {number}", [_cell(value) for value in row.values()]
+
+
+def _workbook(source: Source) -> Iterator[Rows]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    content = source.in_memory()
+    try:
+        if zipfile.is_zipfile(content):
+            _check_workbook(zipfile.ZipFile(content), source)
+        content.seek(0)
+        book = CalamineWorkbook.from_filelike(content)
+        for sheet in book.sheets_metadata:
+            if sheet.visible == SheetVisibleEnum.Visible:
+                cells = book.get_sheet_by_name(sheet.name, load_merged_cells=False)
+                yield _sheet_rows(sheet.name, cells.to_python(skip_empty_area=False))
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise source.error(f"it is not a workbook that kg can open ({error})") from error
+
+
+def _sheet_rows(name: str, rows: Iterable[Iterable[Any]]) -> Rows:
+    for number, row in enumerate(rows, 1):
+        yield f"sheet {name}, row {number}", [_cell(value) for value in row]
+
+
+def _check_workbook(archive: zipfile.ZipFile, source: Source) -> None:
+    entries = archive.infolist()
+    if not WORKBOOK_PARTS.intersection(archive.namelist()):
+        raise source.error("it is an archive inside an archive; unpack the outer one first")
+    source.check_expansion(sum(e.file_size for e in entries), sum(e.compress_size for e in entries))
+    for entry in entries:
+        with archive.open(entry) as part:
+            corner = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"', part.read(4096))
+        if corner:
+            width = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(corner[1])))
+            if width * int(corner[2]) > MAX_CELLS:
+                raise source.error(f"a sheet spans more than {MAX_CELLS:,} cells; save it as CSV")
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list):
+        return "; ".join(map(_cell, value)) + ";"  # so that a lone item is not split on commas
+    if isinstance(value, dict):
+        return _cell(value.get("name") or value.get("display_name") or value.get("id"))
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return value if isinstance(value, str) else clean(value)

@@ -1,0 +1,204 @@
+"""Make a paper from named text fields, with each vendor's way to write people and references.
+
+Tables and the tagged formats all end here, so one record gives one paper in any of them.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from kg.importers import values
+from kg.importers.identifiers import concept_id, openalex_id, paper_ids, recognise
+from kg.importers.papers import citations
+from kg.importers.papers.openalex import AUTHOR_CAP, author_id
+from kg.importers.papers.people import bracketed_addresses, country_code, institution, split_names
+from kg.importers.records import MESH, Author, Institution, Paper, Subject
+from kg.importers.values import clean, digits, present, split, unique
+
+Fields = defaultdict[str, str]
+Parts = dict[str, Any]  # keyword arguments of Paper
+
+# A series (S) may be of books or of proceedings, so the type of the document decides.
+_WOS_VENUES = {"J": "journal", "C": "conference", "B": "book", "S": ""}
+
+
+class Vendor(NamedTuple):
+    id_kind: str
+    people: Callable[[Fields], Parts]
+    references: Callable[[str], Parts]
+
+
+def make_paper(fields: Fields, vendor: Vendor) -> Paper:
+    ids = paper_ids(
+        **{vendor.id_kind: present(fields["id"])},
+        doi=citations.find_doi(clean(fields["doi"])),
+        pmid=digits(fields["pmid"]),
+    )
+    title = values.prose(fields["title"])
+    if not present(title) and not (vendor is OPENALEX and "openalex" in ids):
+        raise ValueError("it has no title")
+    kind = values.document_type(fields["type"])
+    venue_kind = present(fields["venue_kind"])
+    people = vendor.people(fields)
+    mesh = (values.mesh_heading(heading) for heading in split(fields["mesh"]))
+    return Paper(
+        ids,
+        title,
+        values.abstract(fields["abstract"]),
+        year=values.year(fields["year"]),
+        type=kind,
+        cited_by=values.count(fields["cited_by"]),
+        volume=digits(fields["volume"]),
+        page=values.first_page(present(fields["page"])),
+        venue=values.venue(
+            fields["venue"],
+            _WOS_VENUES.get(venue_kind, venue_kind) or kind,
+            openalex_id(fields["venue_id"]) if vendor is OPENALEX else "",
+            [fields["issn"], fields["eissn"]],
+        ),
+        authors_truncated=vendor is OPENALEX and len(people["authors"]) == AUTHOR_CAP,
+        countries=unique(map(_country, _items(fields["countries"]))),
+        keywords=values.keywords(fields["keywords"]),
+        subjects=unique([*mesh, *subjects(fields["subjects"])]),
+        **people,
+        **(vendor.references(fields["references"]) if present(fields["references"]) else {}),
+    )
+
+
+def subjects(text: str) -> list[Subject]:
+    found = []
+    for item in _items(text):
+        if re.match(r"<?(?:https?://|urn:)", item):
+            found += [Subject(concept_id(uri)) for uri in re.split(r",?\s+|,(?=<?http)", item)]
+        elif re.fullmatch(r"D\d{6}(?:\d{3})?", item):
+            found.append(Subject(MESH + item))
+        else:
+            found.append(Subject(item) if re.fullmatch(r"\w+:\S+", item) else Subject(name=item))
+    return found
+
+
+def _items(text: str) -> tuple[str, ...]:
+    return split(re.sub(r"[|\n]", ";", text))
+
+
+def _country(name: str) -> str:
+    return country_code(name) or (name.upper() if len(name) == 2 else name)
+
+
+def _slots(text: str, size: int) -> list[str]:
+    """A list that lines up with the authors, or blanks if it does not."""
+    slots = [present(slot) for slot in re.split(r"[;|]", text.strip().rstrip(";"))]
+    return slots if len(slots) == size else [""] * size
+
+
+def _addresses(text: str, tied: tuple[Author, ...] = ()) -> tuple[Institution, ...]:
+    known = {place for person in tied for place in person.institutions}
+    return unique(place for place in map(institution, _items(text)) if place not in known)
+
+
+def _plain_people(fields: Fields) -> Parts:
+    names = split_names(fields["authors"])
+    ids, orcids = (_slots(fields[name], len(names)) for name in ("author_ids", "orcids"))
+    return {
+        "authors": values.authors(map(values.author, names, ids, orcids)),
+        "institutions": _addresses(fields["affiliations"]),
+    }
+
+
+def _scopus_people(fields: Fields) -> Parts:
+    names = split_names(fields["authors"])
+    ids = _slots(fields["author_ids"], len(names))
+    full = re.findall(r"(?:^|;)([^;]+)\((\d+)\)", fields["full_names"])
+    if len(full) >= len(names):
+        names, ids = [name for name, _ in full], [id for _, id in full]
+    addresses = split(fields["affiliations"])
+    entries = _slots(fields["author_affiliations"], len(names))
+    authors = values.authors(
+        values.author(
+            name,
+            f"scopus:{id}" if id.isdecimal() else "",
+            institutions=map(institution, _own_addresses(entry, addresses)),
+        )
+        for name, id, entry in zip(names, ids, entries, strict=True)
+    )
+    return {"authors": authors, "institutions": _addresses(fields["affiliations"], authors)}
+
+
+def _own_addresses(entry: str, addresses: tuple[str, ...]) -> list[str]:
+    """An entry is a name, with or without a comma, and then addresses joined by more commas."""
+    if listed := [address for address in addresses if address in entry]:
+        return listed
+    return re.findall(r"^(?:[^,]*\.|[^,]*,[^,]*), (.+)", entry)
+
+
+def _wos_people(fields: Fields) -> Parts:
+    by_author, others = bracketed_addresses(fields["affiliations"])
+    orcids = {
+        clean(name): id for name, id in re.findall(r"(?:^|;)([^;/]+)/([\dX-]+)", fields["orcids"])
+    }
+    authors = values.authors(
+        values.author(
+            name,
+            orcid_text=orcids.get(name),
+            institutions=(institution(address, True) for address in by_author.get(name, ())),
+        )
+        for name in map(clean, fields["authors"].split(";"))
+    )
+    tied = {place for person in authors for place in person.institutions}
+    every = [*others, *(address for each in by_author.values() for address in each)]
+    places = (institution(address, True) for address in every)
+    return {"authors": authors, "institutions": unique(p for p in places if p not in tied)}
+
+
+def _openalex_people(fields: Fields) -> Parts:
+    names = fields["authors"].split("|")
+    ids, orcids = (_slots(fields[name], len(names)) for name in ("author_ids", "orcids"))
+    places = fields["affiliations"].split("|")
+    return {
+        "authors": values.authors(map(values.author, names, map(author_id, ids), orcids)),
+        "institutions": unique(
+            Institution(present(name), openalex_id(id))
+            for name, id in zip(places, _slots(fields["institution_ids"], len(places)), strict=True)
+            if present(name)
+        ),
+    }
+
+
+def _dimensions_people(fields: Fields) -> Parts:
+    """Affiliations read "Doe, Jane (One University; Another (Spain)); Roe, Rick ()"."""
+    entries = re.findall(
+        r"(?:^|;)([^;(]+)\(((?:[^()]|\([^()]*\))*)\)", fields["author_affiliations"]
+    )
+    places = {clean(name): [*map(Institution, split(names))] for name, names in entries}
+    return {
+        "authors": values.authors(
+            values.author(name, institutions=places.get(clean(name), ()))
+            for name in fields["authors"].split(";")
+        ),
+        "institutions": () if places else tuple(map(Institution, split(fields["affiliations"]))),
+    }
+
+
+def _plain_references(text: str) -> Parts:
+    items = split(re.sub(r";\s|;(?=10\.|https?:|\w+(?:;|$))|[|\n]", "\0", text), "\0")
+    ids = [item for item in items if " " not in item]
+    return {
+        "references": unique((recognise(id) or ("", id))[1] for id in ids),
+        "cited_works": unique(citations.free_reference(item) for item in items if " " in item),
+    }
+
+
+def _dimensions_references(text: str) -> Parts:
+    ids, cited = citations.dimensions_references(text)
+    return {"references": ids, "cited_works": cited}
+
+
+PLAIN = Vendor("id", _plain_people, _plain_references)
+OPENALEX = Vendor("openalex", _openalex_people, _plain_references)
+SCOPUS = Vendor("eid", _scopus_people, lambda t: {"cited_works": citations.scopus_references(t)})
+WOS = Vendor("wos", _wos_people, lambda t: {"cited_works": citations.wos_references(t)})
+DIMENSIONS = Vendor("dimensions", _dimensions_people, _dimensions_references)
+LENS = Vendor(
+    "lens", _plain_people, lambda t: {"references": tuple(f"lens:{i}" for i in _items(t))}
+)

@@ -1,0 +1,1 @@
+"""Readers of thesauri and other vocabularies."""

@@ -1,0 +1,1 @@
+"""Readers of Wikipedia's and Wikidata's dumps."""

@@ -1,0 +1,153 @@
+"""Gives each term, seed and page its concept: one that exists if it names one, else a new one."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from kg.stages.discovery.pages import Pages, Verdict
+from kg.stages.discovery.seeds import Seed
+from kg.stages.discovery.terms import Term
+from kg.stages.discovery.words import key_of
+
+# Such a page shares no more than a name with a heading: "Friends", "Nature", "Queen".
+_NAMESAKES = ("work", "organisation", "list")
+
+
+@dataclass
+class Concept:
+    id: str
+    name: str
+    synonyms: list[str]
+    scheme: str
+    source: str
+    confidence: float | None = None
+    evidence: list[str] = field(default_factory=list)
+    page: int | None = None
+    seed_level: int | None = None
+    seed_parents: list[str] = field(default_factory=list)
+
+
+class Register:
+    """The imported concepts, and those that this run adds: terms first, then seeds and pages."""
+
+    def __init__(self, vocabulary: Iterable[Concept], earlier_ids: Iterable[str]) -> None:
+        self.concepts: dict[str, Concept] = {}
+        self._by_name: defaultdict[str, list[Concept]] = defaultdict(list)
+        self._by_synonym: defaultdict[str, list[Concept]] = defaultdict(list)
+        self._by_page: defaultdict[int, list[Concept]] = defaultdict(list)
+        self._earlier = {
+            key_of(name): concept
+            for concept in sorted(earlier_ids, reverse=True)
+            for kind, _, name in [concept.partition(":")]
+            if kind in ("term", "wiki")
+        }
+        for concept in vocabulary:
+            self._add(concept)
+
+    def named(self, name: str, synonyms: Sequence[str] = ()) -> list[Concept]:
+        """The concepts that go by a name, one a scheme. Failing that, a synonym must be unique."""
+        if found := self._by_name.get(_label(name)):
+            closest = sorted(found, key=lambda c: (c.name.casefold() != name.casefold(), c.id))
+            return [*{concept.scheme: concept for concept in reversed(closest)}.values()]
+        # Acronyms are too often shared to identify anything.
+        others = [self._by_name.get(_label(other)) for other in synonyms if not other.isupper()]
+        for found in (self._by_synonym.get(_label(name)), *others):
+            if found and len({concept.scheme for concept in found}) == len(found):
+                return [*found]
+        return []
+
+    def add_term(self, term: Term) -> None:
+        """A term keeps the id that it had, even if another spelling has become the commonest."""
+        twins = self.named(term.name, term.synonyms)
+        if any(twin.source == "vocabulary" for twin in twins):
+            return
+        earlier = (self._earlier.get(key_of(label)) for label in (term.name, *term.synonyms))
+        for concept in (*filter(None, earlier), term.id):
+            if concept not in self.concepts:
+                self._add(
+                    Concept(
+                        concept,
+                        term.name,
+                        term.synonyms,
+                        "corpus",
+                        term.source,
+                        term.confidence,
+                        [*term.evidence],
+                    )
+                )
+                return
+
+    def link_pages(self, pages: Pages) -> None:
+        """Give each concept the page that names it best: as written, folded, or by redirect."""
+        claims = [
+            (
+                title.casefold() != concept.name.casefold(),
+                _label(title) != _label(concept.name),
+                page,
+                concept.id,
+            )
+            for page, title in enumerate(pages.titles)
+            if pages.kinds[page] not in _NAMESAKES
+            for concept in self.named(title, pages.synonyms[page])
+        ]
+        for *_, page, concept_id in sorted(claims):
+            if (concept := self.concepts[concept_id]).page is None:
+                self._describe(concept, page, f"described by the page {pages.titles[page]}")
+
+    def add_page(self, pages: Pages, page: int, verdict: Verdict, source: str) -> list[Concept]:
+        if page not in self._by_page:
+            title = pages.titles[page]
+            concept = self._wiki_concept(title, pages.synonyms[page], source, verdict.confidence)
+            self._describe(concept, page, *verdict.evidence)
+        return self._by_page[page]
+
+    def add_seeds(self, seeds: Sequence[Seed], pages: Pages) -> None:
+        concepts: dict[str, list[Concept]] = {}
+        for seed in seeds:
+            if (page := pages.find(seed.title)) is not None:
+                concepts[seed.title] = self.add_page(pages, page, Verdict(1, []), "seed")
+            else:
+                concepts[seed.title] = self.named(seed.title) or [
+                    self._wiki_concept(seed.title, [], "seed", 1)
+                ]
+        # Two seeds may name one concept, which then takes the higher place.
+        for seed in sorted(seeds, key=lambda seed: seed.level != 0):
+            for concept in concepts[seed.title]:
+                concept.confidence = 1.0
+                concept.evidence = [*dict.fromkeys(["a seed", *concept.evidence])]
+                if seed.level is not None and concept.seed_level != 0:
+                    parents = {p.id for title in seed.parents for p in concepts.get(title, ())}
+                    concept.seed_level = seed.level
+                    concept.seed_parents = sorted({*parents, *concept.seed_parents})
+
+    def pages_of(self, ids: Iterable[str], pages: Pages) -> set[int]:
+        """The pages of these concepts, whether or not this run has made them yet."""
+        found = (
+            self.concepts[concept].page
+            if concept in self.concepts
+            else pages.find(concept.removeprefix("wiki:"))
+            for concept in ids
+        )
+        return {page for page in found if page is not None}
+
+    def _wiki_concept(self, title: str, redirects: list[str], source: str, sure: float) -> Concept:
+        return self.concepts.get(f"wiki:{title}") or self._add(
+            Concept(f"wiki:{title}", title, redirects, "wikipedia", source, round(float(sure), 4))
+        )
+
+    def _describe(self, concept: Concept, page: int, *evidence: str) -> None:
+        concept.page = page
+        concept.evidence += evidence
+        self._by_page[page].append(concept)
+
+    def _add(self, concept: Concept) -> Concept:
+        self.concepts[concept.id] = concept
+        self._by_name[_label(concept.name)].append(concept)
+        for label in {*map(_label, concept.synonyms)}:
+            self._by_synonym[label].append(concept)
+        return concept
+
+
+def _label(name: str) -> str:
+    """A name's key. A short acronym keeps its capitals, so that "AIDS" is not "Aid"."""
+    return name if name.isupper() and name.isalpha() and len(name) <= 4 else key_of(name) or name

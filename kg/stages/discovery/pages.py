@@ -1,0 +1,113 @@
+"""The Wikipedia pages in the graph, and the vote among them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from operator import itemgetter
+from typing import NamedTuple
+
+from scipy.sparse import csr_array
+
+from kg.graph.connection import Graph
+from kg.stages.discovery.kinds import excluded_kind
+from kg.stages.discovery.neighbours import NEIGHBOURS, Links, nearest_pages
+from kg.stages.discovery.phrases import sparse_counts
+from kg.support.parallel import map_shards
+from kg.support.progress import track
+
+MAX_PAGES_FOR_CYPHER = 50_000
+SHARD_SIZE = 500
+
+
+@dataclass(frozen=True)
+class Pages:
+    """Parallel lists, sorted by title."""
+
+    titles: list[str]
+    texts: list[str]
+    types: list[list[str]]
+    synonyms: list[list[str]]  # redirects
+    links: csr_array  # linking pages x linked pages
+
+    def __len__(self) -> int:
+        return len(self.titles)
+
+    def find(self, title: str) -> int | None:
+        """The page with this title or redirect, in any letter case if no spelling is exact."""
+        return self._places.get(title, self._places.get(title.casefold()))
+
+    @cached_property
+    def kinds(self) -> list[str]:
+        """What rules each page out, or nothing."""
+        return list(map(excluded_kind, self.titles, self.texts, self.types))
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        exact = {name: page for page, names in enumerate(self.synonyms) for name in names}
+        titles = {title: page for page, title in enumerate(self.titles)}
+        folded = {name.casefold(): page for name, page in (*exact.items(), *titles.items())}
+        return folded | exact | titles
+
+
+class Vote(NamedTuple):
+    neighbours: int
+    voters: list[str]  # nearest first
+
+    def describe(self, voters_are: str) -> str:
+        count, names = len(self.voters), ", ".join(self.voters[:3])
+        return f"{count} of its {self.neighbours} nearest pages are {voters_are}, such as {names}"
+
+
+# The votes for some pages, given the accepted ones.
+Ballot = Callable[[list[int], set[int]], list[Vote]]
+
+
+class Verdict(NamedTuple):
+    confidence: float
+    evidence: list[str]
+
+
+def read_pages(graph: Graph) -> Pages:
+    rows = sorted(graph.stream("discovery/pages"), key=itemgetter("title"))
+    place = {row["title"]: page for page, row in enumerate(rows)}
+    links = sparse_counts([[place[title] for title in row["links"]] for row in rows], len(rows))
+    titles, texts, types, synonyms = (
+        [row[column] for row in rows] for column in ("title", "text", "types", "synonyms")
+    )
+    return Pages(titles, texts, types, synonyms, links)
+
+
+def choose_ballot(graph: Graph, pages: Pages, scheduler: str | None) -> Ballot:
+    if scheduler or len(pages) > MAX_PAGES_FOR_CYPHER:
+        return partial(vote_in_shards, scheduler, pages)
+    return partial(vote_in_cypher, graph, pages)
+
+
+def vote_in_cypher(graph: Graph, pages: Pages, asked: list[int], accepted: set[int]) -> list[Vote]:
+    voters = [pages.titles[page] for page in sorted(accepted)]
+    votes = {}
+    for shard in track(_shards(asked), "Voting"):
+        titles = [pages.titles[page] for page in shard]
+        for row in graph.stream(
+            "discovery/vote", titles=titles, accepted=voters, neighbours=NEIGHBOURS
+        ):
+            votes[row["title"]] = Vote(row["neighbours"], row["voters"])
+    return [votes[pages.titles[page]] for page in asked]
+
+
+def vote_in_shards(
+    scheduler: str | None, pages: Pages, asked: list[int], accepted: set[int]
+) -> list[Vote]:
+    """The same votes. Workers get the links alone, and need no way into the database."""
+    links, shards = Links(pages.links, pages.links.T.tocsr()), _shards(asked)
+    return [
+        Vote(len(nearest), [pages.titles[page] for page in nearest.tolist() if page in accepted])
+        for found in track(
+            map_shards(nearest_pages, links, shards, scheduler), "Voting", len(shards)
+        )
+        for nearest in found
+    ]
+
+
+def _shards(pages: list[int]) -> list[list[int]]:
+    return [pages[start : start + SHARD_SIZE] for start in range(0, len(pages), SHARD_SIZE)]

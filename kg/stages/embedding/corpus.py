@@ -1,0 +1,61 @@
+"""The part of the graph that vectors are made from, as arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from kg.support.arrays import Rows
+
+DIMENSIONS = 128
+PAPERS_AT_ONCE = 50_000  # so that a large corpus needs no large temporary arrays
+
+
+@dataclass(frozen=True)
+class Corpus:
+    titles: Sequence[str]
+    abstracts: Sequence[str]
+    authors: csr_array  # papers x authors
+    concepts: csr_array  # papers x concepts, ones where a paper is about a concept
+
+    def __len__(self) -> int:
+        return len(self.titles)
+
+    def only(self, papers: Rows) -> "Corpus":
+        return Corpus(
+            [self.titles[paper] for paper in papers],
+            [self.abstracts[paper] for paper in papers],
+            self.authors[papers],
+            self.concepts[papers],
+        )
+
+    def about(self, concepts: Rows) -> "Corpus":
+        return replace(self, concepts=self.concepts[:, concepts])
+
+    def concepts_in_use(self) -> Rows:
+        return np.flatnonzero(self.concepts.sum(axis=0))
+
+    def sample(self, size: int, rng: np.random.Generator) -> "Corpus":
+        """At most `size` papers that have concepts; those of rare concepts are likelier."""
+        rarity = self.concepts @ (1 / np.maximum(self.concepts.sum(axis=0), 1)).astype(np.float64)
+        papers = np.flatnonzero(rarity)
+        if len(papers) > size:
+            papers = np.sort(rng.choice(len(self), size, replace=False, p=rarity / rarity.sum()))
+        sample = self.only(papers)
+        return sample.about(sample.concepts_in_use())
+
+
+def loose_texts(texts: Sequence[str], concepts: int = 0) -> Corpus:
+    """Texts as papers with no author and no concept."""
+    count = len(texts)
+    authors, about = (csr_array((count, width), dtype=np.float32) for width in (0, concepts))
+    return Corpus(texts, [""] * count, authors, about)
+
+
+def subjects_else_tags(subjects: csr_array, tags: csr_array) -> csr_array:
+    """People's subjects, and tags for the papers and the concepts that have no subject at all."""
+    cells = tags.tocoo()
+    wanted = (subjects.sum(axis=1) == 0)[cells.row] | (subjects.sum(axis=0) == 0)[cells.col]
+    kept = csr_array((np.ones(wanted.sum()), (cells.row[wanted], cells.col[wanted])), tags.shape)
+    return csr_array(subjects + kept > 0, dtype=np.float32)

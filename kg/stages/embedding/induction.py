@@ -1,0 +1,58 @@
+"""Answers from the saved model about what it has not seen: free text, or some papers only."""
+
+import numpy as np
+
+from kg.errors import NotFoundError
+from kg.filters import PaperFilter
+from kg.stages.embedding import catalogue
+from kg.stages.embedding.corpus import loose_texts
+from kg.stages.embedding.model import Model, Usage
+from kg.stages.embedding.names import encode_names
+from kg.stages.embedding.snapshot import Snapshot
+from kg.support.arrays import Vectors, unit
+from kg.text.encoder import Encoder
+from kg.text.tokens import tokenize
+from kg.workspace import Workspace
+
+
+def embed_text(workspace: Workspace, text: str, definition: str = "") -> Vectors:
+    """The vector of a concept with this name, whose one paper has this text."""
+    model = Model.load(workspace.model_dir("embed"))
+    encoder, whole = model.require_encoder(), f"{text} {definition}"
+    has_known_word = not set(tokenize(whole)).isdisjoint(encoder.vocabulary)
+    usage = encoder.encode(loose_texts([whole])) * has_known_word
+    if blend := model.blend:
+        names = encode_names(Encoder(blend.encoder_name, workspace.cache), [text], [definition])
+        return blend.apply(usage, names)[0]
+    if not has_known_word:
+        raise NotFoundError(f"No word of {text!r} is known from the papers.")
+    return usage[0]
+
+
+class Period:
+    """The vectors that the papers which pass a filter give, with no retraining."""
+
+    def __init__(self, workspace: Workspace, only: PaperFilter) -> None:
+        self._model = Model.load(workspace.model_dir("embed"))
+        encoder = self._model.require_encoder()
+        self._snapshot = snapshot = Snapshot.read(workspace.graph, only)
+        if not len(snapshot.in_use):
+            raise NotFoundError("No paper of those years has a subject or a tag.")
+        self._usage = Usage.induce(encoder, snapshot.corpus)
+        vectors = snapshot.concept_vectors(
+            workspace.graph, self._model, self._usage, workspace.cache
+        )
+        self._ids, self._vectors = snapshot.used(snapshot.concepts.ids), unit(vectors)
+
+    def vector(self, concept: str, name: str) -> Vectors:
+        if concept not in self._ids:
+            raise NotFoundError(f"No paper of those years is about {name}.")
+        return self._vectors[self._ids.index(concept)]
+
+    def nearest(self, kind: str, query: Vectors, limit: int) -> list[tuple[str, float]]:
+        if kind == "concepts":
+            return catalogue.best(self._ids, self._vectors @ query, limit)
+        papers = self._model.place_papers(self._snapshot.corpus, self._usage, self._vectors)
+        ids, vectors = catalogue.vectors_of(kind, self._snapshot, papers)
+        present = np.flatnonzero(vectors.any(axis=1))
+        return catalogue.best([ids[row] for row in present], vectors[present] @ query, limit)

@@ -1,0 +1,118 @@
+"""Trains the GCN: the default, and the one that Galke et al. published."""
+
+import math
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+import torch
+from scipy.sparse import csr_array, hstack
+from sklearn.utils.extmath import randomized_svd
+
+from kg.stages.embedding.corpus import Corpus
+from kg.stages.embedding.encoders import Gcn, PublishedGcn, Relations
+from kg.stages.embedding.neighbours import Coauthored, Neighbours
+from kg.stages.embedding.network import WORD_DIMENSIONS, FixedTexts, LearnedTexts, Network, numpy
+from kg.stages.embedding.objectives import Context, Reconstruction
+from kg.stages.embedding.words import learn_vocabulary
+from kg.support.arrays import Rows, Vectors, centre_of, unit, widened
+from kg.support.progress import track
+from kg.support.sparse import ppmi, shares, unit_rows
+
+# The default's cost is bounded by these, whatever the size of the corpus.
+TRAINING_PAPERS = 150_000
+STEPS = 400
+PUBLISHED_EPOCHS = 400
+_BATCH = 256
+_PUBLISHED_BATCH = 1024
+
+
+def train_gcn(corpus: Corpus, seed: int, epochs: int | None = None) -> Gcn:
+    rng = np.random.default_rng(seed)
+    corpus = corpus.sample(TRAINING_PAPERS, rng)
+    vocabulary, counts = learn_vocabulary(corpus, abstracts=True)
+    papers_of = Neighbours(csr_array(corpus.concepts.T))
+    word_contexts = ppmi(csr_array(corpus.concepts.T @ counts.sign()))
+    words = _word_vectors(word_contexts, seed)
+    text_centre = centre_of(unit(counts.sign() @ words))
+    inputs = Relations(corpus, counts, words, text_centre).gather(np.arange(len(corpus)))
+
+    together = csr_array(corpus.concepts.T @ corpus.concepts)
+    together.setdiag(0)
+    together.eliminate_zeros()
+    contexts = csr_array(hstack([shares(ppmi(together)), shares(word_contexts)]))
+    # A concept on many papers has a surer context, and so teaches more.
+    weights = np.minimum(papers_of.counts, 30) ** 0.5 * (np.diff(contexts.indptr) > 0)
+    teachers = int(np.count_nonzero(weights))
+    steps = epochs * math.ceil(teachers / _BATCH) if epochs else min(STEPS, teachers)
+    batches = (
+        rng.choice(len(weights), min(_BATCH, teachers), replace=False, p=weights / weights.sum())
+        for _ in range(steps)
+    )
+    with _seeded(seed):
+        network = Network(FixedTexts(inputs), papers_of, fan_out=4, dropout=0.3, rng=rng)
+        _optimise(network, Context(contexts, rng), batches, steps, rate=0.003)
+    model = Gcn(vocabulary, words, *network.layers(), text_centre)
+    # What all concepts share would make every pair look alike.
+    shared = centre_of(papers_of.weights @ model.convolve(inputs))
+    return replace(model, second_bias=model.second_bias - shared)
+
+
+def train_published_gcn(corpus: Corpus, seed: int, epochs: int | None = None) -> PublishedGcn:
+    rng = np.random.default_rng(seed)
+    corpus = corpus.about(corpus.concepts_in_use())
+    vocabulary, counts = learn_vocabulary(corpus, abstracts=False)
+    concepts = corpus.concepts.shape[1]
+    epochs, per_epoch = epochs or PUBLISHED_EPOCHS, math.ceil(concepts / _PUBLISHED_BATCH)
+    batches = (
+        batch
+        for _ in range(epochs)
+        for batch in np.array_split(rng.permutation(concepts), per_epoch)
+    )
+    with _seeded(seed):
+        texts = LearnedTexts(counts, Coauthored(corpus.authors), fan_out=10, rng=rng)
+        papers_of = Neighbours(csr_array(corpus.concepts.T))
+        network = Network(texts, papers_of, fan_out=10, dropout=0.5, rng=rng)
+        _optimise(network, Reconstruction(concepts, rng), batches, epochs * per_epoch, rate=0.001)
+    return PublishedGcn(vocabulary, numpy(texts.words.weight), *network.layers())
+
+
+def _word_vectors(contexts: csr_array, seed: int) -> Vectors:
+    """Words lie close when they are typical of the same concepts."""
+    rank = min(WORD_DIMENSIONS, *contexts.shape)
+    _, values, axes = randomized_svd(unit_rows(contexts), rank, n_iter=3, random_state=seed)
+    return widened(axes.T * values**0.5, WORD_DIMENSIONS)
+
+
+def _optimise(
+    network: Network,
+    objective: Context | Reconstruction,
+    batches: Iterable[Rows],
+    steps: int,
+    rate: float,
+) -> None:
+    both = torch.nn.ModuleList([network, objective]).to(
+        "cuda" if torch.cuda.is_available() else "cpu"
+    )
+    optimiser = torch.optim.Adam(both.parameters(), rate, fused=True)
+    network.refresh_history()
+    for concepts in track(batches, "Training the GCN", total=steps):
+        optimiser.zero_grad()
+        objective(network(concepts), concepts).backward()
+        optimiser.step()
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """Repeatable on a GPU too, and leaving the caller's torch as it was."""
+    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+    was_deterministic = torch.are_deterministic_algorithms_enabled()
+    torch.use_deterministic_algorithms(True, warn_only=True)
+    try:
+        with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
+            torch.manual_seed(seed)
+            yield
+    finally:
+        torch.use_deterministic_algorithms(was_deterministic)

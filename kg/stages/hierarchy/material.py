@@ -1,0 +1,104 @@
+"""All that the hierarchy is built from, with each concept as its place in the lists."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from kg.stages.hierarchy.entity_types import Encode, entity_types
+from kg.stages.hierarchy.names import Names
+from kg.support.arrays import unit
+from kg.support.dag import Pair
+
+Kind = Literal["broader", "topic"]
+_NOISE = 1e-4  # a shorter context is rounding error, and has no direction
+
+
+class Edge(NamedTuple):
+    child: int
+    parent: int
+    kind: Kind
+    score: float
+    evidence: tuple[str, ...]
+
+
+class Overlap(NamedTuple):
+    shared: int
+    coverage: float  # the part of the child's weight that is on the parent's papers
+    relative_coverage: float
+
+
+@dataclass
+class Material:
+    names: Sequence[str]
+    synonyms: Sequence[Sequence[str]]
+    definitions: Sequence[str]
+    vocabularies: Sequence[str]  # "" for a concept that kg found itself
+    seed_levels: Sequence[int | None]
+    labels: sparse.csr_array  # papers x concepts: 1 for a subject or a tag
+    encode: Encode
+    overlaps: dict[Pair, Overlap] = field(default_factory=dict)
+    abstracts: Sequence[str] = ()
+
+    @cached_property
+    def index(self) -> Names:
+        return Names(self.names, self.synonyms)
+
+    @cached_property
+    def papers(self) -> NDArray[np.int64]:
+        return np.bincount(self.labels.indices, minlength=len(self.names))
+
+    @cached_property
+    def vectors(self) -> NDArray[np.float32]:
+        return self.encode(self.names)
+
+    @cached_property
+    def types(self) -> list[str]:
+        return entity_types(self.index.heads, self.vectors, self.encode)
+
+    @cached_property
+    def contexts(self) -> NDArray[np.float32]:
+        """What sets a concept's papers apart: the meaning of their concepts, less the average."""
+        return self._contexts(self._together)
+
+    @cached_property
+    def surroundings(self) -> NDArray[np.float32]:
+        """The meaning of the concepts on a concept's papers, with what all papers share."""
+        return unit(self._together @ self.vectors, _NOISE)
+
+    @cached_property
+    def aptness(self) -> NDArray[np.float32]:
+        """How well a name describes the other concepts on its papers.
+
+        It is near 0 for a hub, such as "Humans" or "Theory", which goes with any subject.
+        """
+        others = self._together - sparse.diags_array(self._together.diagonal())
+        return (self._contexts(others) * self.vectors).sum(axis=1)
+
+    @cached_property
+    def _together(self) -> sparse.csr_array:
+        """Concepts x concepts: shared papers, each divided by its number of concepts."""
+        shares = sparse.diags_array(1 / self.labels.sum(axis=1).clip(1)) @ self.labels
+        return (self.labels.T @ shares).astype(np.float32)
+
+    def _contexts(self, together: sparse.csr_array) -> NDArray[np.float32]:
+        weights = self._together.sum(axis=0)
+        average = weights @ self.vectors / max(1, weights.sum())
+        return unit(together @ self.vectors - np.outer(together.sum(axis=1), average), _NOISE)
+
+    def likeness(self, first: int, second: int) -> float:
+        """The cosine of two concepts' names."""
+        return float(self.vectors[first] @ self.vectors[second])
+
+    def company(self, first: int, second: int) -> float:
+        """The cosine of two concepts' contexts, which is 0 for one without papers."""
+        return float(self.contexts[first] @ self.contexts[second])
+
+    def may_link(self, child: int, parent: int) -> bool:
+        """Two imported vocabularies stay apart."""
+        first, second = self.vocabularies[child], self.vocabularies[parent]
+        return child != parent and (first == second or not first or not second)

@@ -1,0 +1,64 @@
+"""The stage behind `kg build-hierarchy`."""
+
+from collections import Counter
+from typing import Literal
+
+import msgspec
+
+from kg.corrections.records import read_corrections
+from kg.errors import NothingToDoError
+from kg.graph.connection import Graph
+from kg.graph.subgraph import Concepts, read_concepts, read_given
+from kg.stages.hierarchy import store
+from kg.stages.hierarchy.build import Frame, Hierarchy, assemble, build
+from kg.stages.hierarchy.topics import shen_edges
+from kg.stages.runner import Job
+from kg.support.progress import step
+from kg.text.encoder import DEFAULT_ENCODER, Encoder
+
+SHEN_THRESHOLD = 0.35  # of relative coverage; Shen et al. use 0.2 to 0.5
+
+
+class Options(msgspec.Struct):
+    method: Literal["evidence", "shen"] = "evidence"
+    threshold: float = SHEN_THRESHOLD
+    encoder: str = DEFAULT_ENCODER
+
+
+def run(job: Job, options: Options) -> str:
+    concepts = read_concepts(job.graph)
+    if len(concepts) < 2:
+        raise NothingToDoError("There are no concepts to arrange. Run `kg discover` first.")
+    given = read_given(job.graph, concepts)
+    frame = store.frame_of(concepts, given, read_corrections(job.graph))
+    hierarchy = learn(job.graph, concepts, frame, options, Encoder(options.encoder, job.cache_dir))
+    with job.writing() as graph:
+        store.write_hierarchy(graph, concepts, hierarchy)
+    kinds = Counter(edge.kind for edge in hierarchy.edges)
+    levels = Counter(hierarchy.levels.values())
+    beside = f", beside {len(given):,} of the thesaurus," if given else ""
+    return (
+        f"{kinds['broader']:,} broader and {kinds['topic']:,} topic edges{beside} place "
+        f"{len(hierarchy.levels):,} of {len(concepts):,} concepts in {len(levels)} levels, "
+        f"with {levels[0]:,} at the top."
+    )
+
+
+def learn(
+    graph: Graph, concepts: Concepts, frame: Frame, options: Options, encoder: Encoder
+) -> Hierarchy:
+    if not frame.fields and len({*frame.settled, *frame.tops}) == len(concepts):
+        return assemble([], frame)
+    if options.method == "shen":
+        # Relative coverage is at most the coverage, so the query can leave the other pairs out.
+        with step("Counting shared papers"):
+            material = store.read_material(graph, concepts, encoder.encode, 1, options.threshold)
+        return assemble(shen_edges(material, options.threshold), frame)
+    with step("Counting shared papers"):
+        material = store.read_material(graph, concepts, encoder.encode)
+    with step("Weighing the evidence"):
+        return build(material, frame)
+
+
+def clear(graph: Graph) -> None:
+    store.clear_hierarchy(graph)

@@ -1,0 +1,173 @@
+"""Runs a stage and keeps its books, the same way for all of them."""
+
+import hashlib
+import json
+import logging
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+import msgspec
+
+from kg.errors import NothingToDoError, NotReadyError
+from kg.graph.connection import Graph
+from kg.graph.stage_states import STAGES, State, Status, import_is_unfinished, read_states
+from kg.support.progress import step
+from kg.workspace import Workspace
+
+# Saved models serve until this share of the papers, or of their subjects, is new to them.
+RETRAIN_SHARE = 0.1
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Job:
+    """What a stage gets. Until it enters `writing`, its earlier output stays readable."""
+
+    workspace: Workspace
+    graph: Graph
+    model_dir: Path
+    state: State
+    options: msgspec.Struct
+    is_update: bool = False
+    has_begun: bool = False
+
+    @property
+    def cache_dir(self) -> Path:
+        return self.workspace.cache
+
+    @property
+    def scheduler(self) -> str | None:
+        return self.workspace.scheduler
+
+    @property
+    def options_json(self) -> str:
+        return msgspec.json.encode(self.options).decode()
+
+    @property
+    def since(self) -> int:
+        """For `read_papers`: the revision of the papers that this stage saw last."""
+        return self.state.papers_seen
+
+    @contextmanager
+    def writing(self) -> Iterator[Graph]:
+        if not self.has_begun:
+            self.graph.write(
+                "store/begin_stage",
+                name=self.state.stage.name,
+                options=self.options_json,
+                is_update=self.is_update,
+            )
+            self.has_begun = True
+        yield self.graph
+
+    def finish(self, summary: str, has_output: bool = True) -> None:
+        record: dict[str, object] = {"inputs": self.state.inputs}
+        if not self.is_update:
+            # The same options and inputs give the same output, so later stages stay current.
+            revision = hashlib.sha256((self.options_json + self.state.inputs).encode()).hexdigest()
+            record |= {
+                "revision": revision[:16] if has_output else "",
+                "papers_trained": json.loads(self.state.inputs)["papers"],
+                "model": self.model_dir.relative_to(self.workspace.models).as_posix(),
+                "summary": summary,
+            }
+        with self.writing() as graph:
+            graph.write("store/finish_stage", name=self.state.stage.name, record=record)
+        for older in self.model_dir.parent.iterdir():
+            if older != self.model_dir:
+                shutil.rmtree(older, ignore_errors=True)
+
+
+def run_stage(workspace: Workspace, name: str, options: msgspec.Struct) -> str:
+    """Run one stage in full with these options, and return its summary."""
+    with workspace.writing():
+        return _train(_new_job(workspace, name, msgspec.json.encode(options).decode()))
+
+
+def run_stale_stages(workspace: Workspace, retrain: bool = False) -> None:
+    """Bring every stage up to date, each with the options that it last had."""
+    new_shares: dict[int, float] = {}
+    with workspace.writing() as graph:
+        for name in STAGES:
+            state = read_states(graph)[name]
+            is_current = state.status in (Status.CURRENT, Status.SKIPPED)
+            if is_current and not (retrain and state.papers_seen != state.papers_trained):
+                continue
+            started = time.monotonic()
+            trained = state.papers_trained
+            can_update = state.can_update and (workspace.models / state.model).is_dir()
+            if can_update and not retrain and trained not in new_shares:
+                new_shares[trained] = _announce_new_share(graph, trained)
+            if can_update and not retrain and new_shares[trained] <= RETRAIN_SHARE:
+                summary = _update(_new_job(workspace, name, state.options, is_update=True))
+            else:
+                summary = _train_or_skip(_new_job(workspace, name, state.options))
+            log.info("%s: %s (%.0f s)", name, summary, time.monotonic() - started)
+
+
+def _announce_new_share(graph: Graph, since: int) -> float:
+    [row] = graph.read("store/new_share", since=since)
+    share: float = max(row["papers"], row["subjects"])
+    what = "papers" if row["papers"] >= row["subjects"] else "subjects"
+    news = f"{share:.1%} of the {what} are new since training"
+    if share > RETRAIN_SHARE:
+        log.info("Retraining is due: %s.", news)
+    else:
+        log.info(
+            "Using the saved models: %s. Retraining is due at %s, or with `kg run --retrain`.",
+            news,
+            f"{RETRAIN_SHARE:.0%}",
+        )
+    return share
+
+
+def _new_job(workspace: Workspace, name: str, options_json: str, is_update: bool = False) -> Job:
+    graph = workspace.graph
+    if import_is_unfinished(graph):
+        raise NotReadyError("An import did not finish. Repeat it, or run `kg run`.")
+    states = read_states(graph)
+    state = states[name]
+    options = msgspec.json.decode(options_json, type=import_module(state.stage.module).Options)
+    for earlier in states.keys() & state.stage.inputs:
+        states[earlier].check_readable(required=False)
+    if is_update:
+        model_dir = workspace.models / state.model
+    else:
+        model_dir = workspace.models / name / str(state.runs + 1)
+        shutil.rmtree(model_dir, ignore_errors=True)
+        model_dir.mkdir(parents=True)
+    return Job(workspace, graph, model_dir, state, options, is_update)
+
+
+def _call(job: Job, function: str) -> str:
+    with step(job.state.stage.command):
+        return getattr(import_module(job.state.stage.module), function)(job, job.options)
+
+
+def _train(job: Job) -> str:
+    summary = _call(job, "run")
+    job.finish(summary)
+    return summary
+
+
+def _train_or_skip(job: Job) -> str:
+    try:
+        return _train(job)
+    except NothingToDoError as reason:
+        with job.writing() as graph:
+            import_module(job.state.stage.module).clear(graph)
+        job.finish(str(reason), has_output=False)
+        return f"skipped. {reason}"
+
+
+def _update(job: Job) -> str:
+    can_apply = hasattr(import_module(job.state.stage.module), "update")
+    summary = _call(job, "update") if can_apply else "kept until retraining."
+    job.finish(summary)
+    return summary

@@ -1,0 +1,47 @@
+"""What a tagger works from, as plain lists and matrices."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from kg.graph.subgraph import Concepts
+from kg.stages.tagging.reading import Text
+from kg.support.arrays import Array
+from kg.support.sparse import Matrix, matrix
+
+
+@dataclass(frozen=True)
+class Records:
+    """Papers to tag: parallel lists, and matrices with a row a paper."""
+
+    ids: list[str]
+    texts: list[Text]
+    venues: list[str]
+    authors: list[list[str]]
+    links: Matrix  # to the papers that it cites or is cited by
+    subjects: Matrix
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @classmethod
+    def of_texts(cls, texts: Sequence[Text]) -> Self:
+        size = len(texts)
+        links, subjects = matrix([], [], (size, size)), matrix([], [], (size, 0))
+        return cls([""] * size, list(texts), [""] * size, [[]] * size, links, subjects)
+
+    def without_subjects(self, rows: Array) -> Self:
+        hidden = matrix(rows, rows, (len(self), len(self)))
+        return replace(self, subjects=self.subjects - hidden @ self.subjects)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """All that a tagger learns from."""
+
+    records: Records
+    concepts: Concepts
+    broader: Matrix  # children by parents
+    verdicts: Matrix  # papers by concepts: 1 for an accepted tag, -1 for a rejected one
+    venue_names: dict[str, str] = field(default_factory=dict)
+    concept_venues: Sequence[tuple[int, str]] = ()  # given by the user

@@ -1,0 +1,153 @@
+"""The default method for the concepts of one scheme: gather candidates, then rank them."""
+
+from collections.abc import Callable
+from typing import Self
+
+import numpy as np
+from msgspec import Struct
+from scipy.special import expit
+
+from kg.stages.tagging import signals
+from kg.stages.tagging.corpus import Corpus
+from kg.stages.tagging.examples import Examples
+from kg.stages.tagging.feedback import Feedback
+from kg.stages.tagging.ranker import Ranker, joined, shipped_ranker
+from kg.stages.tagging.reading import PAPERS_PER_SHARD
+from kg.stages.tagging.senses import Senses
+from kg.stages.tagging.signals import Signals, Usage
+from kg.stages.tagging.space import Shard, Space
+from kg.support.arrays import Array, blocks, sample
+from kg.support.parallel import in_parallel
+from kg.support.progress import step
+from kg.support.sparse import Matrix, only_columns, values_at, with_values
+
+FEWEST_EXAMPLES = 50
+MOST_EXAMPLES = 200_000
+_RANKED_PAPERS = 8000
+_HELD_OUT_SHARE = 0.15
+_THRESHOLD_WITHOUT_LABELS = 0.5
+# An imported vocabulary has many everyday words, which papers use in passing or in other senses.
+_THRESHOLD_OUTSIDE_THE_TITLE = 0.7
+_THRESHOLD_IF_HALF_NAMED = 0.8
+_LOWEST_THRESHOLD = 0.1
+# The shipped ranker learned what indexers assign, and much that they leave out is still right.
+_LENIENCY = 1.2
+
+
+class Unaided(Struct):
+    """The judgement that needs no labels, shared by all schemes."""
+
+    usage: Usage
+    senses: Senses
+
+    def signals(self, space: Space, shard: Shard, pairs: Matrix) -> Signals:
+        found = signals.signals(space, self.usage, shard, pairs)
+        doubt = self.senses.doubt(shard, pairs, found)
+        return found | {"prior": shipped_ranker().log_odds(found) - doubt}
+
+
+class Scheme(Struct):
+    members: Array
+    threshold: float = _THRESHOLD_WITHOUT_LABELS
+    is_imported: bool = False
+    feedback: Feedback | None = None
+    examples: Examples | None = None
+    ranker: Ranker | None = None
+
+    @classmethod
+    def fit(
+        cls,
+        corpus: Corpus,
+        members: Array,
+        space: Space,
+        unaided: Unaided,
+        shard_of: Callable[[Array], Shard],
+    ) -> Self:
+        scheme = cls(members, is_imported=corpus.concepts.sources[members[0]] == "vocabulary")
+        subjects = only_columns(corpus.records.subjects, members)
+        verdicts = only_columns(corpus.verdicts, members)
+        labelled = np.flatnonzero(np.diff(subjects.indptr))
+        if len(labelled) >= FEWEST_EXAMPLES:
+            rows = sample(labelled, MOST_EXAMPLES)
+            corrected = with_values(agreed := (subjects + verdicts).maximum(0), agreed.data > 0)
+            scheme._learn(corpus, corrected, rows, space, unaided, shard_of)
+        if not scheme.ranker:  # too few to learn from, but each is as good as an accepted tag
+            verdicts = (subjects + 2 * verdicts).sign()
+        if len(judged := sample(np.flatnonzero(np.diff(verdicts.indptr)), _RANKED_PAPERS)):
+            ids = [corpus.records.ids[row] for row in judged]
+            scheme.feedback = Feedback(ids, shard_of(judged).vectors, verdicts[judged])
+        return scheme
+
+    def score(self, space: Space, unaided: Unaided, shard: Shard) -> tuple[Matrix, Array]:
+        """The chance that each candidate is right, and the default threshold of each."""
+        pairs, found = self._signals(space, unaided, shard)
+        log_odds = self.ranker.log_odds(found) if self.ranker else found["prior"] + _LENIENCY
+        scores = expit(log_odds)
+        if self.feedback:
+            scores = self.feedback.revise(shard, pairs, scores)
+        thresholds = np.full(len(scores), self.threshold)
+        if not self.ranker:
+            if self.is_imported:
+                in_passing = found["has_abstract"] & (found["in_title"] == 0)
+                thresholds[in_passing] = _THRESHOLD_OUTSIDE_THE_TITLE
+            # A paper that has "tax" and lacks "fuel" is seldom about a fuel tax.
+            half_named = ~found["spotted"] & (found["coverage"] > 0) & (found["coverage"] < 0.99)
+            thresholds[half_named] = _THRESHOLD_IF_HALF_NAMED
+        return with_values(pairs, scores), thresholds
+
+    def _signals(self, space: Space, unaided: Unaided, shard: Shard) -> tuple[Matrix, Signals]:
+        pairs = signals.candidates(space, shard, self.members)
+        if self.feedback:
+            pairs += self.feedback.candidates(shard)
+        if self.examples:
+            neighbours = self.examples.neighbours(shard)
+            pairs += only_columns(self.examples.candidates(shard, neighbours), self.members)
+        pairs.sum_duplicates()
+        found = unaided.signals(space, shard, pairs)
+        if self.examples:
+            found |= self.examples.signals(shard, neighbours, pairs)
+        return pairs, found
+
+    def _learn(
+        self,
+        corpus: Corpus,
+        subjects: Matrix,
+        rows: Array,
+        space: Space,
+        unaided: Unaided,
+        shard_of: Callable[[Array], Shard],
+    ) -> None:
+        shards = [shard_of(rows[block]) for block in blocks(len(rows), PAPERS_PER_SHARD)]
+        self.examples = Examples.fit(shards, subjects[rows], corpus.broader)
+
+        def judged(chosen: Array) -> tuple[Signals, Array]:
+            def judge(block: Array) -> tuple[Signals, Array]:
+                pairs, found = self._signals(space, unaided, shard_of(chosen[block]))
+                return found, values_at(pairs, subjects[chosen[block]]) > 0
+
+            parts = in_parallel(judge, blocks(len(chosen), PAPERS_PER_SHARD))
+            found, is_right = zip(*parts, strict=True)
+            return joined(list(found)), np.concatenate(is_right)
+
+        with step("Calibrating"):
+            chosen = sample(rows, _RANKED_PAPERS)
+            held_out = sample(chosen, int(_HELD_OUT_SHARE * len(chosen)))
+            found, is_right = judged(np.setdiff1d(chosen, held_out))
+            if not len(is_right):  # papers without text have no candidates
+                self.examples = None
+                return
+            self.ranker = Ranker.fit(found, is_right, hidden=(64, 32))
+            found, is_right = judged(held_out)
+            scores = expit(self.ranker.log_odds(found))
+            self.threshold = best_threshold(scores, is_right, subjects[held_out].nnz)
+
+
+def best_threshold(scores: Array, is_right: Array, subjects: int) -> float:
+    """Half the best F1 that any threshold reaches.
+
+    For calibrated scores that is the best threshold, and on few papers it is far steadier than
+    the place of the peak.
+    """
+    hits = np.cumsum(is_right[np.argsort(-scores, kind="stable")])
+    f1 = 2 * hits / (np.arange(1, len(hits) + 1) + subjects)
+    return round(max(_LOWEST_THRESHOLD, float(f1.max(initial=0)) / 2), 2)

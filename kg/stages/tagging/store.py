@@ -1,0 +1,113 @@
+"""Reads what a tagger needs from the graph, and writes its tags."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from kg.corrections.records import read_corrections
+from kg.errors import NothingToDoError
+from kg.graph import subgraph
+from kg.graph.connection import Graph
+from kg.graph.subgraph import Concepts
+from kg.stages.tagging.corpus import Corpus, Records
+from kg.stages.tagging.reading import Text
+from kg.support.progress import track
+from kg.support.sparse import Matrix, matrix, row_of, where
+
+
+def read_corpus(
+    graph: Graph, scheme: str | None, concept_venues: Sequence[tuple[str, str]] = ()
+) -> Corpus:
+    concepts = subgraph.read_concepts(graph)
+    if not concepts:
+        raise NothingToDoError("There are no concepts. Import a vocabulary, or run `kg discover`.")
+    if scheme and scheme not in concepts.schemes:
+        schemes = ", ".join(sorted(set(concepts.schemes)))
+        raise NothingToDoError(f"There is no scheme {scheme!r}. The graph has: {schemes}.")
+    papers = subgraph.read_papers(graph)
+    if not papers:
+        raise NothingToDoError("There are no papers to tag. Import some.")
+    subjects = Matrix(subgraph.read_subjects(graph, papers, concepts))
+    citations = Matrix(subgraph.read_citations(graph, papers))
+    links = (citations + citations.T).minimum(1).tocsr()
+    authors: list[list[str]] = [[] for _ in papers.ids]
+    if subjects.nnz:  # authors only help to learn from subjects
+        authorship, ids = subgraph.read_authorship(graph, papers)
+        for paper, author in zip(*authorship.nonzero(), strict=True):
+            authors[paper].append(ids[author])
+    records = Records(
+        papers.ids,
+        list(map(Text.of, papers.titles, papers.abstracts, papers.keywords)),
+        papers.venues,
+        authors,
+        where(links, links.indices != row_of(links)),
+        subjects,
+    )
+    return Corpus(
+        records,
+        concepts,
+        Matrix(subgraph.read_broader(graph, concepts)),
+        read_verdicts(graph, papers.position, concepts.position, subjects.shape),
+        dict(zip(papers.venues, papers.venue_names, strict=True)),
+        [(concepts.position[c], venue) for c, venue in concept_venues if c in concepts.position],
+    )
+
+
+def read_neighbourhood(graph: Graph, paper_ids: list[str], concepts: Mapping[str, int]) -> Records:
+    """Some papers, followed by those that they cite or are cited by."""
+    rows = graph.read("tagging/papers", ids=paper_ids, with_links=True)
+    links = [(row["id"], other) for row in rows for other in row["linked"]]
+    others = sorted({other for _, other in links}.difference(paper_ids))
+    rows += graph.read("tagging/papers", ids=others, with_links=False)
+    ids, size = [row["id"] for row in rows], len(rows)
+    subjects = [(row["id"], subject) for row in rows for subject in row["subjects"]]
+    position = {paper: row for row, paper in enumerate(ids)}
+    return Records(
+        ids,
+        [Text.of(row["title"], row["abstract"], row["keywords"]) for row in rows],
+        [row["venue"] for row in rows],
+        [row["authors"] for row in rows],
+        _pairs(links, position, position, (size, size)).minimum(1),
+        _pairs(subjects, position, concepts, (size, len(concepts))).minimum(1),
+    )
+
+
+def read_verdicts(
+    graph: Graph, papers: Mapping[str, int], concepts: Mapping[str, int], shape: tuple[int, int]
+) -> Matrix:
+    """1 for a tag that somebody accepted, -1 for one rejected."""
+    corrections = read_corrections(graph)
+    accepted, rejected = (
+        _pairs(sorted(tags), papers, concepts, shape)
+        for tags in (corrections.accepted_tags, corrections.rejected_tags)
+    )
+    return accepted - rejected
+
+
+def write_tags(graph: Graph, tags: Matrix, paper_ids: list[str], concepts: Concepts) -> None:
+    # Finding a node by its element id is twice as fast as by its key.
+    elements = {row["id"]: row["element"] for row in graph.stream("tagging/concept_elements")}
+    order = np.lexsort((tags.indices, -tags.data, row_of(tags)))
+    columns, scores = tags.indices[order], tags.data[order].astype(float).round(4)
+    targets = np.array([elements[concept] for concept in concepts.ids], object)[columns]
+    names = np.array(concepts.names, object)[columns]
+
+    def rows() -> Iterator[dict[str, Any]]:
+        for row, paper in enumerate(track(paper_ids, "Writing tags")):
+            span = slice(tags.indptr[row], tags.indptr[row + 1])
+            if span.start < span.stop:
+                lists = {"concepts": targets, "scores": scores, "names": names}
+                yield {"id": paper} | {key: values[span].tolist() for key, values in lists.items()}
+
+    graph.write_rows("tagging/write", rows())
+
+
+def _pairs(
+    pairs: Sequence[tuple[str, str]],
+    papers: Mapping[str, int],
+    concepts: Mapping[str, int],
+    shape: tuple[int, int],
+) -> Matrix:
+    known = [(papers[p], concepts[c]) for p, c in pairs if p in papers and c in concepts]
+    return matrix([paper for paper, _ in known], [concept for _, concept in known], shape)

@@ -1,0 +1,215 @@
+"""The whole model: fitted on a corpus, saved as one file, and applied a shard at a time."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, Literal, Self, TypeAlias
+
+import msgspec
+import numpy as np
+from scipy import sparse
+
+from kg.errors import InputError, NotReadyError
+from kg.stages.tagging.corpus import Corpus, Records
+from kg.stages.tagging.fields import Fields
+from kg.stages.tagging.reading import PAPERS_PER_SHARD, Lexicon, Reading
+from kg.stages.tagging.scheme import Scheme, Unaided
+from kg.stages.tagging.senses import Senses
+from kg.stages.tagging.shen import Shen, skip_gram
+from kg.stages.tagging.signals import Usage
+from kg.stages.tagging.space import Shard, Space, Venues
+from kg.support.arrays import Array, blocks, sample
+from kg.support.parallel import in_parallel, map_shards
+from kg.support.progress import step, track
+from kg.support.sparse import Matrix, matrix, only_columns, row_of, top, where
+from kg.text.encoder import DEFAULT_ENCODER, Encoder
+from kg.text.tokens import uninvert
+from kg.text.vectors import word_vectors
+
+FORMAT = 1
+TAGS_PER_SCHEME = 20
+Method: TypeAlias = Literal["ranked", "shen"]
+_SAMPLE = 100_000
+
+
+class Cut(msgspec.Struct):
+    """Which tags to keep. With no `threshold`, each scheme has its own."""
+
+    limit: int | None = None  # for all schemes together
+    threshold: float | None = None
+    scheme: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.limit is not None and self.limit < 1:
+            raise InputError("The limit must be at least 1.")
+        if not 0 <= (self.threshold or 0) <= 1:
+            raise InputError("The threshold must lie between 0 and 1.")
+
+
+class Settings(Cut):
+    method: Method = "ranked"
+    encoder: str = DEFAULT_ENCODER
+    transformer: bool = False
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """Papers that a tagger has read."""
+
+    records: Records
+    reading: Reading
+    encoded: Array
+
+    def shard(self, space: Space, rows: Array) -> Shard:
+        return space.shard(self.records, self.reading, self.encoded, rows)
+
+
+class Tagger(msgspec.Struct, dict=True):
+    settings: Settings
+    concept_ids: list[str]
+    members: dict[str, Array]  # the concepts of each scheme that it tags with
+    space: Space
+    unaided: Unaided | None = None
+    schemes: dict[str, Scheme] = {}
+    fields: Fields | None = None
+    shen: Shen | None = None
+    format: int = FORMAT
+
+    @classmethod
+    def fit(cls, corpus: Corpus, settings: Settings, encoder: Encoder) -> tuple[Self, Prepared]:
+        concepts, records = corpus.concepts, corpus.records
+        rows = sample(np.arange(len(records)), _SAMPLE)
+        texts = [records.texts[row] for row in rows]
+        labels = [
+            [name, *others] for name, others in zip(concepts.names, concepts.synonyms, strict=True)
+        ]
+        is_shen = settings.method == "shen"
+        with step("Counting words"):
+            with_pairs = records.subjects.nnz > 0 and not is_shen
+            lexicon = Lexicon.fit(texts, labels, concepts.definitions, with_pairs)
+            if is_shen:
+                vectors, entity_vectors = skip_gram(lexicon, texts)
+            else:
+                vectors = word_vectors(lexicon.words, encoder.name)
+        papers = _prepare(records, lexicon, settings, encoder)
+        reading = papers.reading[rows]
+        names = _encode([uninvert(name) for name in concepts.names], settings, encoder)
+        space = Space.fit(
+            corpus, lexicon, vectors, Venues.fit(corpus, lexicon, reading, rows), names
+        )
+        schemes = np.array(concepts.schemes, object)
+        wanted = [settings.scheme] if settings.scheme else sorted(set(concepts.schemes))
+        members = {name: np.flatnonzero(schemes == name) for name in wanted}
+        tagger = cls(settings, concepts.ids, members, space)
+
+        in_use = np.sort(np.concatenate(list(members.values())))
+        seeds = [concept for concept, level in enumerate(concepts.seed_levels) if level is not None]
+        fields = in_use[np.isin(in_use, [*seeds, *(pair[0] for pair in corpus.concept_venues)])]
+        if is_shen:
+            tagger.shen = Shen.fit(corpus, in_use, fields, space, reading, entity_vectors)
+            return tagger, papers
+        shard_of = partial(papers.shard, space)
+        senses = Senses.fit(concepts, space, reading, encoder.name)
+        tagger.unaided = unaided = Unaided(Usage.fit(space, reading), senses)
+        for name in wanted:
+            tagger.schemes[name] = Scheme.fit(corpus, members[name], space, unaided, shard_of)
+        if len(fields):
+            with step("Placing the broad fields"):
+                tagger.fields = Fields.fit(corpus, fields, space, encoder, shard_of)
+        return tagger, papers
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        return Encoder(self.settings.encoder)
+
+    def prepare(self, records: Records) -> Prepared:
+        return _prepare(records, self.space.lexicon, self.settings, self.encoder)
+
+    def scores(self, shard: Shard) -> list[tuple[Matrix, Array | float]]:
+        """The scores of all candidates, in parts, with their default thresholds."""
+        if self.shen:
+            return [(self.shen.score(self.space, shard), self.shen.threshold)]
+        assert self.unaided
+        parts: list[tuple[Matrix, Array | float]] = [
+            scheme.score(self.space, self.unaided, shard) for scheme in self.schemes.values()
+        ]
+        if self.fields:
+            parts.append((self.fields.score(self.space, shard), self.fields.threshold))
+        return parts
+
+    def tag(self, shard: Shard, cut: Cut) -> Matrix:
+        """Papers by concepts. A paper's tags do not depend on the rest of its shard."""
+        tags = second_best = matrix([], [], shard.own.mentions.shape)
+        for scores, default in self.scores(shard):
+            scores.data = scores.data.round(4)
+            threshold = np.asarray(default if cut.threshold is None else cut.threshold, np.float32)
+            passed, near = (where(scores, scores.data >= bar) for bar in (threshold, threshold / 2))
+            if cut.scheme:
+                passed, near = (only_columns(m, self.members[cut.scheme]) for m in (passed, near))
+            tags = tags.maximum(top(passed, cut.limit or TAGS_PER_SCHEME))
+            second_best = second_best.maximum(near)
+        if cut.threshold is None:  # one fair guess serves better than no tag
+            tags = tags.maximum(
+                where(guess := top(second_best, 1), np.diff(tags.indptr)[row_of(guess)] == 0)
+            )
+        return top(tags, cut.limit) if cut.limit else tags
+
+    def tag_all(
+        self, papers: Prepared, rows: Array, cut: Cut, scheduler: str | None = None
+    ) -> Matrix:
+        def shard(block: Array) -> Shard:
+            return papers.shard(self.space, rows[block])
+
+        parts = blocks(len(rows), PAPERS_PER_SHARD)
+        if scheduler:
+            tags = map_shards(partial(Tagger.tag, cut=cut), self, map(shard, parts), scheduler)
+        else:  # threads share one copy of the model, and the algebra releases the lock
+            tags = in_parallel(lambda block: self.tag(shard(block), cut), parts)
+        return sparse.vstack(list(track(tags, "Tagging", len(parts))))
+
+    def save(self, folder: Path) -> None:
+        (folder / "tagger.msgpack").write_bytes(msgspec.msgpack.encode(self, enc_hook=_pack))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        try:
+            saved = (folder / "tagger.msgpack").read_bytes()
+            if msgspec.msgpack.decode(saved, type=_Header).format > FORMAT:
+                raise NotReadyError("A newer kg saved this tagger. Upgrade kg, or run `kg tag`.")
+            return msgspec.msgpack.decode(saved, type=cls, dec_hook=_unpack)
+        except (FileNotFoundError, msgspec.DecodeError) as error:
+            raise NotReadyError("The saved tagger is damaged. Run `kg tag`.") from error
+
+
+class _Header(msgspec.Struct):
+    format: int
+
+
+def _prepare(records: Records, lexicon: Lexicon, settings: Settings, encoder: Encoder) -> Prepared:
+    texts = (f"{text.title}. {text.body}" for text in records.texts)
+    encoded = _encode(list(texts) if settings.transformer else records.ids, settings, encoder)
+    return Prepared(records, lexicon.read(records.texts), encoded)
+
+
+def _encode(texts: Sequence[str], settings: Settings, encoder: Encoder) -> Array:
+    if not settings.transformer:
+        return np.zeros((len(texts), 0), np.float32)
+    with step("Encoding with the transformer"):
+        return encoder.encode(texts)
+
+
+def _pack(value: Any) -> Any:
+    if sparse.issparse(value):
+        return [value.data, value.indices, value.indptr, value.shape]
+    buffer = io.BytesIO()
+    np.save(buffer, value, allow_pickle=False)
+    return buffer.getbuffer()
+
+
+def _unpack(kind: Any, saved: Any) -> Any:
+    if kind is Matrix:
+        *arrays, shape = saved
+        return Matrix(tuple(_unpack(np.ndarray, array) for array in arrays), tuple(shape))
+    return np.load(io.BytesIO(saved), allow_pickle=False)

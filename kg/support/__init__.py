@@ -1,0 +1,1 @@
+"""What every layer may use: progress, parallel work, algebra, caches and charts."""
