@@ -17,8 +17,8 @@ from kg.api.export import export_concepts, export_hierarchy
 from kg.api.hierarchy import build_hierarchy, evaluate_hierarchy, tree
 from kg.api.importing import import_files
 from kg.api.tagging import tag
+from kg.graph.hierarchy import read_edges
 from kg.graph.subgraph import read_concepts
-from kg.stages.hierarchy.store import read_edges
 from kg.workspace import Workspace
 from scratch import imported
 

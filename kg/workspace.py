@@ -14,7 +14,7 @@ from kg.errors import DatabaseDownError, NotReadyError
 from kg.graph import stage_states
 from kg.graph.connection import Address, Graph
 from kg.graph.server import USER, ManagedServer
-from kg.graph.store import open_store
+from kg.graph.store import check_version, open_store
 
 log = logging.getLogger(__name__)
 
@@ -91,8 +91,8 @@ class Workspace:
 
         An `optional` stage need not have run.
         """
-        if stage_states.import_is_unfinished(self.graph):
-            log.warning("An import is running or did not finish, so the graph is incomplete.")
+        if warning := stage_states.import_warning(self.graph):
+            log.warning("%s", warning)
         before = stage_states.read_states(self.graph)
         for name in (*needed, *optional):
             before[name].check_readable(required=name in needed)
@@ -102,6 +102,12 @@ class Workspace:
             if after[name].runs != before[name].runs:
                 command = before[name].stage.command
                 raise NotReadyError(f"`{command}` wrote while this was being read. Try again.")
+
+    def demo_files(self) -> list[Path]:
+        """The imported files that are the demo's."""
+        files = (Path(file["path"]) for file in self.graph.read("ingest/files"))
+        # By the folder's name alone, which stays the same when a workspace is moved.
+        return [file for file in files if file.parent.name == self.demo.name]
 
     def model_dir(self, stage: str) -> Path:
         """The folder in which the last finished run of a stage saved its model."""
@@ -115,6 +121,8 @@ class Workspace:
     def _open(self, create: bool) -> Graph:
         graph = Graph.connect(self._address(create))
         try:
+            if self.outside_uri:
+                check_version(graph)
             with FileLock(self.home / "create.lock") if create else nullcontext():
                 open_store(graph, create)
         except BaseException:

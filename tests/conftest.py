@@ -3,14 +3,18 @@
 import json
 import os
 import shutil
+import threading
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+import httpx
 import pytest
 from hypothesis import settings
 
 from kg.cli import options
 from kg.cli.app import main
+from kg.web.server import Server
 from kg.workspace import Workspace
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -164,3 +168,22 @@ def cluster():
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
     ) as cluster:
         yield cluster
+
+
+@pytest.fixture(scope="session")
+def serving():
+    """Serves a workspace on a free port of loopback, and yields a client of it."""
+
+    @contextmanager
+    def serve(workspace, **options):
+        server = Server(workspace, port=0, **options)
+        thread = threading.Thread(target=server.serve_until_stopped)
+        thread.start()
+        try:
+            with httpx.Client(base_url=server.address, timeout=120, trust_env=False) as client:
+                yield client
+        finally:
+            server.should_exit = True
+            thread.join()
+
+    return serve

@@ -8,12 +8,15 @@ import pandas as pd
 from kg.analysis import audit as findings
 from kg.analysis.audit import Proposal, Thesaurus
 from kg.api.discovery import propose_terms
+from kg.corrections.hierarchy import constraints_of
 from kg.corrections.records import read_corrections
 from kg.errors import InputError, NotReadyError
+from kg.graph.stage_states import saved_encoder
 from kg.graph.subgraph import read_concepts, read_given, read_papers, read_subjects
 from kg.stages.hierarchy import store
 from kg.support.progress import track
 from kg.text.encoder import Encoder
+from kg.text.model_files import DEFAULT_ENCODER
 from kg.workspace import Workspace
 
 _CHECKS = {
@@ -39,12 +42,13 @@ def audit(workspace: Workspace, sorts: Sequence[str] = SORTS, limit: int = 20) -
             raise NotReadyError("There is no thesaurus to audit. Import one with `kg import FILE`.")
         papers = read_papers(graph, abstracts=False)
         corrections = read_corrections(graph)
-        frame = store.frame_of(concepts, read_given(graph, concepts), corrections)
+        constraints = constraints_of(concepts, read_given(graph, concepts), corrections)
+        encoder = Encoder(saved_encoder(graph, "hierarchy") or DEFAULT_ENCODER, workspace.cache)
         thesaurus = Thesaurus(
-            store.read_material(graph, concepts, Encoder(cache_dir=workspace.cache).encode),
-            frame.given,
+            store.read_material(graph, concepts, encoder.encode),
+            constraints.given,
             np.bincount(read_subjects(graph, papers, concepts).indices, minlength=len(concepts)),
-            frame.rejected,
+            constraints.rejected,
         )
 
     def named(concept: int | None) -> tuple[str | None, str | None]:

@@ -1,21 +1,24 @@
 """Make, list and undo corrections. Each takes effect at once, and in every later run."""
 
+import logging
 from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
 
 from kg.corrections.apply import apply_corrections
+from kg.corrections.listing import ABOUT_NOTHING, Described, describe
 from kg.corrections.records import Correction, read_corrections, write_corrections
 from kg.corrections.requests import Ledger, Request
 from kg.errors import InputError, NotFoundError
 from kg.graph.connection import Graph
-from kg.graph.stage_states import Status, read_states, touch
+from kg.graph.stage_states import touch
 from kg.importers.small_tables import read_table
-from kg.stages.hierarchy.store import amend_hierarchy
 from kg.workspace import Workspace
 
 _MOST_FAULTS_SHOWN = 10
+
+log = logging.getLogger(__name__)
 
 
 def correct(
@@ -34,17 +37,17 @@ def correct(
         ledger = Ledger(graph)
         record = ledger.add(Request(action, concept, parent, paper, value))
         _save(graph, ledger.records.values())
-    return _frame([record])
+    return _frame(workspace.graph, [record])
 
 
 def load_corrections(workspace: Workspace, path: str | Path) -> pd.DataFrame:
     """Add a table with the arguments of `correct` as its columns: every row, or none.
 
-    A row with an empty action is passed over.
+    A row with an empty action is passed over, and so is one that a list marked as about nothing.
     """
     rows = list(read_table(Path(path), ("action", "concept")))
     # A misnamed "parent" would turn the rejection of an edge into that of its child.
-    known = {*Request._fields, "key", "meaning", "note"}
+    known = {*Request._fields, "key", "meaning", "status", "note"}
     if unknown := {column for _, row in rows for column in row if row[column]} - known:
         raise InputError(
             f"{path} has a column {min(unknown)!r}. Use only {', '.join(Request._fields)} and note."
@@ -55,7 +58,9 @@ def load_corrections(workspace: Workspace, path: str | Path) -> pd.DataFrame:
         for line, row in rows:
             cells = {field: row.get(field, "") for field in Request._fields}
             try:
-                if action := row["action"].lower():
+                if row.get("status", "").startswith(ABOUT_NOTHING):
+                    log.warning("Passed over line %s, which %s.", line, row["status"])
+                elif action := row["action"].lower():
                     added.append(ledger.add(Request(**cells | {"action": action})))
             except (InputError, NotFoundError) as error:
                 faults.append(f"line {line}: {error}")
@@ -65,12 +70,12 @@ def load_corrections(workspace: Workspace, path: str | Path) -> pd.DataFrame:
         if not added:
             raise InputError(f"No row of {path} has an action.")
         _save(graph, ledger.records.values())
-    return _frame(added)
+    return _frame(workspace.graph, added)
 
 
 def list_corrections(workspace: Workspace) -> pd.DataFrame:
     """Oldest first, in columns that `load_corrections` reads."""
-    return _frame(read_corrections(workspace.graph).records)
+    return _frame(workspace.graph, read_corrections(workspace.graph).records)
 
 
 def undo_correction(workspace: Workspace, key: str) -> pd.DataFrame:
@@ -81,29 +86,18 @@ def undo_correction(workspace: Workspace, key: str) -> pd.DataFrame:
             raise NotFoundError(f"No correction has the key {key!r}. See `kg correct list`.")
         undone = records.pop(key)
         _save(graph, records.values())
-    return _frame([undone])
+    return _frame(workspace.graph, [undone])
 
 
 def _save(graph: Graph, records: Iterable[Correction]) -> None:
-    hierarchy = read_states(graph)["hierarchy"]
-    with graph.transaction() as transaction:
+    def save(transaction: Graph) -> None:
+        before = read_corrections(transaction)
         touch(transaction, "corrections")
         write_corrections(transaction, records)
-        apply_corrections(transaction)
-        if hierarchy.revision and hierarchy.status is not Status.UNFINISHED:
-            amend_hierarchy(transaction)
+        apply_corrections(transaction, before)
+
+    graph.atomically(save)
 
 
-def _frame(records: Iterable[Correction]) -> pd.DataFrame:
-    rows = [(r.key, r.action, r.concept, r.parent, r.paper, r.value, _told(r)) for r in records]
-    return pd.DataFrame(rows, columns=["key", *Request._fields, "meaning"])
-
-
-def _told(record: Correction) -> str:
-    first, last = record.snapshots[0].name, record.snapshots[-1].name
-    if record.parent:
-        return f"{record.action} {first} under {last}"
-    if record.paper:
-        return f"{record.action} {first} as a tag of {record.paper}"
-    rest = {"rename": f" to {record.value}", "merge": f" into {last}"}.get(record.action, "")
-    return f"{record.action} {first}{rest}"
+def _frame(graph: Graph, records: Iterable[Correction]) -> pd.DataFrame:
+    return pd.DataFrame(describe(graph, records), columns=Described._fields)

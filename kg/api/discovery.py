@@ -9,7 +9,7 @@ from kg.stages.discovery import stage
 from kg.stages.discovery.output import findings, read_existing
 from kg.stages.discovery.seeds import read_seeds
 from kg.stages.runner import run_stage
-from kg.text.encoder import DEFAULT_ENCODER, lasting_name
+from kg.text.model_files import DEFAULT_ENCODER, lasting_name
 from kg.workspace import Workspace
 
 COLUMNS = ["concept", "name", "source", "confidence", "evidence"]

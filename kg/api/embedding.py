@@ -39,7 +39,7 @@ def embed(workspace: Workspace, **options: Any) -> str:
 
     from kg.stages.embedding.stage import Options
     from kg.stages.runner import run_stage
-    from kg.text.encoder import lasting_name
+    from kg.text.model_files import lasting_name
 
     try:
         chosen = msgspec.convert(options, Options)

@@ -6,15 +6,18 @@ from typing import Literal
 import pandas as pd
 
 from kg.analysis.evaluation.hierarchy import agreement, shape
+from kg.corrections.hierarchy import Constraints
 from kg.errors import InputError
+from kg.graph.hierarchy import read_edges
+from kg.graph.stage_states import saved_encoder
 from kg.graph.subgraph import Concepts, read_concepts, read_given
 from kg.importers.identifiers import concept_id
 from kg.importers.small_tables import read_table
-from kg.stages.hierarchy import browse, stage, store
-from kg.stages.hierarchy.build import Frame
+from kg.stages.hierarchy import browse, stage
 from kg.stages.runner import run_stage
 from kg.support.dag import Pair
-from kg.text.encoder import DEFAULT_ENCODER, Encoder, lasting_name
+from kg.text.encoder import Encoder
+from kg.text.model_files import DEFAULT_ENCODER, lasting_name
 from kg.workspace import Workspace
 
 
@@ -63,12 +66,14 @@ def evaluate_hierarchy(
         counts = graph.read("hierarchy/paper_counts", ids=concepts.ids)
         papers = {concepts.position[row["id"]]: row["papers"] for row in counts}
         if given and not gold:
-            options, encoder = stage.Options(method), Encoder(cache_dir=workspace.cache)
-            edges = stage.learn(graph, concepts, Frame(), options, encoder).edges
+            encoder = Encoder(saved_encoder(graph, "hierarchy") or DEFAULT_ENCODER, workspace.cache)
+            edges = stage.learn(
+                graph, concepts, Constraints(), stage.Options(method), encoder
+            ).edges
             truth, given = given, []
         else:
             with workspace.reading("hierarchy"):
-                edges = store.read_edges(graph, concepts)
+                edges = read_edges(graph, concepts)
             truth = _gold_pairs(Path(gold), concepts) if gold else []
     figures = shape(edges, given, {concept for concept in papers if papers[concept]})
     if truth:

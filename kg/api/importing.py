@@ -1,13 +1,17 @@
 """Import, and its undoing."""
 
 import logging
+import shutil
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 
+from kg.corrections.records import read_corrections
 from kg.demo import write_demo
 from kg.errors import InputError
+from kg.graph.stage_states import STAGES
 from kg.importers.inputs import ReadOptions, find_inputs
 from kg.ingest.importing import Importer
 from kg.ingest.report import Report
@@ -43,9 +47,11 @@ def import_files(
     with workspace.writing(create=True) as graph, Importer(graph) as importer:
         # Vocabularies first, so that no paper has to be written twice.
         inputs.sort(key=lambda source: source.holds != "concepts")
-        reports = [importer.add(source, options) for source in inputs]
-        if any(report.records and not _is_demo(workspace, report.file) for report in reports):
+        is_own = any(Path(source.name).parent.name != workspace.demo.name for source in inputs)
+        if is_own and workspace.demo_files():
             _take_out_demo(workspace, importer)
+            log.info("Took the demo's invented records out, so that they do not mix with yours.")
+        reports = [importer.add(source, options) for source in inputs]
         importer.settle()
         [waiting] = graph.read("ingest/waiting_subjects")
     _excuse_empty_members(reports, named)
@@ -69,10 +75,12 @@ def import_files(
 def import_demo(workspace: Workspace) -> pd.DataFrame:
     """Import the invented example, into a workspace that holds nothing else."""
     with workspace.writing(create=True) as graph:
-        if not all(_is_demo(workspace, file["path"]) for file in graph.read("ingest/files")):
+        invented = workspace.demo_files()
+        has_own_corrections = not invented and read_corrections(graph).records
+        if has_own_corrections or len(graph.read("ingest/files")) > len(invented):
             raise InputError(
-                "This workspace holds your own records, which must not mix with invented ones. "
-                "Try `kg demo --home kg-demo`."
+                "This workspace holds your own records or corrections, which must not mix with "
+                "invented ones. Try `kg demo --home kg-demo`."
             )
         write_demo(workspace.demo)
         return import_files(workspace, [workspace.demo])
@@ -81,7 +89,11 @@ def import_demo(workspace: Workspace) -> pd.DataFrame:
 def remove_files(workspace: Workspace, paths: Iterable[str | Path]) -> pd.DataFrame:
     """Take out what only these files brought. They need not exist any more."""
     with workspace.writing() as graph, Importer(graph) as importer:
-        removed = importer.remove([Path(path) for path in paths])
+        chosen = importer.files_within([Path(path) for path in paths])
+        removed = sorted(chosen.values())
+        if (invented := workspace.demo_files()) and {*invented} <= {*map(Path, removed)}:
+            _take_out_demo(workspace, importer)
+        importer.remove(chosen)
         importer.settle()
     return pd.DataFrame({"removed": removed})
 
@@ -92,16 +104,19 @@ def finish_import(workspace: Workspace) -> None:
         importer.settle()
 
 
-def _is_demo(workspace: Workspace, file: str) -> bool:
-    # By the folder's name alone, which stays the same when a workspace is moved.
-    return Path(file).parent.name == workspace.demo.name
-
-
 def _take_out_demo(workspace: Workspace, importer: Importer) -> None:
-    files = [file["path"] for file in workspace.graph.read("ingest/files")]
-    if invented := [Path(file) for file in files if _is_demo(workspace, file)]:
-        importer.remove(invented)
-        log.info("Took the demo's invented records out, so that they do not mix with yours.")
+    """With all that was made of it. Its files go last, so that a killed command is repeated."""
+    graph, invented = workspace.graph, workspace.demo_files()
+    if len(graph.read("ingest/files")) == len(invented):
+        graph.write("store/forget_results")
+        for stage in STAGES:
+            shutil.rmtree(workspace.models / stage, ignore_errors=True)
+    for file in invented:
+        (workspace.demo / file.name).unlink(missing_ok=True)
+    with suppress(OSError):
+        workspace.demo.rmdir()
+    importer.remove(importer.files_within(invented))
+    importer.settle()
 
 
 def _excuse_empty_members(reports: list[Report], named: list[Path]) -> None:

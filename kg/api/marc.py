@@ -13,6 +13,7 @@ from kg.graph.subgraph import Concepts, read_concepts
 from kg.importers.inputs import Input, ReadOptions, find_inputs
 from kg.importers.records import Paper, Skipped
 from kg.importers.source import MAX_DOCUMENT
+from kg.ingest.papers import find_papers
 from kg.workspace import Workspace
 
 _WRITERS = {"marc": marc.enrich_binary, "marcxml": marc.enrich_xml}
@@ -91,10 +92,11 @@ def _wanted_names(concepts: Concepts, scheme: str | None) -> dict[str, str]:
 
 def _tags(workspace: Workspace, papers: dict[int, Paper]) -> Tags:
     tags: Tags = {}
-    records = [{"number": place, "ids": list(p.ids.values())} for place, p in papers.items()]
-    for start in range(0, len(records), _BATCH):
-        rows = workspace.graph.read("reading/new_subjects", records=records[start:][:_BATCH])
-        tags |= {row["number"]: row["tags"] for row in rows}
+    for start in range(0, len(papers), _BATCH):
+        places = list(papers)[start : start + _BATCH]
+        ids = find_papers(workspace.graph, [papers[place] for place in places])
+        stored = {r["id"]: r["tags"] for r in workspace.graph.read("reading/new_subjects", ids=ids)}
+        tags |= {place: stored[id] for place, id in zip(places, ids, strict=True) if id}
     if unknown := [place for place in papers if place not in tags]:
         from kg.api.tagging import suggest
         from kg.stages.tagging.reading import Text

@@ -11,7 +11,8 @@ from kg.analysis.evaluation import tagging as evaluation
 from kg.corrections.records import read_corrections
 from kg.errors import InputError, NotFoundError
 from kg.graph.connection import Graph
-from kg.graph.lookup import find_concept
+from kg.graph.lookup import current_concepts, find_concept
+from kg.graph.retiring import count_retired
 from kg.graph.stage_states import read_states
 from kg.importers.small_tables import read_table
 from kg.stages.runner import run_stage
@@ -22,7 +23,8 @@ from kg.stages.tagging.files import read_records
 from kg.stages.tagging.reading import Text
 from kg.stages.tagging.stage import Options
 from kg.stages.tagging.tagger import Cut, Method, Tagger
-from kg.text.encoder import DEFAULT_ENCODER, Encoder, lasting_name
+from kg.text.encoder import Encoder
+from kg.text.model_files import DEFAULT_ENCODER, lasting_name
 from kg.workspace import Workspace
 
 
@@ -114,12 +116,22 @@ def evaluate_tags(
 def _suggest(
     workspace: Workspace, records: Records, names: Sequence[str | int], cut: Cut
 ) -> pd.DataFrame:
-    with workspace.reading("tag"):
+    with workspace.reading("tag") as graph:
         tagger = _saved_tagger(workspace)
     if cut.scheme and cut.scheme not in tagger.members:
         known = ", ".join(tagger.members)
         raise NotFoundError(f"The tagger has no scheme {cut.scheme!r}. It has: {known}.")
-    frame = pd.DataFrame(explaining.suggestions(tagger, records, cut), columns=Suggestion._fields)
+    # People may have merged, renamed or rejected concepts since the model was saved.
+    wider = msgspec.structs.replace(cut, limit=cut.limit and cut.limit + count_retired(graph))
+    found = list(explaining.suggestions(tagger, records, wider))
+    now = current_concepts(graph, (each.concept for each in found))
+    rows = [
+        each._replace(concept=now[each.concept].id, name=now[each.concept].name)
+        for each in found
+        if each.concept in now
+    ]
+    frame = pd.DataFrame(rows, columns=Suggestion._fields).drop_duplicates(["paper", "concept"])
+    frame = frame.groupby("paper").head(cut.limit or len(frame)).reset_index(drop=True)
     return frame.assign(paper=[names[row] for row in frame["paper"]])
 
 

@@ -72,7 +72,7 @@ def list_all(format: FormatOption = Format.TABLE) -> None:
 
     with open_workspace() as workspace:
         frame = list_corrections(workspace)
-    print_rows(frame[["key", "meaning"]] if format is Format.TABLE else frame, format)
+    print_rows(frame[["key", "meaning", "status"]] if format is Format.TABLE else frame, format)
 
 
 @correct.command()

@@ -54,7 +54,7 @@ def discover(
     if votes != 40 and method != "shen":
         raise typer.BadParameter("it goes with --method shen.", param_hint="--votes")
     from kg.api import discovery
-    from kg.text.encoder import DEFAULT_ENCODER
+    from kg.text.model_files import DEFAULT_ENCODER
 
     with open_workspace(scheduler) as workspace:
         if list_only:

@@ -45,7 +45,7 @@ def build_hierarchy(
     """Arrange the concepts in at most six levels."""
     from kg.api import hierarchy
     from kg.stages.hierarchy.stage import SHEN_THRESHOLD
-    from kg.text.encoder import DEFAULT_ENCODER
+    from kg.text.model_files import DEFAULT_ENCODER
 
     if threshold is not None and method != "shen":
         raise typer.BadParameter("It goes with --method shen.", param_hint="--threshold")

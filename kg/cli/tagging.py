@@ -59,7 +59,7 @@ def tag(
 ) -> None:
     """Give each paper scored concepts, learning from any subjects that people assigned."""
     from kg.api import tagging
-    from kg.text.encoder import DEFAULT_ENCODER
+    from kg.text.model_files import DEFAULT_ENCODER
 
     encoder = encoder or DEFAULT_ENCODER
     with open_workspace(scheduler) as workspace:

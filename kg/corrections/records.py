@@ -23,10 +23,23 @@ class Snapshot(msgspec.Struct, frozen=True):
     synonyms: tuple[str, ...] = ()
 
 
+class StoredConcept(Snapshot, frozen=True):
+    """A concept in the graph, retired or not, as it would be without corrections."""
+
+    in_vocabulary: bool = False  # a vocabulary's file defines it, and not only a paper's record
+    deprecated: bool = False
+    successors: tuple[str, ...] = ()
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.id, self.name, self.scheme, self.source, self.synonyms)
+
+
 class Correction(msgspec.Struct, frozen=True):
     """About an edge if it has a `parent`, a tag if it has a `paper`, else the concept itself.
 
-    `value` is the new name, the id merged into, or the kind of an accepted edge.
+    `value` is the new name, the id merged into, or the kind of an accepted edge. The `snapshots`
+    keep the concepts as the person saw them, while the ids follow them into other vocabularies.
     """
 
     action: Action
@@ -35,13 +48,28 @@ class Correction(msgspec.Struct, frozen=True):
     paper: str = ""
     value: str = ""
     snapshots: tuple[Snapshot, ...] = ()
+    removed_paper: str = ""  # the claims of its paper, while that is not in the graph
+    lapsed: bool = False  # one of its concepts is not in the graph
+
+    @property
+    def question(self) -> tuple[str, ...]:
+        """The same for two decisions on one thing, of which the later stands."""
+        asked = "verdict" if self.action in ("accept", "reject") else self.action
+        return asked, self.concept, self.parent, self.paper + self.removed_paper
 
     @property
     def key(self) -> str:
-        """The same for two decisions on one question, so that the later replaces the earlier."""
-        question = "verdict" if self.action in ("accept", "reject") else self.action
-        asked = msgspec.json.encode([question, self.concept, self.parent, self.paper])
-        return hashlib.sha256(asked).hexdigest()[:12]
+        """What a person knows it by. It stays the same when its concepts get other ids."""
+        asked, concept, parent, paper = self.question
+        if self.snapshots:
+            concept, parent = self.snapshots[0].id, parent and self.snapshots[-1].id
+        return hashlib.sha256(msgspec.json.encode([asked, concept, parent, paper])).hexdigest()[:12]
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        """Those that its snapshots stand for now."""
+        other = self.value if self.action == "merge" else self.parent
+        return (self.concept, other) if other else (self.concept,)
 
     @property
     def about(self) -> str:
@@ -55,6 +83,33 @@ class Corrections:
     records: tuple[Correction, ...] = ()
 
     @cached_property
+    def standing(self) -> list[Correction]:
+        """Those that are about something in the graph, and that no later one has overruled."""
+        live = [each for each in self.records if not (each.lapsed or each.removed_paper)]
+        latest = {record.question: record for record in live}
+        return [record for record in live if latest[record.question] is record]
+
+    @cached_property
+    def relied_on(self) -> dict[str, Snapshot]:
+        """The discovered concepts that stay, whatever discovery now thinks of them."""
+        return {
+            id: snapshot
+            for record in self.records
+            for id, snapshot in zip(record.ids, record.snapshots, strict=False)
+            if id == snapshot.id and snapshot.source != "vocabulary"
+        }
+
+    @cached_property
+    def superseded(self) -> dict[str, str]:
+        """The discovered concepts whose corrections have passed to an imported one of that name."""
+        return {
+            snapshot.id: id
+            for record in self.records
+            for id, snapshot in zip(record.ids, record.snapshots, strict=False)
+            if id != snapshot.id and snapshot.source != "vocabulary"
+        }
+
+    @cached_property
     def merged(self) -> dict[str, str]:
         """The last concept in each chain of merges."""
         final: dict[str, str] = {}
@@ -65,7 +120,7 @@ class Corrections:
                     old: target if new == record.concept else new for old, new in final.items()
                 }
                 final[record.concept] = target
-        return final
+        return final | {old: final.get(new, new) for old, new in self.superseded.items()}
 
     @cached_property
     def renamed(self) -> dict[str, str]:
@@ -101,17 +156,22 @@ class Corrections:
         return self.merged.get(concept, concept)
 
     def _about(self, about: str, action: Action) -> list[Correction]:
-        return [each for each in self.records if (each.about, each.action) == (about, action)]
+        return [each for each in self.standing if (each.about, each.action) == (about, action)]
 
     def _verdicts(self, about: str, action: Action) -> dict[tuple[str, str], Correction]:
         # A merge can bring two verdicts onto one pair, and then the later one stands.
         latest: dict[tuple[str, str], Correction] = {}
-        for record in self.records:
+        for record in self.standing:
             concept = self.resolve(record.concept)
             if record.about == about and concept not in self.rejected_concepts:
                 parent = self.resolve(record.parent)
                 latest[(concept, parent) if parent else (record.paper, concept)] = record
         return {pair: record for pair, record in latest.items() if record.action == action}
+
+
+def read_stored_concepts(graph: Graph, ids: Iterable[str] | None = None) -> list[StoredConcept]:
+    rows = graph.read("corrections/concepts", ids=None if ids is None else sorted(ids))
+    return msgspec.convert(rows, list[StoredConcept])
 
 
 def read_corrections(graph: Graph) -> Corrections:

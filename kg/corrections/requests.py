@@ -3,9 +3,14 @@
 from functools import cached_property
 from typing import NamedTuple, cast, get_args
 
-import msgspec
-
-from kg.corrections.records import Action, Correction, Corrections, Snapshot, read_corrections
+from kg.corrections.records import (
+    Action,
+    Correction,
+    Corrections,
+    Snapshot,
+    read_corrections,
+    read_stored_concepts,
+)
 from kg.errors import InputError, NotFoundError
 from kg.graph.connection import Graph
 from kg.graph.lookup import find_concept, find_paper
@@ -55,7 +60,11 @@ class Ledger:
         record = Correction(
             cast(Action, action), concepts[0].id, parent, paper, value, tuple(concepts)
         )
-        others = {key: other for key, other in self.records.items() if key != record.key}
+        others = {
+            key: other
+            for key, other in self.records.items()
+            if key != record.key and other.question != record.question
+        }
         self._check(record, Corrections(tuple(others.values())))
         self.records = others | {record.key: record}
         return record
@@ -123,15 +132,14 @@ class Ledger:
             raise
 
     def _snapshot(self, id: str) -> Snapshot | None:
-        rows = self._graph.read("corrections/concept", id=id)
-        return msgspec.convert(rows[0], Snapshot) if rows else None
+        return next((c.snapshot for c in read_stored_concepts(self._graph, [id])), None)
 
     def _recorded(self, term: str, action: str = "") -> Snapshot | None:
         for record in self.records.values():
-            named = record.snapshots[0]
-            names = {named.id, named.name, record.value if record.action == "rename" else ""}
+            seen = record.snapshots[0]
+            names = {seen.id, seen.name, record.value if record.action == "rename" else ""}
             if term.casefold() in map(str.casefold, names) and action in ("", record.action):
-                return named
+                return self._snapshot(record.concept) or seen
         return None
 
     @cached_property

@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
+from kg.graph.hierarchy import read_edges
 from kg.graph.subgraph import Concepts, read_concepts, read_given
-from kg.stages.hierarchy.store import read_edges
 from kg.support.dag import Pair
 from kg.workspace import Workspace
 

@@ -1,6 +1,9 @@
 """The whole graph as tables of nodes and edges: in Parquet files, or in one GraphML file."""
 
+import logging
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
@@ -10,10 +13,10 @@ from xml.sax.xmlreader import AttributesImpl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from kg.api.export import export_vectors
+from kg.errors import InputError
 from kg.exports.files import destination, folder_destination, one_line
 from kg.graph.connection import Graph, Row
-from kg.graph.stage_states import STAGES, read_states
+from kg.graph.stage_states import STAGES
 from kg.workspace import Workspace
 
 # Each is a query in kg/cypher/tables. An edge's first two columns are its ends.
@@ -41,29 +44,45 @@ _GRAPHML_KEYS = {
     "edge": "relation position kind score",
 }
 _ROWS_A_GROUP = 100_000
+_MARK = {b"written_by": b"kg export parquet"}
+
+log = logging.getLogger(__name__)
 
 
 def write_parquet(workspace: Workspace, folder: Path) -> None:
-    """One file a table. A table that has no rows leaves no file."""
+    """One file a table. A table that has no rows leaves no file of kg's."""
     with workspace.reading(optional=tuple(STAGES)) as graph:
+        tables = {t: graph.stream(f"tables/{t}", abstracts=True) for t in (*NODES, *EDGES)}
+        tables["vectors"] = (
+            {"concept": row["concept"]} | {f"d{n}": x for n, x in enumerate(row["vector"])}
+            for row in graph.stream("export/vectors")
+        )
         folder_destination(folder)
-        for table in (*NODES, *EDGES):
-            _write_table(graph.stream(f"tables/{table}", abstracts=True), folder, table)
-        vectors = folder / "vectors.parquet"
-        if read_states(graph)["embed"].revision:
-            with destination(vectors) as stream:
-                export_vectors(workspace).to_parquet(stream, index=False)
-        else:
-            vectors.unlink(missing_ok=True)
+        for table, rows in tables.items():
+            _write_table(rows, folder / f"{table}.parquet")
 
 
-def _write_table(rows: Iterator[Row], folder: Path, table: str) -> None:
-    path = folder / f"{table}.parquet"
-    if not (group := list(islice(rows, _ROWS_A_GROUP))):
-        path.unlink(missing_ok=True)  # an earlier export's would pass for this one's
+def _write_table(rows: Iterator[Row], path: Path) -> None:
+    group, earlier = list(islice(rows, _ROWS_A_GROUP)), pa.schema([])
+    with suppress(OSError, pa.ArrowException):
+        earlier = pq.read_schema(path)
+    is_ours = _MARK.items() <= (earlier.metadata or {}).items()
+    if not group:
+        if is_ours:  # an earlier export's would pass for this one's
+            path.unlink()
+        elif path.exists():
+            log.warning("%s is not part of this export, and was left as it is.", path)
         return
+    if path.exists() and not (is_ours or earlier.names == list(group[0])):
+        raise InputError(
+            f"{path} is not from kg, and this export would overwrite it. Name another folder."
+        )
     types = {"long": pa.int64(), "double": pa.float64(), None: pa.string()}
-    schema = pa.schema([(column, types[_NUMBERS.get(column)]) for column in group[0]])
+    fields = [
+        (column, pa.float32() if re.fullmatch(r"d\d+", column) else types[_NUMBERS.get(column)])
+        for column in group[0]
+    ]
+    schema = pa.schema(fields, _MARK)
     with destination(path) as stream, pq.ParquetWriter(stream, schema) as writer:
         while group:
             writer.write_table(pa.Table.from_pylist(group, schema))

@@ -1,23 +1,28 @@
 """Runs named queries. Values always travel as parameters."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import neo4j
-from neo4j.exceptions import AuthError, ClientError, DriverError, Neo4jError
+import tenacity
+from neo4j.exceptions import AuthError, ClientError, DriverError, Neo4jError, SessionExpired
 
 from kg import cypher
 from kg.errors import DatabaseDownError, InputError, ServerError
 
 Row = dict[str, Any]
+T = TypeVar("T")
 BATCH_ITEMS = 20_000
+ATTEMPTS = 6
 
 
 @dataclass(frozen=True)
 class Address:
+    """Where a Neo4j database is, and how to sign in."""
+
     uri: str
     user: str
     password: str = field(repr=False)
@@ -26,6 +31,8 @@ class Address:
 
 @dataclass(frozen=True)
 class Graph:
+    """A connection to the database, inside a transaction or not."""
+
     driver: neo4j.Driver
     address: Address
     open_transaction: neo4j.Transaction | None = None
@@ -47,7 +54,7 @@ class Graph:
         self.driver.close()
 
     def read(self, name: str, /, **parameters: Any) -> list[Row]:
-        return list(self.stream(name, **parameters))
+        return self._patiently(lambda: list(self.stream(name, **parameters)))
 
     def stream(self, name: str, /, **parameters: Any) -> Iterator[Row]:
         with self._run(cypher.load(name), neo4j.READ_ACCESS, parameters) as result:
@@ -56,8 +63,7 @@ class Graph:
                 yield dict(zip(keys, tuple.__iter__(record), strict=True))
 
     def write(self, name: str, /, **parameters: Any) -> list[Row]:
-        with self._run(cypher.load(name), neo4j.WRITE_ACCESS, parameters) as result:
-            return [dict(record) for record in result]
+        return self._write(name, parameters)[0]
 
     def write_rows(
         self, name: str, rows: Iterable[Mapping[str, Any]], /, **parameters: Any
@@ -76,10 +82,8 @@ class Graph:
 
     def drain(self, name: str, /, **parameters: Any) -> None:
         """Repeat a write that has a LIMIT until it changes nothing."""
-        while True:
-            with self._run(cypher.load(name), neo4j.WRITE_ACCESS, parameters) as result:
-                if not result.consume().counters.contains_updates:
-                    return
+        while self._write(name, parameters)[1]:
+            pass
 
     def define(self, name: str, /, **sizes: int) -> None:
         """Run a file of schema statements. They take no parameters, so `$size` is filled in."""
@@ -92,18 +96,57 @@ class Graph:
 
     def ask(self, text: str, parameters: Mapping[str, Any]) -> tuple[list[str], list[Row]]:
         """The columns and rows of a user's query. The server refuses one that writes."""
-        with self._run(text, neo4j.READ_ACCESS, parameters) as result:
-            return list(result.keys()), result.data()
+        try:
+            with self._run(text, neo4j.READ_ACCESS, parameters) as result:
+                return list(result.keys()), result.data()
+        except (OverflowError, ValueError) as error:  # the driver cannot send it
+            raise InputError(f"Neo4j cannot take the query or a parameter: {error}.") from error
 
-    @contextmanager
-    def transaction(self) -> Iterator["Graph"]:
-        """A graph whose writes all take effect, or none."""
-        with (
-            _translated(self.address),
-            self.driver.session(database=self.address.database) as session,
-            session.begin_transaction() as transaction,
-        ):
-            yield replace(self, open_transaction=transaction)
+    def atomically(self, work: Callable[["Graph"], T]) -> T:
+        """Call `work` with a graph whose writes all take effect, or none. It may be repeated."""
+        if self.open_transaction:
+            return work(self)
+
+        def attempt() -> T:
+            with (
+                _translated(self.address),
+                self._session(neo4j.WRITE_ACCESS) as session,
+                session.begin_transaction() as transaction,
+            ):
+                return work(replace(self, open_transaction=transaction))
+
+        return self._patiently(attempt)
+
+    def _write(self, name: str, parameters: Mapping[str, Any]) -> tuple[list[Row], bool]:
+        """The rows, and whether anything changed."""
+
+        def attempt() -> tuple[list[Row], bool]:
+            with self._run(cypher.load(name), neo4j.WRITE_ACCESS, parameters) as result:
+                return [
+                    dict(record) for record in result
+                ], result.consume().counters.contains_updates
+
+        # A query that commits in parts may have failed halfway.
+        return attempt() if "IN TRANSACTIONS" in cypher.load(name) else self._patiently(attempt)
+
+    def _patiently(self, attempt: Callable[[], T]) -> T:
+        """Again after a deadlock or a change of a cluster's leader, which commit nothing."""
+        if self.open_transaction:
+            return attempt()
+        return tenacity.Retrying(
+            retry=tenacity.retry_if_exception(_is_transient),
+            stop=tenacity.stop_after_attempt(ATTEMPTS),
+            wait=tenacity.wait_exponential(0.2),
+            reraise=True,
+        )(attempt)
+
+    def _session(self, access: str) -> neo4j.Session:
+        # With shared bookmarks, any member of a cluster answers with all that kg has written.
+        return self.driver.session(
+            database=self.address.database,
+            default_access_mode=access,
+            bookmark_manager=self.driver.execute_query_bookmark_manager,
+        )
 
     @contextmanager
     def _run(self, text: str, access: str, parameters: Mapping[str, Any]) -> Iterator[neo4j.Result]:
@@ -111,9 +154,14 @@ class Graph:
             if self.open_transaction:
                 yield self.open_transaction.run(text, dict(parameters))
                 return
-            database = self.address.database
-            with self.driver.session(database=database, default_access_mode=access) as session:
+            with self._session(access) as session:
                 yield session.run(text, dict(parameters))
+
+
+def _is_transient(error: BaseException) -> bool:
+    cause = error.__cause__
+    is_passing = isinstance(cause, Neo4jError | SessionExpired) and cause.is_retryable()
+    return is_passing and not isinstance(error, DatabaseDownError)
 
 
 @contextmanager

@@ -13,8 +13,8 @@ import pooch
 from filelock import FileLock
 
 from kg.errors import ServerError
+from kg.support.caches import cache_folder
 from kg.support.progress import step, track
-from kg.support.user_cache import cache_folder
 
 NEO4J_VERSION = "5.26.30"
 SUPPORTED_JAVA = range(17, 22)

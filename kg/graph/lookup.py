@@ -1,6 +1,7 @@
 """Finds the concept or paper that a user means."""
 
 import logging
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from kg.errors import NotFoundError
@@ -21,11 +22,19 @@ def find_concept(graph: Graph, term: str) -> Found:
     rows = graph.read("lookup/concept", term=" ".join(term.split()))
     if not rows:
         return _by_spelling(graph, term)
-    best, *others = [row for row in rows if row["rank"] == rows[0]["rank"]]
+    if not rows[0]["id"]:
+        raise NotFoundError(f"{term!r} has been rejected. `kg correct accept` brings it back.")
+    best, *others = [row for row in rows if row["id"] and row["rank"] == rows[0]["rank"]]
     if others:
         ids = ", ".join(row["id"] for row in others[:SUGGESTIONS])
         log.info("Taking %r as %s. It also names %s.", term, best["id"], ids)
     return Found(best["id"], best["name"])
+
+
+def current_concepts(graph: Graph, ids: Iterable[str]) -> dict[str, Found]:
+    """What the ids in a saved model stand for now. Those gone or rejected are absent."""
+    rows = graph.read("lookup/current", ids=sorted(set(ids)))
+    return {row["asked"]: Found(row["id"], row["name"]) for row in rows}
 
 
 def find_paper(graph: Graph, text: str) -> Found:

@@ -1,7 +1,4 @@
-"""The Neo4j server that kg manages for a workspace.
-
-There is no pid file to go stale: the server is the process whose command line names its folder.
-"""
+"""The Neo4j server that kg manages for a workspace."""
 
 import logging
 import os
@@ -20,7 +17,8 @@ from typing import NamedTuple
 import psutil
 from filelock import FileLock
 
-from kg.errors import InputError, ServerError
+from kg.errors import ServerError
+from kg.graph import memory, processes
 from kg.support.progress import step
 
 USER = "neo4j"
@@ -41,6 +39,8 @@ log = logging.getLogger(__name__)
 
 
 class Ports(NamedTuple):
+    """Where the server listens."""
+
     bolt: int
     http: int
 
@@ -54,6 +54,8 @@ class Ports(NamedTuple):
 
 
 class ManagedServer:
+    """Starts and stops Neo4j, with all its files in one folder."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.password_file = folder / "password"
@@ -67,12 +69,7 @@ class ManagedServer:
         return self.password_file.read_text().strip()
 
     def process(self) -> psutil.Process | None:
-        me = psutil.Process().username()
-        for process in psutil.process_iter():
-            with suppress(psutil.Error):
-                if self._home_argument in process.cmdline() and process.username() == me:
-                    return process
-        return None
+        return next(iter(processes.working_in(self.folder)), None)
 
     def ports(self) -> Ports | None:
         """The ports of the last start."""
@@ -85,13 +82,11 @@ class ManagedServer:
         """Return once the server listens, starting it if need be."""
         with self._lock():
             process, ports = self.process(), self.ports()
-            if process and ports and self.password_file.exists():
+            if process and ports and self._has_its_files(process):
                 if self._wait(process, ports):
                     return ports
             elif process:
-                # Its files were deleted under it; a clean stop could write among the new ones.
-                process.kill()
-                _wait_for_exit(process)
+                processes.end(processes.working_in(self.folder), cleanly=False)
             for _ in range(START_ATTEMPTS):
                 ports = _free_ports(ports)
                 with step("Starting Neo4j"):
@@ -104,11 +99,10 @@ class ManagedServer:
 
     def stop(self) -> bool:
         """Stop the server cleanly. False if it was not running."""
-        if not (process := self.process()):
+        if not (running := processes.working_in(self.folder)):
             return False
-        with step("Stopping Neo4j"), suppress(psutil.NoSuchProcess):
-            process.terminate()
-            _wait_for_exit(process)
+        with step("Stopping Neo4j"):
+            processes.end(running, cleanly=self._has_its_files(running[0]))
         return True
 
     @contextmanager
@@ -125,7 +119,7 @@ class ManagedServer:
     def _launch(self, ports: Ports, after_failure: bool) -> psutil.Process:
         from kg.graph import install
 
-        heap_mb, page_cache_mb = _memory()
+        heap_mb, page_cache_mb = memory.heap_and_page_cache()
         template = Template(Path(__file__).with_name("neo4j.conf").read_text())
         for folder in ("conf", "logs"):
             (self.folder / folder).mkdir(exist_ok=True)
@@ -142,13 +136,13 @@ class ManagedServer:
         java = [
             str(install.java()),
             *JAVA_FLAGS,
-            *_heap_flags(heap_mb),
+            *memory.heap_flags(heap_mb),
             self._argument_file("class-path", ["-cp", class_path]),
         ]
         if not self.password_file.exists():
             self._set_password(java)
         self._log_file.unlink(missing_ok=True)
-        main = "org.neo4j.server.CommunityEntryPoint"
+        main = processes.MAIN_CLASS
         with self._output_file.open("wb") as output:
             return psutil.Popen(
                 [*java, main, self._home_argument, f"--config-dir={self._settings_file.parent}"],
@@ -158,7 +152,7 @@ class ManagedServer:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
-                start_new_session=True,
+                **processes.detached(),
             )
 
     def _set_password(self, java: list[str]) -> None:
@@ -197,16 +191,20 @@ class ManagedServer:
     def _wait(self, process: psutil.Process, ports: Ports) -> bool:
         """Wait while the process lives: recovery after a crash has no time limit."""
         slow_after = time.monotonic() + SLOW_START_SECONDS
+        while alive := [*filter(processes.is_alive, {process, *processes.working_in(self.folder)})]:
+            # Its own sockets, so that the password never goes to a stranger on the port.
+            if any(set(ports) <= processes.listening_ports(each) for each in alive):
+                return True
+            if time.monotonic() > slow_after:
+                log.info("Neo4j is still starting. After a crash it first replays its log.")
+                slow_after = float("inf")
+            time.sleep(0.1)
+        return False
+
+    def _has_its_files(self, process: psutil.Process) -> bool:
+        """If they were moved or deleted under it, a clean stop would write where they were."""
         with suppress(psutil.NoSuchProcess):
-            while _is_alive(process):
-                # Its own sockets, so that the password never goes to a stranger on the port.
-                sockets = process.net_connections("tcp")
-                if set(ports) <= {s.laddr.port for s in sockets if s.status == psutil.CONN_LISTEN}:
-                    return True
-                if time.monotonic() > slow_after:
-                    log.info("Neo4j is still starting. After a crash it first replays its log.")
-                    slow_after = float("inf")
-                time.sleep(0.1)
+            return self._home_argument in process.cmdline() and self.password_file.exists()
         return False
 
     def _logged(self) -> str:
@@ -216,19 +214,6 @@ class ManagedServer:
     def _cause(self) -> str:
         causes = re.findall(r"(?:Caused by:|ERROR|Error) +(.+)", self._logged())
         return causes[-1].rstrip(".") + "." if causes else "it gave no reason."
-
-
-def _is_alive(process: psutil.Process) -> bool:
-    # The first thread of a dying JVM is a zombie while others still hold the store's lock.
-    return process.is_running() and (
-        process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
-    )
-
-
-def _wait_for_exit(process: psutil.Process) -> None:
-    with suppress(psutil.NoSuchProcess):
-        while _is_alive(process):
-            time.sleep(0.1)
 
 
 def _free_ports(preferred: Ports | None) -> Ports:
@@ -242,21 +227,3 @@ def _free_ports(preferred: Ports | None) -> Ports:
                 listener = socket.create_server((HOST, 0))
             chosen.append(held.enter_context(listener).getsockname()[1])
     return Ports(*chosen)
-
-
-def _memory() -> tuple[int, int]:
-    """Megabytes of heap and of page cache: a third of the machine, leaving the rest to Python."""
-    total_mb = min(max(psutil.virtual_memory().total // 2**20 // 3, 1024), 16 * 1024)
-    if setting := os.environ.get("KG_SERVER_MEMORY_GB"):
-        if not setting.isdecimal() or int(setting) < 1:
-            raise InputError(f"KG_SERVER_MEMORY_GB must be a whole number, not {setting!r}.")
-        total_mb = int(setting) * 1024
-    heap_mb = max(total_mb // 2, min(total_mb * 3 // 5, 2048))
-    return heap_mb, total_mb - heap_mb
-
-
-def _heap_flags(heap_mb: int) -> list[str]:
-    """A batch should die young, and a graph's scattered reads gain much from huge pages."""
-    young_mb = max(heap_mb // 2, heap_mb - 1024)
-    flags = [f"-Xms{heap_mb}m", f"-Xmx{heap_mb}m", f"-Xmn{young_mb}m", "-XX:MinSurvivorRatio=8"]
-    return [*flags, "-XX:+UseTransparentHugePages"] if psutil.LINUX else flags

@@ -4,7 +4,10 @@ import json
 import logging
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
 from typing import Literal, get_args
+from zlib import crc32
 
 from kg.errors import NotReadyError
 from kg.graph.connection import Graph, Row
@@ -19,27 +22,44 @@ class Stage:
     """`module` has `Options`, `run(job, options)` and `clear(graph)`; it loads only to run.
 
     It may also have `update(job, options)`, which applies its saved model to new papers.
+    Raise `version` with any change to its code that alters its output.
     """
 
     name: str
     command: str
     module: str
     inputs: tuple[str, ...]
+    version: int
+
+    @cached_property
+    def release(self) -> str:
+        """Its version, with a checksum of the models and word lists that ship beside its code."""
+        folder = Path(__file__).parents[2].joinpath(*self.module.split(".")[:-1])
+        shipped = sorted(file for file in folder.iterdir() if file.suffix in _SHIPPED)
+        return f"{self.version}-{crc32(b''.join(map(Path.read_bytes, shipped))):08x}"
 
 
+_SHIPPED = (".json", ".toml", ".tsv")
 _GIVEN = get_args(Given)
 STAGES = {
     stage.name: stage
     for stage in (
-        Stage("discover", "kg discover", "kg.stages.discovery.stage", _GIVEN),
-        Stage("tag", "kg tag", "kg.stages.tagging.stage", (*_GIVEN, "discover")),
+        Stage("discover", "kg discover", "kg.stages.discovery.stage", _GIVEN, version=2),
+        Stage("tag", "kg tag", "kg.stages.tagging.stage", (*_GIVEN, "discover"), version=2),
         Stage(
             "hierarchy",
             "kg build-hierarchy",
             "kg.stages.hierarchy.stage",
             (*_GIVEN, "discover", "tag"),
+            version=1,
         ),
-        Stage("embed", "kg embed", "kg.stages.embedding.stage", (*_GIVEN, "discover", "tag")),
+        Stage(
+            "embed",
+            "kg embed",
+            "kg.stages.embedding.stage",
+            (*_GIVEN, "discover", "tag"),
+            version=1,
+        ),
     )
 }
 
@@ -65,6 +85,7 @@ class State:
     papers_trained: int = 0  # the revision of the papers at its last full run
     papers_seen: int = 0  # and at its last run or update
     can_update: bool = False  # nothing but papers has changed since
+    is_upgraded: bool = False  # another version of the stage made its output
 
     def check_readable(self, required: bool, warn: bool = True) -> None:
         command = self.stage.command
@@ -76,7 +97,8 @@ class State:
             reason = f" {self.summary}" if self.status is Status.SKIPPED else ""
             raise NotReadyError(f"Run `{command}` first.{reason}")
         if warn and self.revision and self.status is Status.STALE:
-            log.warning("The graph has changed since `%s`; `kg run` updates it.", command)
+            changed = "kg" if self.is_upgraded else "The graph"
+            log.warning("%s has changed since `%s`; `kg run` updates it.", changed, command)
 
 
 def touch(graph: Graph, given: Given) -> None:
@@ -88,6 +110,20 @@ def import_is_unfinished(graph: Graph) -> bool:
     return bool(graph.read("store/stages")[0]["store"].get("unsettled"))
 
 
+def import_warning(graph: Graph) -> str:
+    """What a reader must be told while the graph holds part of an import; else empty."""
+    if import_is_unfinished(graph):
+        return "An import is running or did not finish, so the graph is incomplete."
+    if any(file["removed"] or not file["finished"] for file in graph.read("ingest/files")):
+        return "A file is only partly imported, so the graph is incomplete. `kg status` names it."
+    return ""
+
+
+def saved_encoder(graph: Graph, stage: str) -> str | None:
+    """The `--encoder` that the stage last ran with."""
+    return json.loads(read_states(graph)[stage].options).get("encoder")
+
+
 def read_states(graph: Graph) -> dict[str, State]:
     [row] = graph.read("store/stages")
     recorded = {record["name"]: record for record in row["stages"]}
@@ -95,7 +131,9 @@ def read_states(graph: Graph) -> dict[str, State]:
     states: dict[str, State] = {}
     outdated: set[str] = set()
     for name, stage in STAGES.items():
-        inputs = json.dumps({needed: revisions[needed] for needed in stage.inputs})
+        inputs = json.dumps(
+            {needed: revisions[needed] for needed in stage.inputs} | {"release": stage.release}
+        )
         if record := recorded.get(name):
             state = _state(stage, record, inputs, bool(outdated.intersection(stage.inputs)))
         else:
@@ -127,5 +165,6 @@ def _state(stage: Stage, record: Row, inputs: str, has_outdated_input: bool) -> 
         papers_trained=record.get("papers_trained", 0),
         papers_seen=then.get("papers", 0),
         can_update=has_whole_output and changed == {"papers"},
+        is_upgraded="release" in changed,
         **{key: record[key] for key in kept},
     )

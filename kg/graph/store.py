@@ -1,12 +1,15 @@
-"""Makes sure that a database is kg's own, in a format that this release reads."""
+"""Makes sure that a database is kg's own, and brings it to this release's format."""
 
+import re
 from zlib import crc32
 
 from kg import cypher
 from kg.errors import NotReadyError, ServerError
 from kg.graph.connection import Graph
+from kg.graph.retiring import reinstate_concepts, retire_concepts
 
-FORMAT = 1
+FORMAT = 2
+OLDEST_NEO4J = (5, 26)
 
 
 def open_store(graph: Graph, create: bool) -> None:
@@ -25,6 +28,24 @@ def open_store(graph: Graph, create: bool) -> None:
         )
     schema = crc32(cypher.load("store/schema").encode())
     if found["schema"] != schema:
-        with graph.transaction() as transaction:
-            transaction.define("store/schema")
-        graph.write("store/create", format=FORMAT, schema=schema)
+        graph.atomically(lambda transaction: transaction.define("store/schema"))
+    if (found["format"], found["schema"]) != (FORMAT, schema):
+        graph.atomically(lambda transaction: _upgrade(transaction, found["format"], schema))
+
+
+def check_version(graph: Graph) -> None:
+    [found] = graph.read("store/version")
+    if tuple(map(int, re.findall(r"\d+", found["version"])[:2])) < OLDEST_NEO4J:
+        raise ServerError(
+            f"The server at {graph.address.uri} is Neo4j {found['version']}, and kg needs "
+            f"{'.'.join(map(str, OLDEST_NEO4J))}. Upgrade it, or unset NEO4J_URI."
+        )
+
+
+def _upgrade(graph: Graph, format: int | None, schema: int) -> None:
+    """In one transaction, so that a kill leaves the store as the earlier release wrote it."""
+    if format == 1:
+        graph.write("store/upgrade_to_2")
+        reinstate_concepts(graph)  # another command may have been first
+        retire_concepts(graph)
+    graph.write("store/create", format=FORMAT, schema=schema)

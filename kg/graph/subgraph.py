@@ -149,7 +149,4 @@ def _matrix(
     i, j = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
     known = (i >= 0) & (j >= 0)
     cells = np.asarray(weights)[known], (i[known], j[known])
-    matrix = csr_matrix(cells, shape=shape, dtype=np.float32)
-    # Edges to a concept and to one merged into it have been added up.
-    np.minimum(matrix.data, 1, out=matrix.data)
-    return matrix
+    return csr_matrix(cells, shape=shape, dtype=np.float32)

@@ -12,6 +12,7 @@ Change = Literal[
     "subjects",  # may now stand for other concepts
     "headings",  # papers brought concepts that other papers may be waiting for
     "orphans",  # authors, venues and headings may have lost their last paper
+    "corrections",  # merged and rejected concepts are back, and must be retired again
 ]
 
 

@@ -17,11 +17,12 @@ T = TypeVar("T")
 
 
 class Claim(msgspec.Struct, Generic[R], frozen=True, array_like=True):
-    """`edition` counts imports of new content, over all files: higher is later."""
+    """One record of one file. `edition` counts imports of new content: higher is later."""
 
     file: int
     edition: int
     record: R
+    row: int = 0  # a paper's place in the file, from 1
 
 
 _DECODERS: dict[type, msgspec.json.Decoder[Any]] = {
@@ -55,8 +56,10 @@ def with_claim(claims: Sequence[Claim[R]], new: Claim[R]) -> list[Claim[R]]:
     for old in claims:
         if old.file == new.file and own_id(old.record) == own_id(new.record):
             kept.remove(old)
-            combine = _joined if old.edition == new.edition else _revised
-            new = replace(new, record=combine(old.record, new.record))
+            if old.edition == new.edition:
+                new = replace(new, record=_joined(old.record, new.record), row=old.row or new.row)
+            else:
+                new = replace(new, record=revised(old.record, new.record))
     kept.append(new)
     return in_order(kept)
 
@@ -75,7 +78,7 @@ def _stated(record: R) -> dict[str, Any]:
     return {field: value for field, value in asdict(record).items() if value not in silent}
 
 
-def _revised(old: R, new: R) -> R:
+def revised(old: R, new: R) -> R:
     """A changed file corrects what it said before, but silence erases nothing."""
     return replace(old, **_stated(new) | _common_fields(old, new))
 

@@ -1,7 +1,8 @@
 """Brings files into the graph, and takes them out again."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,16 +10,19 @@ import msgspec
 
 from kg.corrections.apply import apply_corrections
 from kg.errors import InputError, NotFoundError
-from kg.graph.connection import Graph
+from kg.graph.connection import Graph, Row
+from kg.graph.retiring import count_retired, reinstate_concepts
 from kg.graph.stage_states import touch
 from kg.importers.inputs import Input, ReadOptions
 from kg.importers.records import Concept, Note, Page, Paper, Record, Skipped
 from kg.ingest.changes import Changes
-from kg.ingest.claims import Claim, own_id
+from kg.ingest.claims import Claim, decode, own_id
 from kg.ingest.identity import IdMaker
 from kg.ingest.keyed import CONCEPTS, PAGES
 from kg.ingest.papers import PaperWriter
 from kg.ingest.report import Report
+from kg.ingest.revisions import Predecessor, find_predecessors
+from kg.ingest.verdicts import restore_verdicts
 from kg.support.progress import step, track
 
 BATCH_WEIGHT = 120_000  # about 10,000 bare titles, or 1,500 full records
@@ -46,30 +50,32 @@ class Importer:
         self._papers.close()
 
     def add(self, source: Input, options: ReadOptions) -> Report:
+        self._reinstate_concepts()
         if source.holds == "papers":
             self._relink_subjects()
         file = _file_id(source.name)
+        content = _content_digests(source.files)
         [opened] = self._graph.write(
             "ingest/begin_file",
             id=file,
             path=source.name,
             format=source.format,
-            digest=_digest(source.files, options),
+            digest=hashlib.sha256(msgspec.json.encode(options) + content).hexdigest(),
+            bytes=hashlib.sha256(source.format.encode() + content).hexdigest(),
         )
         report = Report(source.name, source.format)
         batches: dict[type, list[Claim[Any]]] = {Concept: [], Page: [], Paper: []}
-        weight = 0
+        earlier, weight = self._predecessors(source, file, opened), 0
         try:
-            for record in _usable_records(source, report):
-                batch = batches[type(record)]
-                batch.append(Claim[Any](file, opened["edition"], record))
-                weight += _weight(record)
+            for claim in _claims(source, file, opened["edition"], report):
+                batches[type(claim.record)].append(claim)
+                weight += _weight(claim.record)
                 if weight >= BATCH_WEIGHT:
-                    self._flush(batches, report)
+                    self._flush(batches, earlier, report)
                     weight = 0
         except InputError as error:
             report.error = str(error)
-        self._flush(batches, report)
+        self._flush(batches, earlier, report)
         self._papers.wait()
         if report.outcomes["new"] >= RESAMPLE_RECORDS:
             self._graph.write("ingest/resample")
@@ -82,8 +88,8 @@ class Importer:
             self._graph.write("ingest/delete_files", files=[file])
         return report
 
-    def remove(self, paths: Sequence[Path]) -> list[str]:
-        """Take out what only these files, or the files in these folders and archives, brought."""
+    def files_within(self, paths: Sequence[Path]) -> dict[int, str]:
+        """The id and path of these files, and of the files in these folders and archives."""
         imported = self._graph.read("ingest/files")
         chosen: dict[int, str] = {}
         for path in paths:
@@ -92,18 +98,22 @@ class Importer:
             if not within:
                 raise NotFoundError(f"{path} was not imported. `kg status` lists the files.")
             chosen |= {file["id"]: file["path"] for file in within}
+        return chosen
+
+    def remove(self, files: Collection[int]) -> None:
+        """Take out what only these files brought."""
         # The saved models have learned from these files, so an update will not do.
         touch(self._graph, "removals")
         self._changes.announce("orphans")
-        self._graph.write("ingest/mark_removed", files=list(chosen))
+        self._graph.write("ingest/mark_removed", files=list(files))
         self._finish_removals()
-        return sorted(chosen.values())
 
     def settle(self) -> None:
         changes, graph = self._changes, self._graph
         if not changes:
             return
         with step("Linking"):
+            self._reinstate_concepts()
             if "headings" in changes and graph.read("ingest/has_unsure_subjects")[0]["found"]:
                 changes.announce("subjects")
             self._relink_subjects()
@@ -118,19 +128,39 @@ class Importer:
                 for query in ("merge_authors", "merge_venues", "delete_orphans"):
                     graph.drain(f"ingest/{query}")
                 graph.write("ingest/record_heading_files")
+            restore_verdicts(graph)
             apply_corrections(graph)
             changes.settle_all()
 
-    def _flush(self, batches: dict[type, list[Claim[Any]]], report: Report) -> None:
+    def _predecessors(self, source: Input, file: int, opened: Row) -> dict[int, Predecessor]:
+        """It takes a first reading to know which of a changed file's records have gone."""
+        if opened["is_new"] or opened["is_repeat"] or source.holds != "papers":
+            return {}
+        rows = self._graph.stream("ingest/papers_of_file", file=file)
+        stored = (c for row in rows for c in decode(row["claims"], Paper) if c.file == file)
+
+        def claims() -> Iterator[Claim[Paper]]:
+            with suppress(InputError):  # the second reading reports it
+                unheard = Report(source.name, source.format, is_quiet=True)
+                yield from _claims(source, file, opened["edition"], unheard)
+
+        return find_predecessors(stored, claims(), opened["same_bytes_since"])
+
+    def _reinstate_concepts(self) -> None:
+        """Files go on naming the concepts that people merged or rejected. `settle` retires them."""
+        if count_retired(self._graph):
+            self._changes.announce("corrections")
+            reinstate_concepts(self._graph)
+
+    def _flush(
+        self, batches: dict[type, list[Claim[Any]]], earlier: dict[int, Predecessor], report: Report
+    ) -> None:
         if batches[Concept]:
             report.outcomes += CONCEPTS.add(self._graph, self._changes, batches[Concept])
         if batches[Page]:
             report.outcomes += PAGES.add(self._graph, self._changes, batches[Page])
-        if papers := batches[Paper]:
-            # In kg's own format an id is always meant as one.
-            if report.format != "jsonl":
-                papers = self._papers.without_clashes(papers)
-            report.outcomes += self._papers.add(papers)
+        if batches[Paper]:
+            self._papers.add(batches[Paper], earlier, report)
         for batch in batches.values():
             batch.clear()
 
@@ -145,6 +175,7 @@ class Importer:
         if not files:
             return
         with step("Removing"):
+            self._reinstate_concepts()
             CONCEPTS.remove(self._graph, self._changes, files)
             PAGES.remove(self._graph, self._changes, files)
             # Shared nodes hold names, ids and affiliations from any file: build them anew.
@@ -154,24 +185,23 @@ class Importer:
             self._graph.write("ingest/delete_files", files=files)
 
 
-def _usable_records(source: Input, report: Report) -> Iterable[Record]:
-    id_maker = IdMaker()
-    items = track(source.read(), f"Importing {Path(source.name).name}")
-    for number, item in enumerate(items, 1):
+def _claims(source: Input, file: int, edition: int, report: Report) -> Iterator[Claim[Any]]:
+    id_maker, row = IdMaker(), 0
+    for item in track(source.read(), f"Importing {Path(source.name).name}"):
         if isinstance(item, Note):
             report.notes.append(item.text)
             report.may_be_empty |= item.excuses_emptiness
-        elif isinstance(item, Skipped):
+            continue
+        row += 1
+        if isinstance(item, Skipped):
             report.skip(item)
         elif any(len(id) > LONGEST_ID for id in _ids(item)):
-            report.skip(
-                Skipped(f"record {number}", f"an id is over {LONGEST_ID:,} characters long")
-            )
+            report.skip(Skipped(f"record {row}", f"an id is over {LONGEST_ID:,} characters long"))
         elif isinstance(item, Paper):
             report.observe(item)
-            yield id_maker.identified(item)
+            yield Claim(file, edition, id_maker.identified(item), row)
         else:
-            yield item
+            yield Claim[Any](file, edition, item)
 
 
 def _ids(record: Record) -> Iterable[str]:
@@ -195,9 +225,9 @@ def _file_id(name: str) -> int:
     return int.from_bytes(hashlib.sha256(name.encode()).digest()[:6])
 
 
-def _digest(files: Iterable[Path], options: ReadOptions) -> str:
-    whole = hashlib.sha256(msgspec.json.encode(options))
+def _content_digests(files: Iterable[Path]) -> bytes:
+    digests = []
     for path in files:
         with path.open("rb") as file:
-            whole.update(hashlib.file_digest(file, "sha256").digest())
-    return whole.hexdigest()
+            digests.append(hashlib.file_digest(file, "sha256").digest())
+    return b"".join(digests)

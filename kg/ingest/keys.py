@@ -70,13 +70,13 @@ def person_key(name: str) -> str:
 
 
 def initial(name: str) -> str:
-    return "".join(_without_suffix(name).given)[:1]
+    return "".join(without_suffix(name).given)[:1]
 
 
 @lru_cache(maxsize=50_000)
 def title_key(title: str, year: int | None, author: str) -> str | None:
     """Title, year and first author's surname; None where these do not identify a paper."""
-    family = _without_suffix(author).family
+    family = without_suffix(author).family
     if not (year and family):
         return None
     title_words = words(title)
@@ -85,12 +85,16 @@ def title_key(title: str, year: int | None, author: str) -> str | None:
     return digest(f"{''.join(title_words)}|{year}|{family[-1]}".encode())
 
 
+def is_generic_title(title: str) -> bool:
+    return bool(_GENERIC_TITLE.fullmatch(" ".join(words(title))))
+
+
 def page_key(author: str, year: int | None, volume: str, page: str) -> str | None:
     """What a reference without a title gives: first author, year, volume and first page."""
     if not (volume and page):
         return None
     # The surname's end, because Web of Science writes "van der Berg" as VANDERBERG.
-    surname = "".join(_without_suffix(author).family)[-4:]
+    surname = "".join(without_suffix(author).family)[-4:]
     if not (surname and year and number(volume) and number(page)):
         return None
     return f"{surname}|{year}|{number(volume)}|{number(page)}"
@@ -102,7 +106,7 @@ def number(text: str) -> str:
 
 
 @lru_cache(maxsize=100_000)
-def _without_suffix(name: str) -> PersonName:
+def without_suffix(name: str) -> PersonName:
     return parse_name(_NAME_SUFFIX.sub("", name))
 
 

@@ -23,14 +23,19 @@ class _Places(dict[T, int], Generic[T]):
 
 
 class PaperBatch:
-    """`replaced` names the stored papers and fragments whose place these take."""
+    """`replaced` names the stored papers and fragments whose place these take.
 
-    def __init__(self, papers: list[PaperRow], fragments: list[Row], replaced: list[str]) -> None:
+    It maps each to the id of the paper that it now is, if it still is one.
+    """
+
+    def __init__(
+        self, papers: list[PaperRow], fragments: list[Row], replaced: dict[str, str | None]
+    ) -> None:
         self.written = Event()  # only the commit is left, so the next batch may be sent
         # The ids and keys by which these papers are cited and, once written, were cited before.
         self.cited_as = [key for paper in papers for key in paper.cited_as]
-        self._fragments, self._replaced = fragments, replaced
-        self._deleted = sorted(set(replaced) - {paper.id for paper in papers})
+        self._fragments, self._replaced = fragments, list(replaced)
+        self._heirs = {old: new for old, new in replaced.items() if old != new}
         self._headings = distinct(heading for paper in papers for heading in paper.headings)
         authors, venues, concepts = _Places[Author](), _Places[Venue](), _Places[str]()
         new: list[Row] = []
@@ -61,9 +66,7 @@ class PaperBatch:
 
     def commit(self, graph: Graph) -> None:
         try:
-            with graph.transaction() as writer:
-                self._write(writer)
-                self.written.set()
+            graph.atomically(self._write)
         finally:
             self.written.set()
 
@@ -72,8 +75,11 @@ class PaperBatch:
             writer.write("ingest/take_turn")
         if self._replaced:
             self.cited_as += writer.write("ingest/unlink_papers", ids=self._replaced)[0]["keys"]
-            writer.write("ingest/delete_papers", ids=self._deleted)
+        if self._heirs:
+            writer.write("ingest/pass_on_verdicts", heirs=self._heirs)
+            writer.write("ingest/delete_papers", ids=list(self._heirs))
         writer.write_rows("ingest/write_fragments", self._fragments)
         writer.write_rows("ingest/write_headings", map(asdict, self._headings))
         writer.write("ingest/write_papers", **self._parameters)
         writer.write_rows("ingest/write_affiliations", self._affiliated)
+        self.written.set()

@@ -11,6 +11,7 @@ from kg.importers.records import Author, Institution, Paper, Subject, Venue
 from kg.ingest import keys
 from kg.ingest.claims import distinct, origin
 from kg.ingest.identity import Group
+from kg.ingest.shared_ids import bare
 from kg.ingest.subjects import SubjectIndex
 
 ORCID = "https://orcid.org/"
@@ -18,7 +19,7 @@ ORCID = "https://orcid.org/"
 OPTIONAL_PROPERTIES = (
     *("title", "abstract", "year", "doi", "type", "cited_by", "volume", "page", "keywords"),
     *("institutions", "countries", "authors_truncated", "aliases", "waiting_subjects"),
-    *("_title_key", "_page_key", "_references", "_cited_keys"),
+    *("_title_key", "_page_key", "_references", "_cited_keys", "_shared_ids"),
 )
 
 
@@ -34,7 +35,8 @@ class PaperRow(NamedTuple):
     @property
     def cited_as(self) -> list[str]:
         made = filter(None, map(self.properties.get, ("_title_key", "_page_key")))
-        return [self.id, *self.properties.get("aliases", ()), *made]
+        others = (*self.properties.get("aliases", ()), *self.properties.get("_shared_ids", ()))
+        return [self.id, *others, *made]
 
 
 def paper_row(group: Group, index: SubjectIndex) -> PaperRow:
@@ -54,6 +56,8 @@ def paper_row(group: Group, index: SubjectIndex) -> PaperRow:
     properties["id"] = group.id
     if aliases := group.ids - {group.id}:
         properties["aliases"] = sorted(aliases)
+    if shared := group.shared_ids:
+        properties["_shared_ids"] = shared
     if waiting:
         properties["waiting_subjects"] = sorted(waiting)
     if group.title_key:
@@ -73,7 +77,7 @@ def _properties(paper: Paper) -> dict[str, Any]:
         "title": paper.title,
         "abstract": paper.abstract,
         "year": paper.year,
-        "doi": paper.ids.get("doi", "").removeprefix("doi:").partition(" ")[0],
+        "doi": bare(paper.ids.get("doi", "")).removeprefix("doi:"),
         "type": paper.type,
         "volume": paper.volume,
         "page": paper.page,
@@ -86,21 +90,20 @@ def _properties(paper: Paper) -> dict[str, Any]:
         countries = {*paper.countries, *(institution.country for institution in institutions)}
         stated["institutions"] = sorted({institution.name for institution in institutions})
         stated["countries"] = sorted(countries - {""})
-    references = set(paper.references)
     if cited := paper.cited_works:
-        references.update(_doi_id(work.doi) for work in cited if work.doi)
         titles = {keys.title_key(title, w.year, w.author) for w in cited for title in w.titles}
         pages = {keys.page_key(w.author, w.year, w.volume, w.page) for w in cited}
         stated["_cited_keys"] = sorted(filter(None, titles | pages))
-    stated["_references"] = sorted(references)
+    stated["_references"] = sorted(cited_ids(paper))
     properties = {name: value for name, value in stated.items() if value}
     if paper.cited_by is not None:
         properties["cited_by"] = paper.cited_by
     return properties
 
 
-def _doi_id(doi: str) -> str:
-    return "doi:" + doi.lower().removeprefix("doi:")
+def cited_ids(paper: Paper) -> set[str]:
+    dois = (work.doi.lower().removeprefix("doi:") for work in paper.cited_works if work.doi)
+    return {*paper.references, *(f"doi:{doi}" for doi in dois)}
 
 
 def _author_id(author: Author) -> str:

@@ -1,20 +1,22 @@
 """Writes papers, a batch a transaction."""
 
-from collections import Counter, deque
-from collections.abc import Collection, Sequence
+from collections import deque
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
-
-import msgspec
 
 from kg.graph.connection import Graph, Row
 from kg.importers.records import Paper
 from kg.ingest.changes import Changes
+from kg.ingest.citations import link_citations
 from kg.ingest.claims import Claim, decode, distinct, origin
-from kg.ingest.identity import Group, Groups, regroup, renumbered, title_key_of
+from kg.ingest.identity import Group, Groups, regroup, title_key_of
 from kg.ingest.paper_batch import PaperBatch
 from kg.ingest.paper_rows import paper_row
+from kg.ingest.report import Report
+from kg.ingest.revisions import Predecessor
+from kg.ingest.shared_ids import bare
 from kg.ingest.subjects import SubjectIndex
 
 REFRESH_BATCH = 2_000
@@ -42,25 +44,19 @@ class PaperWriter:
     def subjects(self) -> SubjectIndex:
         return SubjectIndex(self._graph.stream("ingest/vocabulary"))
 
-    def add(self, claims: Sequence[Claim[Paper]]) -> Counter[str]:
+    def add(
+        self, claims: Sequence[Claim[Paper]], earlier: Mapping[int, Predecessor], report: Report
+    ) -> None:
         """Count the records as new, updated or unchanged; fragments without a paper as waiting."""
-        groups = Groups(self._stored_groups(claims))
-        joined = [groups.add(claim) for claim in claims]
+        replaced = [earlier[claim.row].claim for claim in claims if claim.row in earlier]
+        stored = self._stored_groups([claim.record for claim in (*claims, *replaced)])
+        groups = Groups(stored, self._paths())
+        joined = [groups.add(claim, earlier.get(claim.row)) for claim in claims]
         altered = self._write(groups.changed())
-        return Counter(_outcome(group.survivor, is_new, altered) for group, is_new in joined)
-
-    def without_clashes(self, claims: Sequence[Claim[Paper]]) -> list[Claim[Paper]]:
-        """Two tables may each number their rows from 1: such ids must not merge papers."""
-        numbered = [claim for claim in claims if claim.record.ids.get("id", "").isdecimal()]
-        titled = [claim for claim in numbered if claim.record.title]
-        holders = {id: group.paper for group in self._stored_groups(titled) for id in group.ids}
-        cleared = []
-        for claim in claims:
-            number = claim.record.ids.get("id", "")
-            holder = holders.get(number) if number.isdecimal() else None
-            record = holder and renumbered(claim.record, holder)
-            cleared.append(msgspec.structs.replace(claim, record=record) if record else claim)
-        return cleared
+        for group, is_new in joined:
+            report.outcomes[_outcome(group.survivor, is_new, altered)] += 1
+            if is_new:
+                report.shared_ids += group.shared_ids[:1]
 
     def refresh(self, without: Collection[int] = ()) -> None:
         """Rewrite the papers that no longer follow from their claims, less those of some files."""
@@ -103,22 +99,22 @@ class PaperWriter:
 
     def link_citations(self) -> None:
         """Make anew the citations that the papers written so far could have changed."""
-        for query in ("unlink_citations", "link_citations"):
-            self._graph.write(f"ingest/{query}", keys=self._cited_as)
+        link_citations(self._graph, self._cited_as, self._paths())
 
     def _is_in_flight(self, keys: list[str]) -> bool:
         return not all(flight.keys.isdisjoint(keys) for flight in self._in_flight)
 
-    def _stored_groups(self, claims: Sequence[Claim[Paper]]) -> list[Group]:
-        ids = distinct(id for claim in claims for id in claim.record.ids.values())
-        title_keys = distinct(filter(None, (title_key_of(claim.record) for claim in claims)))
-        find = partial(self._graph.read, "ingest/find_papers", ids=ids, title_keys=title_keys)
+    def _paths(self) -> dict[int, str]:
+        return {file["id"]: file["path"] for file in self._graph.read("ingest/files")}
+
+    def _stored_groups(self, papers: Sequence[Paper]) -> list[Group]:
+        ids, title_keys = _keys_of(papers)
         if not self._is_in_flight(ids + title_keys):
-            found = find()
-            if not self._is_in_flight([stored["id"] for stored in found]):
-                return list(map(_group, found))
+            found = _read_groups(self._graph, ids, title_keys)
+            if not self._is_in_flight([group.id for group in found]):
+                return found
         self.wait()
-        return list(map(_group, find()))
+        return _read_groups(self._graph, ids, title_keys)
 
     def _write(self, groups: list[Group], gone: Sequence[str] = ()) -> set[Group]:
         """Return the groups whose content, not just origin, changed."""
@@ -126,9 +122,15 @@ class PaperWriter:
             return set()
         rows = {g: paper_row(g, self.subjects) for g in groups if not g.paper.partial}
         altered = {g for g, row in rows.items() if g.stored != {g.id: row.digest}}
-        fragments = [{"id": g.id, "origin": origin(g.claims)} for g in groups if g.paper.partial]
+        fragments = [
+            {"id": group.id, "origin": origin(group.claims), "shared_ids": group.shared_ids or None}
+            for group in groups
+            if group.paper.partial
+        ]
         kept = {group.id for group in rows}
-        replaced = [*gone, *(id for group in groups for id in group.stored)]
+        replaced = dict.fromkeys(gone) | {
+            id: g.id if g in rows else None for g in groups for id in g.stored
+        }
         if altered or not kept.issuperset(replaced):
             self._changes.announce("papers")
         if replaced:
@@ -136,13 +138,28 @@ class PaperWriter:
         if self.subjects.has_grown:
             self._changes.announce("headings")
         batch = PaperBatch(list(rows.values()), fragments, replaced)
-        keys = {key for group in groups for key in (*group.ids, group.title_key)}
+        keys = {key for group in groups for key in (*group.ids, *group.shared_ids, group.title_key)}
         self.wait(but_for=1)
         for flight in self._in_flight:
             flight.batch.written.wait()
         committed = self._background.submit(batch.commit, self._graph)
         self._in_flight.append(_Flight(keys, batch, committed))
         return altered
+
+
+def find_papers(graph: Graph, records: Sequence[Paper]) -> list[str | None]:
+    """The id of the stored paper that each record describes."""
+    groups = Groups(_read_groups(graph, *_keys_of(records)))
+    return [group.id if group else None for group in map(groups.find, records)]
+
+
+def _keys_of(papers: Sequence[Paper]) -> tuple[list[str], list[str]]:
+    ids = distinct(bare(id) for paper in papers for id in paper.ids.values())
+    return ids, distinct(filter(None, map(title_key_of, papers)))
+
+
+def _read_groups(graph: Graph, ids: list[str], title_keys: list[str]) -> list[Group]:
+    return list(map(_group, graph.read("ingest/find_papers", ids=ids, title_keys=title_keys)))
 
 
 def _group(stored: Row) -> Group:

@@ -25,7 +25,9 @@ class Report:
     format: str
     outcomes: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
+    shared_ids: list[str] = field(default_factory=list)  # one for each record kept apart
     error: str = ""  # why the file gave nothing, or broke off
+    is_quiet: bool = False
     is_empty: bool = False
     may_be_empty: bool = False
     _papers_with: Counter[str] = field(default_factory=Counter)
@@ -36,7 +38,7 @@ class Report:
 
     def skip(self, skipped: Skipped) -> None:
         self.outcomes["skipped"] += 1
-        if self.outcomes["skipped"] <= SKIPS_SHOWN:
+        if self.outcomes["skipped"] <= SKIPS_SHOWN and not self.is_quiet:
             log.warning("%s, %s: skipped: %s", self.file, skipped.place, skipped.reason)
 
     def observe(self, paper: Paper) -> None:
@@ -59,6 +61,11 @@ class Report:
             yield "Has " + ", ".join(f"no {x} ({COST_OF_LACKING[x]})" for x in lacking) + "."
         if seen["cut authors"]:
             yield f"Papers whose list of authors may be incomplete: {seen['cut authors']:,}."
+        if self.shared_ids:
+            yield (
+                "Records that share an id with a different work, and so stay apart as papers of "
+                f"their own: {len(self.shared_ids):,}. One such id is {self.shared_ids[0]}."
+            )
         if self.outcomes["waiting"]:
             yield f"Rows that wait for their papers to be imported: {self.outcomes['waiting']:,}."
         if self.outcomes["skipped"] > SKIPS_SHOWN:

@@ -15,7 +15,14 @@ import msgspec
 
 from kg.errors import NothingToDoError, NotReadyError
 from kg.graph.connection import Graph
-from kg.graph.stage_states import STAGES, State, Status, import_is_unfinished, read_states
+from kg.graph.stage_states import (
+    STAGES,
+    State,
+    Status,
+    import_is_unfinished,
+    import_warning,
+    read_states,
+)
 from kg.support.progress import step
 from kg.workspace import Workspace
 
@@ -80,7 +87,7 @@ class Job:
         with self.writing() as graph:
             graph.write("store/finish_stage", name=self.state.stage.name, record=record)
         for older in self.model_dir.parent.iterdir():
-            if older != self.model_dir:
+            if older != self.model_dir and older.name.isdecimal():
                 shutil.rmtree(older, ignore_errors=True)
 
 
@@ -94,6 +101,8 @@ def run_stale_stages(workspace: Workspace, retrain: bool = False) -> None:
     """Bring every stage up to date, each with the options that it last had."""
     new_shares: dict[int, float] = {}
     with workspace.writing() as graph:
+        if warning := import_warning(graph):
+            log.warning("%s", warning)
         for name in STAGES:
             state = read_states(graph)[name]
             is_current = state.status in (Status.CURRENT, Status.SKIPPED)

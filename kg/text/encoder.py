@@ -1,21 +1,24 @@
 """Vectors for short texts from a pretrained sentence encoder."""
 
 import hashlib
+import logging
 import sqlite3
-from collections.abc import Sequence
-from contextlib import closing
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kg.errors import InputError
-from kg.support.arrays import unit
+from kg.support.arrays import Vectors, unit
+from kg.support.device import best_device
+from kg.text.model_files import DEFAULT_ENCODER, fingerprint, model_folder
 
-DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _TEXTS_PER_COMMIT = 4096
+
+log = logging.getLogger(__name__)
 
 
 class Encoder:
@@ -28,28 +31,26 @@ class Encoder:
         self.name = name
         self.cache_dir = cache_dir
 
-    def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    def encode(self, texts: Sequence[str]) -> Vectors:
         """One row of unit length for each text."""
         if not texts:
             return self.encode([""])[:0]
-        with closing(self._open_cache()) as cache:
-            known: dict[str, bytes] = {}
-            for text in dict.fromkeys(texts):
-                query = cache.execute("SELECT vector FROM vectors WHERE key = ?", [_key(text)])
-                known[text] = (query.fetchone() or [b""])[0]
-            missing = sorted((text for text in known if not known[text]), key=len)
-            for start in range(0, len(missing), _TEXTS_PER_COMMIT):
-                batch = missing[start : start + _TEXTS_PER_COMMIT]
-                # Rounded as in the cache, so that a first run gives what later ones do.
-                encoded = self.model.encode(batch, batch_size=128, show_progress_bar=False)
-                known.update(zip(batch, map(bytes, encoded.astype(np.float16)), strict=True))
-                with cache:
-                    cache.executemany(
-                        "INSERT OR REPLACE INTO vectors VALUES (?, ?)",
-                        [(_key(text), known[text]) for text in batch],
-                    )
+        known = dict.fromkeys(texts, b"")
+        self._use_cache(partial(_recall, known))
+        missing = sorted((text for text in known if not known[text]), key=len)
+        for start in range(0, len(missing), _TEXTS_PER_COMMIT):
+            batch = missing[start : start + _TEXTS_PER_COMMIT]
+            encoded = self.model.encode(batch, batch_size=128, show_progress_bar=False)
+            # Rounded as in the cache, so that a first run gives what later ones do.
+            new = dict(zip(batch, map(bytes, encoded.astype(np.float16)), strict=True))
+            self._use_cache(partial(_remember, new))
+            known |= new
         halves = np.frombuffer(b"".join(known[text] for text in texts), np.float16)
         return unit(halves.reshape(len(texts), -1).astype(np.float32))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self._folder)
 
     @cached_property
     def model(self) -> Any:
@@ -60,33 +61,49 @@ class Encoder:
         logging.disable_progress_bar()
         logging.set_verbosity_error()
         try:
-            try:  # a model that is here already needs no network
-                model = SentenceTransformer(self.name, local_files_only=True)
-            except (OSError, ValueError):
-                model = SentenceTransformer(self.name)
+            model = SentenceTransformer(
+                str(self._folder), device=best_device(), local_files_only=True
+            )
         except (OSError, ValueError) as error:
-            raise InputError(
-                f"Cannot load the encoder {self.name}. Connect to the internet once to download "
-                "it, or name a folder that holds a sentence-transformers model."
-            ) from error
+            cause = str(error).splitlines()[0]
+            raise InputError(f"Cannot load the encoder {self.name}: {cause}") from error
         # Twice as fast where the processor has it, and far slower where it is emulated.
         has_bfloat16 = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
         return model.bfloat16() if has_bfloat16 and model.device.type == "cpu" else model
 
-    def _open_cache(self) -> sqlite3.Connection:
-        path: Path | str = ":memory:"
-        if self.cache_dir:
+    @cached_property
+    def _folder(self) -> Path:
+        return model_folder(self.name)
+
+    def _use_cache(self, work: Callable[[sqlite3.Connection], None]) -> None:
+        """A cache only saves time, so a damaged one is thrown away and a full one passed over."""
+        if not self.cache_dir:
+            return
+        path = self.cache_dir / f"encodings-{self.fingerprint}.sqlite"
+        try:
             self.cache_dir.mkdir(parents=True, exist_ok=True)
-            path = self.cache_dir / f"encodings-{_key(self.name).hex()}.sqlite"
-        cache = sqlite3.connect(path, timeout=60)
-        cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
-        return cache
+            with closing(sqlite3.connect(path, timeout=60)) as cache, cache:
+                cache.execute(
+                    "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)"
+                )
+                work(cache)
+        except (OSError, sqlite3.OperationalError) as error:
+            log.warning("Going on without the cache in %s: %s.", self.cache_dir, error)
+            self.cache_dir = None
+        except sqlite3.DatabaseError:
+            with suppress(OSError):
+                path.unlink()
 
 
-def lasting_name(name: str) -> str:
-    """A folder by its full path, since a later command may run somewhere else."""
-    folder = Path(name).expanduser()
-    return str(folder.resolve()) if folder.is_dir() else name
+def _recall(vectors: dict[str, bytes], cache: sqlite3.Connection) -> None:
+    for text in vectors:
+        query = cache.execute("SELECT vector FROM vectors WHERE key = ?", [_key(text)])
+        vectors[text] = (query.fetchone() or [b""])[0]
+
+
+def _remember(vectors: dict[str, bytes], cache: sqlite3.Connection) -> None:
+    rows = [(_key(text), vector) for text, vector in vectors.items()]
+    cache.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
 
 
 def _key(text: str) -> bytes:

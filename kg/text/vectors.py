@@ -1,18 +1,15 @@
 """Static word vectors, distilled once from a sentence encoder so that using them needs no torch."""
 
-import hashlib
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
-from filelock import FileLock
 from numpy.typing import NDArray
 from scipy import sparse
 from tokenizers import Tokenizer
 
-from kg.support.arrays import unit
+from kg.support.arrays import Array, unit
+from kg.support.caches import cache_folder, cached_arrays
 from kg.support.progress import track
-from kg.support.user_cache import cache_folder
 from kg.text.encoder import Encoder
 
 _DIMENSIONS = 384
@@ -35,21 +32,15 @@ def are_everyday_words(names: Sequence[str], encoder_name: str) -> NDArray[np.bo
     return np.array([len(encoding) == 1 for encoding in encodings])
 
 
-@lru_cache(maxsize=1)
 def _pieces(encoder_name: str) -> tuple[Tokenizer, NDArray[np.float32]]:
-    folder = cache_folder("word-pieces")
-    path = folder / f"{hashlib.sha256(encoder_name.encode()).hexdigest()[:16]}.npz"
-    with FileLock(path.with_suffix(".lock")):
-        if not path.exists():
-            tokenizer, table = _distil(Encoder(encoder_name))
-            partial = path.with_suffix(".partial.npz")
-            np.savez(partial, tokenizer=tokenizer.to_str().encode(), table=table.astype(np.float16))
-            partial.replace(path)
-    with np.load(path) as saved:
-        return Tokenizer.from_buffer(saved["tokenizer"].item()), saved["table"].astype(np.float32)
+    encoder = Encoder(encoder_name)
+    path = cache_folder("word-pieces") / f"{encoder.fingerprint}.npz"
+    tokenizer, table = cached_arrays(path, lambda: _distil(encoder))
+    return Tokenizer.from_buffer(tokenizer.item()), table.astype(np.float32)
 
 
-def _distil(encoder: Encoder) -> tuple[Tokenizer, NDArray[np.float32]]:
+def _distil(encoder: Encoder) -> list[Array]:
+    """The tokenizer as JSON, and a vector for each of its pieces."""
     import torch
 
     model = encoder.model.eval()
@@ -69,4 +60,5 @@ def _distil(encoder: Encoder) -> tuple[Tokenizer, NDArray[np.float32]]:
     table -= table.mean(axis=0)
     variances, axes = np.linalg.eigh(table.T @ table / size)
     floor = variances.mean() / 100
-    return tokenizer, (table @ axes / np.sqrt(variances + floor))[:, ::-1][:, :_DIMENSIONS]
+    table = (table @ axes / np.sqrt(variances + floor))[:, ::-1][:, :_DIMENSIONS]
+    return [np.array(tokenizer.to_str().encode()), table.astype(np.float16)]

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from kg.api.export import export_concepts
+from kg.graph.hierarchy import read_edges
 from kg.graph.subgraph import read_concepts, read_given
-from kg.stages.hierarchy.store import read_edges
 from kg.workspace import Workspace
 
 MOST_FIELDS = 12

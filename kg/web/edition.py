@@ -7,10 +7,10 @@ from threading import Lock
 from typing import Annotated, Any, TypeVar
 
 import pandas as pd
-from fastapi import Depends, Request
+from fastapi import Depends, Request, Response
 
 from kg.errors import ServerError
-from kg.graph.stage_states import STAGES, read_states
+from kg.graph.stage_states import STAGES, import_warning, read_states
 from kg.web import search
 from kg.web.atlas import Atlas
 from kg.web.layout import lay_out
@@ -25,6 +25,8 @@ class Edition:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.states = read_states(workspace.graph)
+        self.incomplete = import_warning(workspace.graph)
+        self.is_demo = bool(workspace.demo_files())
         self._kept: dict[str, Any] = {}
         self._locks: defaultdict[str, Lock] = defaultdict(Lock)
 
@@ -88,8 +90,10 @@ class Explorer:
             raise
 
 
-def _current(request: Request) -> Iterator[Edition]:
+def _current(request: Request, response: Response) -> Iterator[Edition]:
     with request.app.state.explorer.reading() as edition:
+        if edition.incomplete:
+            response.headers["Kg-Warning"] = edition.incomplete
         yield edition
 
 

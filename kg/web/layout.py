@@ -1,13 +1,11 @@
 """Places the concepts on a plane, so that near vectors lie near each other."""
 
-from contextlib import suppress
 from hashlib import sha256
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kg.errors import KgError
-from kg.exports.files import destination
+from kg.support.caches import cached_arrays
 from kg.web.atlas import Atlas
 from kg.workspace import Workspace
 
@@ -21,13 +19,8 @@ def lay_out(workspace: Workspace, atlas: Atlas) -> dict[str, tuple[float, float]
     if not rows:
         return {}
     vectors = np.array([row["vector"] for row in rows], np.float32)
-    saved = workspace.cache / f"map-{sha256(vectors.tobytes()).hexdigest()[:16]}.npy"
-    if saved.exists():
-        places = np.load(saved)
-    else:
-        places = project(vectors)
-        with suppress(OSError, KgError), destination(saved) as stream:  # a read-only workspace
-            np.save(stream, places)
+    saved = workspace.cache / f"map-{sha256(vectors.tobytes()).hexdigest()[:16]}.npz"
+    [places] = cached_arrays(saved, lambda: [project(vectors)])
     return {row["id"]: (x, y) for row, (x, y) in zip(rows, places.tolist(), strict=True)}
 
 

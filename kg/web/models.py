@@ -51,6 +51,7 @@ class Overview(BaseModel):
     concepts: list[Link]
     trends: Trends
     stages: dict[str, str]
+    warning: str  # empty, unless the graph holds only part of an import
 
 
 class Results(BaseModel):

@@ -23,7 +23,8 @@ def page(
         path=request.url.path,
         asked=request.query_params,
         states=edition.states if edition else {},
-        invented=bool(edition and edition.workspace.demo.exists()),
+        invented=edition and edition.is_demo,
+        incomplete=edition and edition.incomplete,
         **values,
     )
     return HTMLResponse(html, status)

@@ -216,6 +216,7 @@ def _overview(edition: Edition) -> models.Overview:
         concepts=[Link(id=row["concept"], name=row["name"], score=row["papers"]) for row in main],
         trends=_trends(edition),
         stages={name: state.status.value for name, state in edition.states.items()},
+        warning=edition.incomplete,
     )
 
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -13,7 +14,9 @@ import psutil
 import pytest
 
 from kg.api.backup import backup, restore
+from kg.api.importing import import_files
 from kg.errors import InputError, ServerError
+from kg.graph import install, memory, processes, store
 from kg.graph.install import fetch_verified
 from kg.workspace import Workspace
 
@@ -145,3 +148,82 @@ def test_a_full_disk_loses_nothing(small_disk, cli, jsonl, monkeypatch):
     (small_disk / "ballast").unlink()
     assert run("import", many).code == 0
     assert "3,001 papers" in run("status").out
+
+
+def test_a_renamed_workspace_keeps_its_server_behind_a_forking_launcher(
+    tmp_path, monkeypatch, jsonl
+):
+    launcher = tmp_path / "jdk" / "bin" / "java"
+    launcher.parent.mkdir(parents=True)
+    launcher.write_text(f'#!/bin/sh\n"{install.java()}" "$@" &\nwait $!\n')
+    launcher.chmod(0o700)
+    monkeypatch.setenv("JAVA_HOME", str(tmp_path / "jdk"))
+    monkeypatch.setenv("KG_SERVER_MEMORY_GB", "1.5")
+    monkeypatch.delenv("NEO4J_URI", raising=False)
+    before, after = Workspace(tmp_path / "before"), Workspace(tmp_path / "after")
+    try:
+        with before:
+            import_files(before, [jsonl("a.jsonl", {"title": "A"})])
+        jvm = before.server.process()
+        assert jvm.name() == "java" and "-Xmx921m" in jvm.cmdline()
+        before.home.rename(after.home)
+        assert (before.server.process(), after.server.process()) == (None, jvm)
+        with after:
+            assert after.graph.read("store/counts")[0]["papers"] == 1
+        running = processes.working_in(after.server.folder)
+        assert len(running) == 2 and after.server.stop()
+        assert not any(map(processes.is_alive, [jvm, *running])) and not before.home.exists()
+    finally:
+        for workspace in (before, after):
+            processes.end(processes.working_in(workspace.server.folder), cleanly=False)
+
+
+@pytest.mark.parametrize(
+    ("own", "file"),
+    [("0::/job/step", "job/memory.max"), ("4:memory:/", "memory/memory.limit_in_bytes")],
+)
+def test_a_containers_limit_bounds_the_servers_memory(tmp_path, monkeypatch, own, file):
+    (tmp_path / file).parent.mkdir()
+    (tmp_path / file).write_text(f"{3 * 2**30}\n")
+    (tmp_path / "own").write_text(own)
+    monkeypatch.setattr(memory, "CONTROL_GROUPS", tmp_path)
+    monkeypatch.setattr(memory, "OWN_GROUPS", tmp_path / "own")
+    monkeypatch.delenv("KG_SERVER_MEMORY_GB")
+    assert sum(memory.heap_and_page_cache()) == 1024
+
+
+@pytest.mark.parametrize("setting", ["lots", "0", "nan", "inf", "-2"])
+def test_a_senseless_amount_of_memory_is_refused(monkeypatch, setting):
+    monkeypatch.setenv("KG_SERVER_MEMORY_GB", setting)
+    with pytest.raises(InputError, match="must be a number"):
+        memory.heap_and_page_cache()
+
+
+def test_a_deadlock_is_retried_and_sessions_share_bookmarks(workspace, cypher):
+    cypher("CREATE (:Author {id: 'a', n: 0}), (:Author {id: 'b', n: 0})")
+    graph, both_began, attempts = workspace.graph, threading.Barrier(2), []
+    bookmarks = set(graph.driver.execute_query_bookmark_manager.get_bookmarks())
+
+    def count(order, transaction):
+        attempts.append(order)
+        for id in order:
+            transaction.open_transaction.run(
+                "MATCH (a {id: $id}) SET a.n = a.n + 1", id=id
+            ).consume()
+            if id == order[0] and attempts.count(order) == 1:
+                both_began.wait(30)
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(graph.atomically, [partial(count, "ab"), partial(count, "ba")]))
+    assert len(attempts) > 2 and cypher("MATCH (a:Author) RETURN a.n AS n") == [{"n": 2}] * 2
+    assert set(graph.driver.execute_query_bookmark_manager.get_bookmarks()) - bookmarks
+
+
+def test_an_outside_server_must_be_recent_enough(workspace, tmp_path, monkeypatch):
+    monkeypatch.setenv("NEO4J_URI", workspace.graph.address.uri)
+    monkeypatch.setenv("NEO4J_PASSWORD", workspace.graph.address.password)
+    with Workspace(tmp_path) as outside:
+        assert outside.graph.read("store/counts")[0]["papers"] == 0
+    monkeypatch.setattr(store, "OLDEST_NEO4J", (5, 99))
+    with pytest.raises(ServerError, match=r"is Neo4j 5\.26.*needs 5\.99"):
+        Workspace(tmp_path).connect(create=False)

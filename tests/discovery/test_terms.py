@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from kg.stages.discovery.acronyms import learn_acronyms
 from kg.stages.discovery.phrases import Casing, clean, runs_in
 from kg.stages.discovery.terms import mine_terms
-from kg.stages.discovery.words import key_of
+from kg.text.names import key_of
 
 TOPICS = [
     (["black holes", "black hole", "black-holes"], "horizons, evaporation and collapse"),

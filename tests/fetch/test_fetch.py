@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qsl, urlsplit
@@ -157,3 +158,28 @@ def test_no_dump_leaves_no_file(server, file, status, cause):
 def test_a_wikis_name_is_no_path():
     with pytest.raises(InputError, match="not the name of a wiki"):
         wikipedia.file_name("../enwiki")
+
+
+def test_a_429_that_asks_for_a_paid_plan_is_told_and_not_retried(server, file):
+    said = {"error": "Plan upgrade required", "message": f"That filter is not open to {KEY}."}
+    server.replies = [(429, {"Retry-After": 0}, json.dumps(said).encode())]
+    with pytest.raises(FetchError, match=r"Plan upgrade required.*not open to …"):
+        openalex.fetch(QUERY, file, server.url, None, False)
+    assert len(server.asked) == 1
+
+
+def test_a_busy_servers_own_words_are_passed_on(server, file):
+    server.replies = [(503, {"Retry-After": 0}, b"<p>Search is down for repairs</p>")] * ATTEMPTS
+    with pytest.raises(FetchError, match="Unavailable: Search is down for repairs"):
+        openalex.fetch(QUERY, file, server.url, None, False)
+
+
+def test_kg_names_its_version_and_contact_and_a_403_is_not_blamed_on_the_wiki(
+    server, file, monkeypatch
+):
+    monkeypatch.setenv("KG_CONTACT", "desk@example.org")
+    server.replies = [(403, {}, b"Please respect our robot policy")]
+    with pytest.raises(FetchError, match=r"robot policy\. .*KG_CONTACT") as refusal:
+        wikipedia.fetch("simplewiki", file, server.url, False)
+    assert "wiki's name" not in str(refusal.value)
+    assert re.match(r"kg/\d[\w.]+ \(.*; desk@example.org\)", server.headers[0]["User-Agent"])

@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
+from kg.corrections.hierarchy import Constraints
 from kg.stages.hierarchy.broader import broader_edges
-from kg.stages.hierarchy.build import Frame, build
+from kg.stages.hierarchy.build import build
 from kg.stages.hierarchy.material import Material, Overlap
 from kg.stages.hierarchy.names import Names
 from kg.stages.hierarchy.statements import genus, stated_kinds
@@ -118,13 +119,16 @@ def test_no_disease_is_a_kind_of_organ(material):
         [["Nephritis", "Kidney"]] * 10 + [["Kidney"]] * 40 + [["Urinary Bladder"]] * 200,
         definitions=["", "", "Nephritis is a kidney that is inflamed.", ""],
     )
-    assert build(made, Frame()).edges == []
+    assert build(made, Constraints()).edges == []
 
 
 def test_a_country_is_in_its_continent_and_not_under_its_neighbour(material):
     papers = [["Norway", "Sweden"]] * 10 + [["Sweden"]] * 50 + [["Africa"]] * 100
     made = material(["Norway", "Sweden", "Europe", "Africa", "Euro"], papers)
-    assert named(made, build(made, Frame()).edges) == {("Norway", "Europe"), ("Sweden", "Europe")}
+    assert named(made, build(made, Constraints()).edges) == {
+        ("Norway", "Europe"),
+        ("Sweden", "Europe"),
+    }
 
 
 def test_two_vocabularies_stay_apart(material):
@@ -145,7 +149,7 @@ def test_two_vocabularies_stay_apart(material):
 def test_twins_and_siblings_make_no_topic(material, child, parent, is_edge):
     papers = [[child, parent]] * 20 + [[parent]] * 100 + [["Chess"]] * 400
     made = material([child, parent, "Chess"], papers)
-    assert ((child, parent) in named(made, build(made, Frame()).edges)) == is_edge
+    assert ((child, parent) in named(made, build(made, Constraints()).edges)) == is_edge
 
 
 def test_hubs_and_small_counts_make_no_topic(material):
@@ -156,6 +160,6 @@ def test_hubs_and_small_counts_make_no_topic(material):
         + [["Humans", "Fractures"]] * 100
     )
     made = material(["Humans", "Asthma", "Inhalers", "Chess", "Fractures", "Lung"], papers)
-    found = named(made, build(made, Frame()).edges)
+    found = named(made, build(made, Constraints()).edges)
     assert ("Inhalers", "Asthma") in found
     assert not [pair for pair in found if "Humans" in pair or "Chess" in pair]

@@ -68,8 +68,9 @@ def test_a_record_without_that_kind_of_id_does_not_bridge_two_papers():
 
 
 def test_a_thin_record_erases_nothing_and_a_later_one_corrects():
-    [group] = grouped(paper(id="1", abstract="Long."), paper(id="1", title="Fixed", author=""))
-    assert (group.paper.title, group.paper.abstract) == ("Fixed", "Long.")
+    thin = paper(id="1", title="Soils and water", author="")
+    [group] = grouped(paper(id="1", abstract="Long."), thin)
+    assert (group.paper.title, group.paper.abstract) == ("Soils and water", "Long.")
     assert group.paper.authors == (Author("Doe, Jane"),)
 
 

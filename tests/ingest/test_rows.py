@@ -11,7 +11,7 @@ def properties(paper):
 
 def test_a_rewrite_can_take_off_every_property_that_a_paper_may_lack():
     full = Paper(
-        {"id": "p", "doi": "doi:10.1/x"},
+        {"id": "p", "doi": "doi:10.1/x@0123abcd"},
         "Clay soils",
         "They are heavy.",
         2000,

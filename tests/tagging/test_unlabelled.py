@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
@@ -85,7 +86,9 @@ def test_verdicts_carry_over_to_similar_papers_only():
     before = tags(*fit(corpus(texts, concepts)))
     after = tags(*fit(corpus(texts, concepts, verdicts=verdicts)))
     assert (set(before[3]), set(after[3])) == ({"Bank"}, {"Hydrology"})
-    assert (set(after[4]), set(after[5])) == ({"Bank"}, {"Violin"})
+    assert ("Hydrology" in after[4], after[5]) == (False, before[5])
+    scores = tags(*fit(corpus(texts, concepts, verdicts=verdicts)), threshold=0)
+    assert scores[4]["Bank"] > 3 * scores[3]["Bank"]
 
 
 def test_a_handful_of_subjects_is_already_used():
@@ -110,3 +113,11 @@ def test_a_paper_on_a_general_concept_is_not_tagged_with_its_kinds():
     general, specific = tags(*fit(corpus(texts, concepts)))
     assert set(general) == {"Neural network"}
     assert "Convolutional neural network" in specific
+
+
+def test_one_verdict_does_not_spread_over_a_language_that_the_encoder_lacks():
+    stems = "Gewerk Betriebs Verkehrs Wasser Forst Bau Steuer Schiff Strom Woh".split()  # noqa: SIM905
+    ends = "wirtschaft ordnung technik geschichte verwaltung planung".split()  # noqa: SIM905
+    texts = [f"Die {a}{b} und der {a}{c}" for a in stems for b, c in pairwise(ends)]
+    found = tags(*fit(corpus(texts, ["Arbeitsrecht", "Chemie"], verdicts=[(0, "Arbeitsrecht", 1)])))
+    assert sum("Arbeitsrecht" in paper for paper in found) <= 2

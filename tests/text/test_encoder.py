@@ -1,8 +1,17 @@
+import json
+import os
+import shutil
+
 import numpy as np
 import pytest
+from safetensors.numpy import load_file, save_file
 
 from kg.errors import InputError
+from kg.support.caches import cached_arrays
+from kg.support.device import best_device
 from kg.text.encoder import Encoder
+from kg.text.model_files import DEFAULT_ENCODER, fingerprint, model_folder
+from tests.hierarchy.graphs import add_broader, add_sky_and_earth
 
 
 def test_related_names_lie_close_and_come_back_from_the_cache(tmp_path):
@@ -27,3 +36,82 @@ def test_a_folder_is_remembered_by_its_full_path(workspace, cli, tmp_path, monke
 def test_a_folder_without_a_model_is_named(tmp_path):
     with pytest.raises(InputError, match="Cannot load the encoder"):
         Encoder(str(tmp_path)).encode(["tax"])
+
+
+@pytest.fixture
+def copy(tmp_path):
+    """The default encoder, in a folder that a test may damage."""
+    return shutil.copytree(model_folder(DEFAULT_ENCODER), tmp_path / "model")
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        (["tokenizer.json", "vocab.txt"], "no tokenizer"),
+        (["model.safetensors"], "no weights"),
+        (["1_Pooling/config.json"], "config.json is missing"),
+    ],
+)
+def test_a_model_that_lacks_a_part_is_refused(copy, files, message):
+    for file in files:
+        (copy / file).unlink()
+    with pytest.raises(InputError, match=message):
+        Encoder(str(copy)).encode(["tax"])
+
+
+@pytest.mark.parametrize("damage", ["missing", "cut short"])
+def test_a_broken_download_heals(copy, monkeypatch, damage):
+    whole, expected = model_folder(DEFAULT_ENCODER), fingerprint(copy)
+    if damage == "missing":
+        (copy / "sentence_bert_config.json").unlink()
+    else:
+        os.truncate(copy / "model.safetensors", 10**6)
+
+    def hub(_, revision, allow_patterns, local_files_only=False, force_download=False):
+        assert len(revision) == 40
+        for file in () if local_files_only else whole.glob("*.*"):
+            if force_download or not (copy / file.name).exists():
+                shutil.copy(file, copy)
+        return copy
+
+    monkeypatch.setattr("huggingface_hub.snapshot_download", hub)
+    assert fingerprint(model_folder(DEFAULT_ENCODER)) == expected
+
+
+def test_a_changed_model_does_not_get_the_old_ones_vectors(copy, tmp_path):
+    before = Encoder(str(copy), tmp_path).encode(["tax"])
+    weights = load_file(copy / "model.safetensors")
+    weights["embeddings.word_embeddings.weight"] *= -1
+    save_file(weights, copy / "model.safetensors")
+    assert before[0] @ Encoder(str(copy), tmp_path).encode(["tax"])[0] < 0.9
+
+
+def test_a_damaged_or_unwritable_cache_costs_only_time(tmp_path):
+    expected = Encoder(cache_dir=tmp_path).encode(["tax"])
+    [cache] = tmp_path.glob("*.sqlite")
+    cache.write_bytes(b"not a database" * 100)
+    for folder in (tmp_path, cache / "below a file"):
+        assert np.array_equal(Encoder(cache_dir=folder).encode(["tax"]), expected)
+    for path in (cache, cache / "below a file.npz"):
+        assert cached_arrays(path, lambda: [expected])[0] is expected
+    assert np.array_equal(cached_arrays(cache, list)[0], expected)
+
+
+def test_a_gpu_that_torch_cannot_use_is_passed_over(monkeypatch):
+    import torch
+
+    def fail(*_, **__):
+        raise RuntimeError("CUDA error: no kernel image is available for execution on the device")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", fail)
+    assert best_device.__wrapped__() == "cpu"
+
+
+@pytest.mark.parametrize("command", [["audit"], ["evaluate", "hierarchy"]])
+def test_the_saved_encoder_is_the_one_used(workspace, cli, cypher, command):
+    add_sky_and_earth(cypher, source="vocabulary")
+    add_broader(cypher, ("quasar", "galaxy"))
+    options = json.dumps({"encoder": "/no/such/model"})
+    workspace.graph.write("store/begin_stage", name="hierarchy", options=options, is_update=False)
+    assert "Cannot load the encoder /no/such/model" in cli(*command).err

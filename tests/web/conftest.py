@@ -1,31 +1,7 @@
 import shutil
-import threading
-from contextlib import contextmanager
 
-import httpx
 import pytest
 from playwright.sync_api import sync_playwright
-
-from kg.web.server import Server
-
-
-@pytest.fixture(scope="session")
-def serving():
-    """Serves a workspace on a free port of loopback, and yields a client of it."""
-
-    @contextmanager
-    def serve(workspace, **options):
-        server = Server(workspace, port=0, **options)
-        thread = threading.Thread(target=server.serve_until_stopped)
-        thread.start()
-        try:
-            with httpx.Client(base_url=server.address, timeout=120, trust_env=False) as client:
-                yield client
-        finally:
-            server.should_exit = True
-            thread.join()
-
-    return serve
 
 
 @pytest.fixture(scope="module")

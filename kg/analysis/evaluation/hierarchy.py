@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence, Set
 
-from kg.stages.hierarchy.material import Edge
+from kg.graph.hierarchy import Edge
 from kg.support.dag import Dag, Pair, reachable
 
 

@@ -1,6 +1,5 @@
-// Every correction, oldest first. A paper that has since become an alias goes by its new id.
+// Every correction, oldest first.
 MATCH (c:Correction)
-OPTIONAL MATCH (:Alias {id: c.paper})-[:NAMES]->(p:Paper)
-RETURN c.action AS action, c.concept AS concept, c.parent AS parent,
-       coalesce(p.id, c.paper) AS paper, c.value AS value, c.snapshots AS snapshots
+RETURN c.action AS action, c.concept AS concept, c.parent AS parent, c.paper AS paper, c.value AS value,
+       c.snapshots AS snapshots, coalesce(c.removed_paper, '') AS removed_paper, coalesce(c.lapsed, false) AS lapsed
 ORDER BY c.place

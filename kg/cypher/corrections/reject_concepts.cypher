@@ -1,3 +1,3 @@
-// Marks concepts as rejected, so that every read leaves them out.
+// Marks concepts as rejected.
 MATCH (c:Concept) WHERE c.id IN $ids
 SET c.rejected = true

@@ -1,5 +1,5 @@
 // The concepts in use, with how many papers have each as subject or tag.
-MATCH (c:Concept) WHERE c.deprecated IS NULL AND c.merged_into IS NULL AND c.rejected IS NULL
+MATCH (c:Concept) WHERE c.deprecated IS NULL
 RETURN c.id AS concept, c.name AS name, c.level AS level, COUNT {
   MATCH (c)<-[:HAS_SUBJECT|TAGGED]-(p) RETURN p
   UNION

@@ -1,12 +1,12 @@
 // Shen et al.'s weighted relative coverage (equation 3) of each of $children by the concepts in $totals.
 // $totals maps ids to the weights from hierarchy/paper_counts. Parents under $min_coverage are left out.
 // Each paper's concepts are read once and then paired as lists, which is several times faster than a path a pair.
-MATCH (named:Concept) WHERE named.id IN $children OR named.merged_into IN $children
+MATCH (named:Concept) WHERE named.id IN $children
 MATCH (named)<-[:HAS_SUBJECT|TAGGED]-(paper:Paper)
 WITH DISTINCT paper
 CALL (paper) {
   MATCH (paper)-[link:HAS_SUBJECT|TAGGED]->(concept)
-  WITH coalesce(concept.merged_into, concept.id) AS id, max(coalesce(link.score, 1.0)) AS weight
+  WITH concept.id AS id, max(coalesce(link.score, 1.0)) AS weight
   RETURN collect([id, weight]) AS links
 }
 UNWIND [link IN links WHERE link[0] IN $children] AS own

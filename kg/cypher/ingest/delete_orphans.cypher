@@ -7,7 +7,7 @@ CALL () {
   MATCH (n:Venue) WHERE NOT EXISTS { (n)<-[:PUBLISHED_IN]-() } RETURN n
   UNION ALL
   MATCH (n:Concept {source: 'vocabulary'})
-  WHERE n._claims IS NULL AND NOT EXISTS { (n)<-[:HAS_SUBJECT]-() } RETURN n
+  WHERE n._claims IS NULL AND NOT EXISTS { (n)<-[subject:HAS_SUBJECT|HAD_SUBJECT]-() WHERE subject._merged IS NULL } RETURN n
 }
 WITH n LIMIT 20000
 DETACH DELETE n

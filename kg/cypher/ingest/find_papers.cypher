@@ -7,5 +7,9 @@ CALL () {
   UNWIND $ids AS id MATCH (alias:Alias {id: id})-[:NAMES]->(p) USING INDEX alias:Alias(id) RETURN p
   UNION
   UNWIND $title_keys AS key MATCH (p:Paper {_title_key: key}) USING INDEX p:Paper(_title_key) RETURN p
+  UNION
+  MATCH (p:Paper) WHERE p._shared_ids IS NOT NULL AND any(id IN p._shared_ids WHERE id IN $ids) RETURN p
+  UNION
+  MATCH (p:Fragment) WHERE p._shared_ids IS NOT NULL AND any(id IN p._shared_ids WHERE id IN $ids) RETURN p
 }
 RETURN p.id AS id, p._claims AS claims, p._digest AS digest ORDER BY id

@@ -1,8 +1,9 @@
 // Makes CITES of the references of the papers that unlink_citations cleared. One given as text must fit a single paper.
+// References by the ids in $shared are left to the caller.
 MATCH (p:Paper) WHERE coalesce(p._references, p._cited_keys) IS NOT NULL
   AND ($keys IS NULL OR p.id IN $keys OR any(id IN p._references WHERE id IN $keys) OR any(key IN p._cited_keys WHERE key IN $keys))
 CALL (p) {
-  UNWIND [id IN coalesce(p._references, []) | coalesce(
+  UNWIND [id IN coalesce(p._references, []) WHERE NOT id IN $shared | coalesce(
     head(COLLECT { MATCH (cited:Paper {id: id}) USING INDEX cited:Paper(id) RETURN cited }),
     head(COLLECT { MATCH (alias:Alias {id: id})-[:NAMES]->(cited) USING INDEX alias:Alias(id) RETURN cited })
   )] + [fits IN [key IN coalesce(p._cited_keys, []) | COLLECT {

@@ -1,5 +1,6 @@
 // The concepts that a term names: by id, then name, then synonym. Old ids lead to their successors.
-MATCH (named:Concept)
+// A rejected concept gives a row without an id.
+MATCH (named:Concept|RetiredConcept)
 WITH named, CASE
   WHEN named.id = $term THEN 0
   WHEN toLower(named.name) = toLower($term) THEN 1
@@ -9,7 +10,7 @@ END AS rank
 WHERE rank IS NOT NULL
 OPTIONAL MATCH (named)-[:REPLACED_BY*]->(successor) WHERE successor.deprecated IS NULL
 WITH coalesce(successor, named) AS current, rank
-MATCH (c:Concept {id: coalesce(current.merged_into, current.id)})
+OPTIONAL MATCH (c:Concept {id: coalesce(current.merged_into, current.id)})
 WITH c, min(rank) AS rank
 RETURN c.id AS id, c.name AS name, rank
-ORDER BY rank, coalesce(c.deprecated, c.rejected, false), COUNT { (c)<-[:HAS_SUBJECT|TAGGED]-() } DESC, id
+ORDER BY c IS NULL, rank, c.deprecated IS NOT NULL, COUNT { (c)<-[:HAS_SUBJECT|TAGGED]-() } DESC, id

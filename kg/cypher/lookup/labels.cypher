@@ -1,5 +1,5 @@
 // The names and synonyms of the concepts in use, the most used first.
 MATCH (c:Concept)
-WHERE c.deprecated IS NULL AND c.merged_into IS NULL AND c.rejected IS NULL
+WHERE c.deprecated IS NULL
 RETURN c.id AS id, c.name AS name, coalesce(c.synonyms, []) AS synonyms
 ORDER BY COUNT { (c)<-[:HAS_SUBJECT|TAGGED]-() } DESC, id

@@ -1,5 +1,5 @@
 // The concepts that most papers are about: those that their titles name, not just an indexer's routine headings.
-MATCH (c:Concept) WHERE c.seed_level IS NULL AND c.merged_into IS NULL AND c.rejected IS NULL
+MATCH (c:Concept) WHERE c.seed_level IS NULL
 WITH c, COUNT { (c)<-[:HAS_SUBJECT|TAGGED]-() } AS edges WHERE edges > 0
 ORDER BY edges DESC, c.id LIMIT 10 * $limit
 CALL (c) {

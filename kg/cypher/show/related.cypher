@@ -3,7 +3,7 @@ MATCH (c:Concept {id: $id}) WHERE c.embedding IS NOT NULL
 WITH c, [(c)-[:BROADER|CHILD_OF]-(relative) | relative] + c AS family
 MATCH (other:Concept)
 WHERE other.embedding IS NOT NULL AND NOT other IN family
-  AND other.deprecated IS NULL AND other.merged_into IS NULL AND other.rejected IS NULL
+  AND other.deprecated IS NULL
 WITH other, 2 * vector.similarity.cosine(c.embedding, other.embedding) - 1 AS score
 WHERE score >= 0.1
 WITH other, score ORDER BY score DESC, other.id LIMIT $limit

@@ -3,7 +3,7 @@ RETURN COUNT { (:Paper) } AS papers, COUNT { (:Author) } AS authors,
        COUNT { (:Institution) } AS institutions, COUNT { (:Venue) } AS venues,
        COUNT { ()-[:CITES]->() } AS citations, COUNT { (:Page) } AS pages,
        COUNT { ()-[:LINKS_TO]->() } AS links,
-       COUNT { (c:Concept) WHERE c.deprecated IS NULL AND c.merged_into IS NULL AND c.rejected IS NULL } AS concepts,
+       COUNT { (c:Concept) WHERE c.deprecated IS NULL } AS concepts,
        COUNT { ()-[:HAS_SUBJECT]->() } AS subjects, COUNT { ()-[:TAGGED]->() } AS tags,
        COUNT { ()-[:BROADER]->() } AS `given parents`, COUNT { ()-[:CHILD_OF]->() } AS `learned parents`,
        COUNT { (c:Concept) WHERE c.embedding IS NOT NULL } AS vectors

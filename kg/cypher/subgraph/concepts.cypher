@@ -1,6 +1,6 @@
 // The names and text of the concepts in use.
 MATCH (c:Concept)
-WHERE c.deprecated IS NULL AND c.merged_into IS NULL AND c.rejected IS NULL
+WHERE c.deprecated IS NULL
 WITH c, head(COLLECT { MATCH (c)-[:DESCRIBED_BY]->(page:Page) RETURN page ORDER BY page.title }) AS page
 RETURN [c.id, c.name, coalesce(c.synonyms, []), coalesce(c.definition, page.text, ''),
         coalesce(page.types, []), c.scheme, c.source, c.seed_level, coalesce(c.seed_parents, [])] AS fields

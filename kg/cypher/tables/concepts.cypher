@@ -1,5 +1,5 @@
-// Every concept, and the state of those no longer in use, to which subjects may still point.
-MATCH (c:Concept)
+// Every concept, and the state of those no longer in use.
+MATCH (c:Concept|RetiredConcept)
 RETURN c.id AS id, c.name AS name, c.scheme AS scheme, c.source AS source, c.level AS level,
        c.merged_into AS merged_into,
        CASE WHEN c.deprecated THEN 'deprecated' WHEN c.rejected THEN 'rejected' END AS status

@@ -5,5 +5,5 @@ RETURN p.id AS id, coalesce(p.title, '') AS title, coalesce(p.abstract, '') AS a
        coalesce(p.keywords, []) AS keywords,
        coalesce(head([(p)-[:PUBLISHED_IN]->(v) | v.id]), '') AS venue,
        [(a)-[:WROTE]->(p) | a.id] AS authors,
-       [(p)-[:HAS_SUBJECT]->(c) | coalesce(c.merged_into, c.id)] AS subjects,
+       [(p)-[:HAS_SUBJECT]->(c) | c.id] AS subjects,
        CASE WHEN $with_links THEN [(p)-[:CITES]-(other) | other.id] ELSE [] END AS linked

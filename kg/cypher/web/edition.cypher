@@ -2,4 +2,4 @@
 MATCH (store:KgStore)
 RETURN properties(store) AS store, COUNT { () } AS nodes, COUNT { ()-->() } AS edges,
        COLLECT { MATCH (s:Stage) RETURN [s.runs, s.finished] ORDER BY s.name } AS stages,
-       COUNT { (f:File) WHERE f.finished } AS files
+       COLLECT { MATCH (f:File) RETURN [f.finished, f.removed] ORDER BY f.id } AS files

@@ -1,8 +1,11 @@
 """An HTTP client that names itself, and tries again after a passing fault."""
 
 import logging
+import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +17,7 @@ from kg.errors import KgError
 
 T = TypeVar("T")
 
+CONTACT_VARIABLE = "KG_CONTACT"
 ATTEMPTS = 6
 LONGEST_WAIT = 120  # seconds
 
@@ -42,7 +46,7 @@ def downloading(file: Path, url: str, headers: dict[str, str]) -> Iterator[httpx
     if address.scheme not in ("http", "https"):
         raise FetchError(f"{url} is not an http or https address.")
     file.parent.mkdir(parents=True, exist_ok=True)
-    headers = {"User-Agent": "kg (bibliographic knowledge graph tool) python-httpx", **headers}
+    headers = {"User-Agent": _user_agent(), **headers}
     try:
         with (
             FileLock(beside(file, "lock"), timeout=0),
@@ -76,13 +80,31 @@ def patiently(request: Callable[[], T]) -> T:
 
 def raise_if_busy(response: httpx.Response) -> None:
     if response.status_code == 429 or response.is_server_error:
-        cause = f"{response.url.host} answers {response.status_code} {response.reason_phrase}"
-        raise BusyError(cause, number_in(response, "Retry-After"))
+        raise BusyError(answer_of(response), number_in(response, "Retry-After"))
+
+
+def answer_of(response: httpx.Response) -> str:
+    """The status, and the start of what the server said, without markup or the caller's key."""
+    text = next(response.iter_text(4096), "")
+    if key := response.request.headers.get("Authorization", "").removeprefix("Bearer "):
+        text = text.replace(key, "…")
+    said = " ".join(re.sub(r"(?s)<style.*?</style>|<[^>]*>", " ", text).split())[:400]
+    status = f"{response.url.host} answers {response.status_code} {response.reason_phrase}"
+    return f"{status}: {said}" if said else status
 
 
 def number_in(response: httpx.Response, header: str) -> float | None:
     text = response.headers.get(header, "")
     return float(text) if text.replace(".", "", 1).isdecimal() and len(text) < 16 else None
+
+
+def _user_agent() -> str:
+    """In the form that Wikimedia asks for. Whom to contact is for the user to say."""
+    contact = os.environ.get(CONTACT_VARIABLE, "").strip()
+    if not re.fullmatch(r"[ -'*-~]*", contact):
+        raise FetchError(f"{CONTACT_VARIABLE} must be an e-mail address or a URL.")
+    about = "; ".join(filter(None, ["bibliographic knowledge graph tool", contact]))
+    return f"kg/{version('kg')} ({about}) python-httpx/{httpx.__version__}"
 
 
 def _wait(state: tenacity.RetryCallState) -> float:

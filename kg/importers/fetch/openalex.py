@@ -17,6 +17,7 @@ from kg.importers.fetch.client import (
     LONGEST_WAIT,
     BusyError,
     FetchError,
+    answer_of,
     beside,
     downloading,
     number_in,
@@ -29,6 +30,7 @@ URL = "https://api.openalex.org"
 KEY_VARIABLE = "OPENALEX_API_KEY"
 PAGE_SIZE = 100
 MOST_VALUES = 100  # of one filter
+_NEEDS_A_PLAN = re.compile(r"upgrade required|requires? an? \w+ plan", re.I)
 
 log = logging.getLogger(__name__)
 
@@ -129,13 +131,14 @@ def _append(file: Path, page: _Page, done: _Progress) -> _Progress:
 
 def _page(client: httpx.Client, params: dict[str, str], key: str) -> _Page:
     response = client.get("works", params=params)
-    if response.status_code == 429:
-        _stop_if_spent(response, key)
-    raise_if_busy(response)
+    # No wait lifts the 429 for a filter that only paying users may have.
+    if not (response.status_code == 429 and _NEEDS_A_PLAN.search(response.text)):
+        if response.status_code == 429:
+            _stop_if_spent(response, key)
+        raise_if_busy(response)
     if not response.is_success:
-        said = " ".join((response.text.replace(key, "…") if key else response.text).split())[:400]
         advice = f" Check {KEY_VARIABLE}." if response.status_code == 401 else ""
-        raise FetchError(f"OpenAlex refused the query ({response.status_code}): {said}{advice}")
+        raise FetchError(f"OpenAlex refused the query. {answer_of(response)}{advice}")
     try:
         return msgspec.json.decode(response.content, type=_Page)
     except msgspec.DecodeError as error:
@@ -153,5 +156,6 @@ def _stop_if_spent(response: httpx.Response, key: str) -> None:
         when = f"{renewal:%Y-%m-%d %H:%M} UTC (in {seconds / 3600:.1f} hours)"
     advice = "" if key else f" A free key in {KEY_VARIABLE} gives a larger allowance."
     raise AllowanceSpentError(
-        f"Today's OpenAlex allowance is spent. Repeat the command after {when} to resume.{advice}"
+        f"Today's OpenAlex allowance is spent. Repeat the command after {when} to resume.{advice} "
+        f"({answer_of(response)})"
     )

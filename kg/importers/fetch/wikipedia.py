@@ -10,8 +10,10 @@ import httpx
 
 from kg.errors import InputError
 from kg.importers.fetch.client import (
+    CONTACT_VARIABLE,
     BusyError,
     FetchError,
+    answer_of,
     beside,
     downloading,
     number_in,
@@ -21,6 +23,11 @@ from kg.importers.fetch.client import (
 from kg.support.progress import step
 
 URL = "https://dumps.wikimedia.org"
+_ADVICE = {
+    403: f"Wikimedia turns away clients that name no contact: set {CONTACT_VARIABLE} to your "
+    "e-mail address, or name a mirror with --url.",
+    404: "Check the wiki's name.",
+}
 
 log = logging.getLogger(__name__)
 
@@ -58,8 +65,8 @@ def _download(client: httpx.Client, path: str, file: Path) -> None:
             part.unlink(missing_ok=True)
             raise BusyError("the dump has changed, so the download starts over", 0)
         if not response.is_success:
-            status = f"{response.status_code} {response.reason_phrase}"
-            raise FetchError(f"{response.url} answers {status}. Check the wiki's name.")
+            advice = _ADVICE.get(response.status_code, "")
+            raise FetchError(f"{answer_of(response).rstrip('.')}. {advice}".strip())
         size = number_in(response, "Content-Length")
         if size and size > shutil.disk_usage(file.parent).free:
             raise FetchError(f"The dump needs {size / 1e9:.1f} GB. Name a roomier --output folder.")

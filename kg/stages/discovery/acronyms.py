@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from kg.stages.discovery.words import Role, key_of, role_of
+from kg.stages.discovery.words import Role, role_of
+from kg.text.names import key_of
 
 DOMINANT_SHARE = 0.6
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from kg.stages.discovery.pages import Pages, Verdict
 from kg.stages.discovery.seeds import Seed
 from kg.stages.discovery.terms import Term
-from kg.stages.discovery.words import key_of
+from kg.text.names import NameIndex, key_of, label_key
 
 # Such a page shares no more than a name with a heading: "Friends", "Nature", "Queen".
 _NAMESAKES = ("work", "organisation", "list")
@@ -32,8 +32,7 @@ class Register:
 
     def __init__(self, vocabulary: Iterable[Concept], earlier_ids: Iterable[str]) -> None:
         self.concepts: dict[str, Concept] = {}
-        self._by_name: defaultdict[str, list[Concept]] = defaultdict(list)
-        self._by_synonym: defaultdict[str, list[Concept]] = defaultdict(list)
+        self._index = NameIndex[Concept]()
         self._by_page: defaultdict[int, list[Concept]] = defaultdict(list)
         self._earlier = {
             key_of(name): concept
@@ -44,21 +43,9 @@ class Register:
         for concept in vocabulary:
             self._add(concept)
 
-    def named(self, name: str, synonyms: Sequence[str] = ()) -> list[Concept]:
-        """The concepts that go by a name, one a scheme. Failing that, a synonym must be unique."""
-        if found := self._by_name.get(_label(name)):
-            closest = sorted(found, key=lambda c: (c.name.casefold() != name.casefold(), c.id))
-            return [*{concept.scheme: concept for concept in reversed(closest)}.values()]
-        # Acronyms are too often shared to identify anything.
-        others = [self._by_name.get(_label(other)) for other in synonyms if not other.isupper()]
-        for found in (self._by_synonym.get(_label(name)), *others):
-            if found and len({concept.scheme for concept in found}) == len(found):
-                return [*found]
-        return []
-
     def add_term(self, term: Term) -> None:
         """A term keeps the id that it had, even if another spelling has become the commonest."""
-        twins = self.named(term.name, term.synonyms)
+        twins = self._index.named(term.name, term.synonyms)
         if any(twin.source == "vocabulary" for twin in twins):
             return
         earlier = (self._earlier.get(key_of(label)) for label in (term.name, *term.synonyms))
@@ -82,13 +69,13 @@ class Register:
         claims = [
             (
                 title.casefold() != concept.name.casefold(),
-                _label(title) != _label(concept.name),
+                label_key(title) != label_key(concept.name),
                 page,
                 concept.id,
             )
             for page, title in enumerate(pages.titles)
             if pages.kinds[page] not in _NAMESAKES
-            for concept in self.named(title, pages.synonyms[page])
+            for concept in self._index.named(title, pages.synonyms[page])
         ]
         for *_, page, concept_id in sorted(claims):
             if (concept := self.concepts[concept_id]).page is None:
@@ -107,7 +94,7 @@ class Register:
             if (page := pages.find(seed.title)) is not None:
                 concepts[seed.title] = self.add_page(pages, page, Verdict(1, []), "seed")
             else:
-                concepts[seed.title] = self.named(seed.title) or [
+                concepts[seed.title] = self._index.named(seed.title) or [
                     self._wiki_concept(seed.title, [], "seed", 1)
                 ]
         # Two seeds may name one concept, which then takes the higher place.
@@ -142,12 +129,5 @@ class Register:
 
     def _add(self, concept: Concept) -> Concept:
         self.concepts[concept.id] = concept
-        self._by_name[_label(concept.name)].append(concept)
-        for label in {*map(_label, concept.synonyms)}:
-            self._by_synonym[label].append(concept)
+        self._index.add(concept)
         return concept
-
-
-def _label(name: str) -> str:
-    """A name's key. A short acronym keeps its capitals, so that "AIDS" is not "Aid"."""
-    return name if name.isupper() and name.isalpha() and len(name) <= 4 else key_of(name) or name

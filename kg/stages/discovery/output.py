@@ -4,42 +4,41 @@ from dataclasses import dataclass
 from typing import Any
 
 from kg.corrections.apply import apply_corrections
-from kg.corrections.records import Corrections, read_corrections
+from kg.corrections.records import Corrections, read_corrections, read_stored_concepts
 from kg.graph.connection import Graph
-from kg.importers.records import MESH
+from kg.graph.retiring import reinstate_concepts
 from kg.stages.discovery.identity import Concept, Register
 
 
 @dataclass(frozen=True)
 class Existing:
+    """What the graph holds of concepts before a run."""
+
     register: Register
     corrections: Corrections
     has_vocabulary: bool  # other than the headings inside papers' records
-    has_terms: bool
+    terms: list[str]  # the names of the replaceable ones that were mined, the most used first
     replaceable: set[str]  # discovered earlier, and nobody relies on them
 
 
 def read_existing(graph: Graph) -> Existing:
-    vocabulary = graph.read("discovery/vocabulary", mesh=MESH)
+    vocabulary = [c for c in read_stored_concepts(graph) if c.source == "vocabulary"]
     earlier = graph.read("discovery/earlier")
     corrections = read_corrections(graph)
-    relied_on = {
-        snapshot.id
-        for record in corrections.records
-        if record.action != "reject"
-        for snapshot in record.snapshots
-    } - corrections.rejected_concepts
     imported = (
-        Concept(row["id"], row["name"], row["synonyms"], row["scheme"], "vocabulary")
-        for row in vocabulary
-        if not row["deprecated"]
+        Concept(c.id, c.name, list(c.synonyms), c.scheme, c.source)
+        for c in vocabulary
+        if not c.deprecated
     )
+    replaceable = {row["id"] for row in earlier if not row["is_subject"]}
+    replaceable -= corrections.relied_on.keys()
+    terms = {row["id"]: row["name"] for row in earlier if row["source"] in ("corpus", "keyword")}
     return Existing(
-        Register(imported, {row["id"] for row in earlier} | corrections.rejected_concepts),
+        Register(imported, {row["id"] for row in earlier}),
         corrections,
-        has_vocabulary=not all(row["heading"] for row in vocabulary),
-        has_terms=any(row["source"] in ("corpus", "keyword") for row in earlier),
-        replaceable={row["id"] for row in earlier if not row["is_subject"]} - relied_on,
+        has_vocabulary=any(concept.in_vocabulary for concept in vocabulary),
+        terms=[name for id, name in terms.items() if id in replaceable],
+        replaceable=replaceable,
     )
 
 
@@ -68,6 +67,7 @@ def write_concepts(
     graph: Graph, concepts: list[Concept], titles: list[str], replaceable: set[str]
 ) -> None:
     gone = sorted(replaceable - {concept.id for concept in concepts})
+    reinstate_concepts(graph)
     graph.drain("discovery/untag", ids=gone)
     graph.write_rows("discovery/delete", ({"id": concept} for concept in gone))
     graph.write("discovery/reset")

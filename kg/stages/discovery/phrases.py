@@ -12,7 +12,8 @@ from scipy.sparse import csr_array
 from wordfreq import zipf_frequency
 
 from kg.stages.discovery.acronyms import acronym_in, learn_acronyms, without_definitions
-from kg.stages.discovery.words import Role, is_filler_modifier, key_of, parts_of_speech, role_of
+from kg.stages.discovery.words import Role, is_filler_modifier, parts_of_speech, role_of
+from kg.text.names import key_of
 
 MAX_WORDS = 5
 NAME_ZIPF = 3.3

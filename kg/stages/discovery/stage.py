@@ -24,7 +24,8 @@ from kg.stages.discovery.terms import Term, mine_terms
 from kg.stages.discovery.words import is_generic
 from kg.stages.runner import Job
 from kg.support.progress import step
-from kg.text.encoder import DEFAULT_ENCODER, Encoder
+from kg.text.encoder import Encoder
+from kg.text.model_files import DEFAULT_ENCODER
 from kg.text.spotting import Spotter
 
 MAX_CHARACTERS = 50_000_000  # about 50,000 abstracts
@@ -51,8 +52,15 @@ def run(job: Job, options: Options) -> str:
     ]
     seed_pages = {page for seed in seeds if (page := pages.find(seed.title)) is not None}
     # Terms that are in use stay when Wikipedia arrives.
-    unsupplied = not existing.has_vocabulary and (existing.has_terms or not seed_pages)
+    unsupplied = not existing.has_vocabulary and (bool(existing.terms) or not seed_pages)
     mining = unsupplied if options.terms is None else options.terms
+    if existing.terms and existing.has_vocabulary and options.terms is None:
+        log.warning(
+            "The imported vocabulary replaces the %s concepts mined from the papers, such as %s. "
+            "To have them beside it, run `kg discover --terms`, then `kg run`.",
+            f"{len(existing.terms):,}",
+            ", ".join(existing.terms[:3]),
+        )
     if not (mining or seeds or len(pages)):
         raise NothingToDoError(
             "The vocabulary supplies the concepts; `kg discover --terms` adds the papers' own."

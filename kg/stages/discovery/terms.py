@@ -11,7 +11,8 @@ import numpy as np
 from kg.stages.discovery.acronyms import acronym_in
 from kg.stages.discovery.phrases import Casing, Phrases, Run, clean, count_phrases
 from kg.stages.discovery.termhood import is_well_formed, termhood
-from kg.stages.discovery.words import Role, key_of, role_of
+from kg.stages.discovery.words import Role, role_of
+from kg.text.names import key_of
 from kg.text.tokens import normalise
 
 MIN_TERMHOOD = 0.55

@@ -6,10 +6,7 @@ from enum import Enum, auto
 from functools import cache
 from importlib.resources import files
 
-from breame.spelling import get_american_spelling
 from lemminflect import getAllLemmas
-
-from kg.text.tokens import normalise
 
 _LISTS = {
     name: frozenset(words.split())
@@ -38,12 +35,6 @@ class Role(Enum):
     MODIFIER = auto()
     FILLER_NOUN = auto()
     NOUN = auto()
-
-
-@cache
-def key_of(name: str) -> str:
-    """What the spellings of a name share: "Non-commutative geometries" and its closed form."""
-    return "".join(map(get_american_spelling, normalise(name).split()))
 
 
 @cache

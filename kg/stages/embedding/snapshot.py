@@ -47,7 +47,7 @@ class Snapshot:
         )
         found = {row["id"]: row for row in graph.stream("embedding/recent", since=revision)}
         authors = [found[paper]["authors"] for paper in papers.ids]
-        about = [[concepts.merged.get(c, c) for c in found[p]["concepts"]] for p in papers.ids]
+        about = [found[paper]["concepts"] for paper in papers.ids]
         author_ids, wanted = sorted(set().union(*authors)), set(known).union(*about)
         in_use = np.flatnonzero([concept in wanted for concept in concepts.ids])
         matrices = (

@@ -18,7 +18,7 @@ from kg.stages.runner import Job
 from kg.support.arrays import Vectors
 from kg.support.progress import step
 from kg.support.sparse import count_words
-from kg.text.encoder import DEFAULT_ENCODER
+from kg.text.model_files import DEFAULT_ENCODER
 
 _TOTALS = "concept-totals"
 

@@ -18,6 +18,7 @@ from kg.stages.embedding.network import WORD_DIMENSIONS, FixedTexts, LearnedText
 from kg.stages.embedding.objectives import Context, Reconstruction
 from kg.stages.embedding.words import learn_vocabulary
 from kg.support.arrays import Rows, Vectors, centre_of, unit, widened
+from kg.support.device import best_device
 from kg.support.progress import track
 from kg.support.sparse import ppmi, shares, unit_rows
 
@@ -93,9 +94,7 @@ def _optimise(
     steps: int,
     rate: float,
 ) -> None:
-    both = torch.nn.ModuleList([network, objective]).to(
-        "cuda" if torch.cuda.is_available() else "cpu"
-    )
+    both = torch.nn.ModuleList([network, objective]).to(best_device())
     optimiser = torch.optim.Adam(both.parameters(), rate, fused=True)
     network.refresh_history()
     for concepts in track(batches, "Training the GCN", total=steps):
@@ -111,7 +110,7 @@ def _seeded(seed: int) -> Iterator[None]:
     was_deterministic = torch.are_deterministic_algorithms_enabled()
     torch.use_deterministic_algorithms(True, warn_only=True)
     try:
-        with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
+        with torch.random.fork_rng(devices=[0] if best_device() == "cuda" else []):
             torch.manual_seed(seed)
             yield
     finally:

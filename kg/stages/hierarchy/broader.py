@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from kg.graph.hierarchy import Edge
 from kg.stages.hierarchy.entity_types import clash, countries
-from kg.stages.hierarchy.material import Edge, Material
+from kg.stages.hierarchy.material import Material
 from kg.stages.hierarchy.names import words_of
 from kg.stages.hierarchy.statements import genus, stated_kinds
 from kg.support.dag import Pair

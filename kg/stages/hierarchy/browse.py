@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kg.corrections.records import read_corrections
 from kg.graph.connection import Graph
+from kg.graph.hierarchy import read_edges
 from kg.graph.subgraph import read_concepts, read_given
 from kg.stages.hierarchy import store
 from kg.stages.hierarchy.topics import describe
@@ -25,7 +26,7 @@ class Branch(NamedTuple):
 def branches(graph: Graph, top: str | None, depth: int) -> list[Branch]:
     """Depth first, the largest subtree first. A concept stands under each of its parents."""
     concepts = read_concepts(graph)
-    kinds: dict[tuple[int, int], str] = {e[:2]: e.kind for e in store.read_edges(graph, concepts)}
+    kinds: dict[tuple[int, int], str] = {e[:2]: e.kind for e in read_edges(graph, concepts)}
     kinds |= dict.fromkeys(read_given(graph, concepts), "given")
     children: defaultdict[int, set[int]] = defaultdict(set)
     for child, parent in kinds:

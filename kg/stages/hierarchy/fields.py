@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from kg.stages.hierarchy.material import Edge, Material
+from kg.graph.hierarchy import Edge
+from kg.stages.hierarchy.material import Material
 from kg.support.arrays import unit
 
 _MIN_FIT = 0.25

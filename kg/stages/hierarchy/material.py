@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,16 +14,7 @@ from kg.stages.hierarchy.names import Names
 from kg.support.arrays import unit
 from kg.support.dag import Pair
 
-Kind = Literal["broader", "topic"]
 _NOISE = 1e-4  # a shorter context is rounding error, and has no direction
-
-
-class Edge(NamedTuple):
-    child: int
-    parent: int
-    kind: Kind
-    score: float
-    evidence: tuple[str, ...]
 
 
 class Overlap(NamedTuple):

@@ -5,16 +5,19 @@ from typing import Literal
 
 import msgspec
 
+from kg.corrections.hierarchy import Constraints, assemble, constraints_of
 from kg.corrections.records import read_corrections
 from kg.errors import NothingToDoError
 from kg.graph.connection import Graph
+from kg.graph.hierarchy import Hierarchy, clear_hierarchy, write_hierarchy
 from kg.graph.subgraph import Concepts, read_concepts, read_given
 from kg.stages.hierarchy import store
-from kg.stages.hierarchy.build import Frame, Hierarchy, assemble, build
+from kg.stages.hierarchy.build import build
 from kg.stages.hierarchy.topics import shen_edges
 from kg.stages.runner import Job
 from kg.support.progress import step
-from kg.text.encoder import DEFAULT_ENCODER, Encoder
+from kg.text.encoder import Encoder
+from kg.text.model_files import DEFAULT_ENCODER
 
 SHEN_THRESHOLD = 0.35  # of relative coverage; Shen et al. use 0.2 to 0.5
 
@@ -30,10 +33,12 @@ def run(job: Job, options: Options) -> str:
     if len(concepts) < 2:
         raise NothingToDoError("There are no concepts to arrange. Run `kg discover` first.")
     given = read_given(job.graph, concepts)
-    frame = store.frame_of(concepts, given, read_corrections(job.graph))
-    hierarchy = learn(job.graph, concepts, frame, options, Encoder(options.encoder, job.cache_dir))
+    constraints = constraints_of(concepts, given, read_corrections(job.graph))
+    hierarchy = learn(
+        job.graph, concepts, constraints, options, Encoder(options.encoder, job.cache_dir)
+    )
     with job.writing() as graph:
-        store.write_hierarchy(graph, concepts, hierarchy)
+        write_hierarchy(graph, concepts, hierarchy)
     kinds = Counter(edge.kind for edge in hierarchy.edges)
     levels = Counter(hierarchy.levels.values())
     beside = f", beside {len(given):,} of the thesaurus," if given else ""
@@ -45,20 +50,20 @@ def run(job: Job, options: Options) -> str:
 
 
 def learn(
-    graph: Graph, concepts: Concepts, frame: Frame, options: Options, encoder: Encoder
+    graph: Graph, concepts: Concepts, constraints: Constraints, options: Options, encoder: Encoder
 ) -> Hierarchy:
-    if not frame.fields and len({*frame.settled, *frame.tops}) == len(concepts):
-        return assemble([], frame)
+    if not constraints.fields and len({*constraints.settled, *constraints.tops}) == len(concepts):
+        return assemble([], constraints)
     if options.method == "shen":
         # Relative coverage is at most the coverage, so the query can leave the other pairs out.
         with step("Counting shared papers"):
             material = store.read_material(graph, concepts, encoder.encode, 1, options.threshold)
-        return assemble(shen_edges(material, options.threshold), frame)
+        return assemble(shen_edges(material, options.threshold), constraints)
     with step("Counting shared papers"):
         material = store.read_material(graph, concepts, encoder.encode)
     with step("Weighing the evidence"):
-        return build(material, frame)
+        return build(material, constraints)
 
 
 def clear(graph: Graph) -> None:
-    store.clear_hierarchy(graph)
+    clear_hierarchy(graph)

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
+from kg.graph.hierarchy import Edge
 from kg.stages.hierarchy.entity_types import clash
 from kg.stages.hierarchy.fields import field_edges
-from kg.stages.hierarchy.material import Edge, Material, Overlap
+from kg.stages.hierarchy.material import Material, Overlap
 from kg.stages.hierarchy.names import are_twins, denies
 
 MIN_PAPERS = 3

@@ -95,7 +95,7 @@ def reasons(tagger: Tagger, records: Records, concept: int, venue_name: str) -> 
     if tagger.fields and concept in tagger.fields.members:
         yield Reason("broad field", "weighed against the other fields by the whole text's meaning")
     for scheme in tagger.schemes.values():
-        if scheme.feedback and (judged := scheme.feedback.verdicts[:, [concept]].data).size:
+        if scheme.reviewed and (judged := scheme.reviewed.verdicts[:, [concept]].data).size:
             verdicts = f"given to {sum(judged > 0)} papers, rejected on {sum(judged < 0)}"
             yield Reason("people's verdicts", verdicts)
 

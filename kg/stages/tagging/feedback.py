@@ -1,40 +1,74 @@
-"""Carries people's verdicts on single tags over to similar papers."""
+"""Carries people's verdicts on single tags over to similar papers.
 
+Similar means the cosine of TF-IDF vectors. Word vectors will not do: to an English encoder, any
+two German texts are alike.
+"""
+
+from functools import cache
+from importlib.resources import files
+
+import msgspec
 import numpy as np
-from msgspec import Struct
 
+from kg.stages.tagging.signals import Signals
 from kg.stages.tagging.space import Shard
 from kg.support.arrays import Array
-from kg.support.sparse import Matrix, matrix, nearest, products_at, with_values
+from kg.support.sparse import Matrix, products_at, row_of, top, where, with_values
 
-_CASES = 30
-_SIMILAR = 0.4
-_VOTES = 2
-# Even on an unlike paper, a rejection says a little about the concept.
-_MISTRUST = 0.05
+_QUERY_WORDS = 50
+_NEIGHBOURS = 30
+_CANDIDATES = 30
+_SIMILAR = 0.1  # below this cosine, papers share subjects no more often than any two do
 
 
-class Feedback(Struct):
-    ids: list[str]  # of the judged papers
-    vectors: Array
+class Feedback(msgspec.Struct):
+    """The papers on whose tags people have given verdicts."""
+
+    ids: list[str]
+    words: Matrix
     verdicts: Matrix  # judged papers by concepts, 1 or -1
 
-    def candidates(self, shard: Shard) -> Matrix:
-        return (self._likeness(shard) @ self.verdicts).maximum(0)
+    def neighbours(self, shard: Shard) -> Matrix:
+        """The cosines of the most similar judged papers, other than the paper itself."""
+        found = top(top(shard.own.words, _QUERY_WORDS) @ self.words.T.tocsr(), _NEIGHBOURS)
+        judged, asked = np.array(self.ids, object), np.array(shard.ids, object)
+        return where(found, judged[found.indices] != asked[row_of(found)])
 
-    def revise(self, shard: Shard, pairs: Matrix, scores: Array) -> Array:
-        """A weighted vote between each score and the verdicts."""
-        likeness, by_concept = _VOTES * self._likeness(shard), self.verdicts.T.tocsr()
-        in_favour = products_at(pairs, likeness, by_concept.maximum(0))
-        votes = products_at(pairs, likeness, abs(by_concept))
-        mistrust = _MISTRUST * (-by_concept.sum(axis=1)).clip(0)[pairs.indices]
-        return (scores + in_favour) / (1 + votes + mistrust)
+    def candidates(self, neighbours: Matrix) -> Matrix:
+        return top(
+            where(neighbours, neighbours.data > _SIMILAR) @ self.verdicts.maximum(0), _CANDIDATES
+        )
 
-    def _likeness(self, shard: Shard) -> Matrix:
-        """From 0 for a paper that is barely similar to 1 for another with the same text."""
-        cases = nearest(shard.vectors, self.vectors, _CASES)
-        rows = np.repeat(np.arange(len(shard)), cases.shape[1])
-        pairs = matrix(rows, cases.ravel(), (len(shard), len(self.vectors)))
-        cosines = products_at(pairs, shard.vectors, self.vectors)
-        is_other = np.array(self.ids, object)[pairs.indices] != np.array(shard.ids, object)[rows]
-        return with_values(pairs, is_other * ((cosines - _SIMILAR) / (1 - _SIMILAR)).clip(0) ** 0.5)
+    def signals(self, neighbours: Matrix, pairs: Matrix, known: Signals) -> Signals:
+        """Each speaks for the concept if positive, and is 0 for a concept without verdicts."""
+        found: Signals = {}
+        near = with_values(neighbours, neighbours.data**2)
+        total = near.sum(axis=1)[row_of(pairs)] + 0.02
+        for name, sign in (("accepted", 1), ("rejected", -1)):
+            papers = (sign * self.verdicts).maximum(0).T.tocsr()
+            votes, count = products_at(pairs, near, papers), papers.sum(axis=1)[pairs.indices]
+            repeats = (count - 1).clip(0)  # one verdict is about its paper, not the concept
+            found |= {
+                f"{name} on similar papers": sign * np.sqrt(votes),
+                f"{name} on a share of them": sign * votes / total,
+                f"{name} on a share of all": sign * np.sqrt(repeats / (len(self.ids) + 20)),
+                f"{name} on similar papers, and named": sign * np.sqrt(votes) * known["spotted"],
+                f"{name} repeatedly, and named": sign * np.log1p(repeats / 2) * known["spotted"],
+            }
+        # A verdict adds little to a concept that many labelled papers have taught already.
+        novelty = np.exp(-known.get("papers", np.zeros(1)) / 2)
+        return {name: novelty * values for name, values in found.items()}
+
+    def log_odds(
+        self, neighbours: Matrix, pairs: Matrix, known: Signals, has_labels: bool
+    ) -> Array:
+        """What the verdicts add to each pair's log odds."""
+        weights = shipped_weights()["with labels" if has_labels else "without labels"]
+        found = self.signals(neighbours, pairs, known)
+        return np.sum([weights[name] * values for name, values in found.items()], axis=0)
+
+
+@cache
+def shipped_weights() -> dict[str, dict[str, float]]:
+    """Of a logistic regression. `benchmarks/feedback.py --refit` fits them."""
+    return msgspec.json.decode(files(__package__).joinpath("feedback.json").read_bytes())

@@ -50,7 +50,7 @@ class Scheme(Struct):
     members: Array
     threshold: float = _THRESHOLD_WITHOUT_LABELS
     is_imported: bool = False
-    feedback: Feedback | None = None
+    reviewed: Feedback | None = None
     examples: Examples | None = None
     ranker: Ranker | None = None
 
@@ -74,17 +74,22 @@ class Scheme(Struct):
         if not scheme.ranker:  # too few to learn from, but each is as good as an accepted tag
             verdicts = (subjects + 2 * verdicts).sign()
         if len(judged := sample(np.flatnonzero(np.diff(verdicts.indptr)), _RANKED_PAPERS)):
-            ids = [corpus.records.ids[row] for row in judged]
-            scheme.feedback = Feedback(ids, shard_of(judged).vectors, verdicts[judged])
+            shard = shard_of(judged)
+            scheme.reviewed = Feedback(shard.ids, shard.own.words, verdicts[judged])
         return scheme
+
+    def log_odds(self, found: Signals) -> Array:
+        """That an indexer would assign each candidate, before people's verdicts are counted."""
+        return self.ranker.log_odds(found) if self.ranker else found["prior"]
 
     def score(self, space: Space, unaided: Unaided, shard: Shard) -> tuple[Matrix, Array]:
         """The chance that each candidate is right, and the default threshold of each."""
-        pairs, found = self._signals(space, unaided, shard)
-        log_odds = self.ranker.log_odds(found) if self.ranker else found["prior"] + _LENIENCY
+        pairs, found = self.candidates(space, unaided, shard)
+        log_odds = self.log_odds(found) + (0 if self.ranker else _LENIENCY)
+        if self.reviewed:
+            similar = self.reviewed.neighbours(shard)
+            log_odds += self.reviewed.log_odds(similar, pairs, found, bool(self.ranker))
         scores = expit(log_odds)
-        if self.feedback:
-            scores = self.feedback.revise(shard, pairs, scores)
         thresholds = np.full(len(scores), self.threshold)
         if not self.ranker:
             if self.is_imported:
@@ -95,10 +100,11 @@ class Scheme(Struct):
             thresholds[half_named] = _THRESHOLD_IF_HALF_NAMED
         return with_values(pairs, scores), thresholds
 
-    def _signals(self, space: Space, unaided: Unaided, shard: Shard) -> tuple[Matrix, Signals]:
+    def candidates(self, space: Space, unaided: Unaided, shard: Shard) -> tuple[Matrix, Signals]:
+        """Pairs of paper and concept, and the signals of each."""
         pairs = signals.candidates(space, shard, self.members)
-        if self.feedback:
-            pairs += self.feedback.candidates(shard)
+        if self.reviewed:
+            pairs += self.reviewed.candidates(self.reviewed.neighbours(shard))
         if self.examples:
             neighbours = self.examples.neighbours(shard)
             pairs += only_columns(self.examples.candidates(shard, neighbours), self.members)
@@ -122,7 +128,7 @@ class Scheme(Struct):
 
         def judged(chosen: Array) -> tuple[Signals, Array]:
             def judge(block: Array) -> tuple[Signals, Array]:
-                pairs, found = self._signals(space, unaided, shard_of(chosen[block]))
+                pairs, found = self.candidates(space, unaided, shard_of(chosen[block]))
                 return found, values_at(pairs, subjects[chosen[block]]) > 0
 
             parts = in_parallel(judge, blocks(len(chosen), PAPERS_PER_SHARD))

@@ -24,7 +24,8 @@ from kg.support.arrays import Array, blocks, sample
 from kg.support.parallel import in_parallel, map_shards
 from kg.support.progress import step, track
 from kg.support.sparse import Matrix, matrix, only_columns, row_of, top, where
-from kg.text.encoder import DEFAULT_ENCODER, Encoder
+from kg.text.encoder import Encoder
+from kg.text.model_files import DEFAULT_ENCODER
 from kg.text.tokens import uninvert
 from kg.text.vectors import word_vectors
 

@@ -1,0 +1,85 @@
+"""Fits learned edges around those that people gave, accepted or rejected."""
+
+from collections.abc import Callable, Iterable, Sequence, Set
+from dataclasses import dataclass
+from typing import cast
+
+from kg.corrections.records import Corrections
+from kg.graph.connection import Graph
+from kg.graph.hierarchy import Edge, Hierarchy, Kind, read_edges, write_hierarchy
+from kg.graph.stage_states import read_states
+from kg.graph.subgraph import Concepts, read_concepts, read_given
+from kg.support.dag import Dag, Pair
+
+_ACCEPTED = "correction: accepted by a person"
+
+
+@dataclass(frozen=True)
+class Constraints:
+    """What people have settled, and learned edges have to fit around."""
+
+    given: Sequence[Pair] = ()  # a thesaurus's BROADER
+    fixed: Sequence[Edge] = ()  # accepted edges, then those between seeds
+    rejected: Set[Pair] = frozenset()
+    settled: Set[int] = frozenset()  # concepts that get no learned parent
+    tops: Set[int] = frozenset()  # a thesaurus's top concepts, which can go only under a field
+    fields: Set[int] = frozenset()  # the seeds of the top two levels
+
+    def allows(self, edge: Edge) -> bool:
+        if edge.child in self.settled or edge[:2] in self.rejected:
+            return False
+        return edge.child not in self.tops or edge.parent in self.fields
+
+
+def constraints_of(
+    concepts: Concepts, given: Sequence[Pair], corrections: Corrections
+) -> Constraints:
+    place = concepts.position
+    rejected = {
+        (place[child], place[parent])
+        for child, parent in corrections.rejected_edges
+        if child in place and parent in place
+    }
+    accepted = [
+        Edge(place[child], place[parent], cast(Kind, kind), 1.0, (_ACCEPTED,))
+        for (child, parent), kind in corrections.accepted_edges.items()
+        if child in place and parent in place
+    ]
+    has_given = {child for child, _ in given}
+    seeded = [
+        Edge(child, place[parent], "broader", 1.0, ("seeds: the seed list gives this parent",))
+        for child, parents in enumerate(concepts.seed_parents)
+        for parent in parents
+        if parent in place and child not in has_given and (child, place[parent]) not in rejected
+    ]
+    disciplines = {concept for concept, level in enumerate(concepts.seed_levels) if level == 0}
+    settled = has_given | disciplines | {edge.child for edge in seeded}
+    tops = {parent for _, parent in given} - has_given
+    fields = {concept for concept, level in enumerate(concepts.seed_levels) if level is not None}
+    return Constraints(given, accepted + seeded, rejected, settled, tops, fields)
+
+
+def assemble(
+    proposals: Iterable[Edge],
+    constraints: Constraints,
+    is_wanted: Callable[[Edge, Dag], bool] = lambda edge, dag: True,
+) -> Hierarchy:
+    """Take the proposals in order while they fit, then drop those that others imply."""
+    dag = Dag(constraints.given)
+    fixed = [edge for edge in constraints.fixed if dag.add(edge.child, edge.parent)]
+    learned = []
+    for edge in proposals:
+        if constraints.allows(edge) and is_wanted(edge, dag) and dag.add(edge.child, edge.parent):
+            learned.append(edge)
+    edges = fixed + [edge for edge in learned if not dag.is_redundant(edge.child, edge.parent)]
+    return Hierarchy(sorted(edges), dag.levels())
+
+
+def amend_hierarchy(graph: Graph, corrections: Corrections) -> None:
+    """Fit the stored edges around the corrections, without looking for new ones."""
+    concepts = read_concepts(graph)
+    stored = read_edges(graph, concepts)
+    if stored or corrections.accepted_edges or read_states(graph)["hierarchy"].revision:
+        constraints = constraints_of(concepts, read_given(graph, concepts), corrections)
+        learned = [edge for edge in stored if _ACCEPTED not in edge.evidence]
+        write_hierarchy(graph, concepts, assemble(learned, constraints))

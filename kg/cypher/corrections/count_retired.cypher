@@ -1,0 +1,2 @@
+// How many concepts people have merged or rejected.
+RETURN COUNT { (:RetiredConcept) } AS retired

@@ -1,0 +1,5 @@
+// The concept in use that each of these ids stands for, if there is one.
+UNWIND $ids AS id
+OPTIONAL MATCH (retired:RetiredConcept {id: id})
+MATCH (c:Concept {id: coalesce(retired.merged_into, id)}) WHERE c.deprecated IS NULL
+RETURN id AS asked, c.id AS id, c.name AS name

@@ -1,0 +1,18 @@
+// Format 2 finds papers by the ids that they share, and a verdict names its paper by its own id.
+MATCH (store:KgStore)
+SET store.format = 2
+WITH store
+CALL () {
+  MATCH (c:Correction), (:Alias {id: c.paper})-[:NAMES]->(p) SET c.paper = p.id
+}
+CALL () {
+  MATCH (p:Paper) WHERE p.id CONTAINS '@' RETURN p, p.id AS id
+  UNION
+  MATCH (alias:Alias)-[:NAMES]->(p) WHERE alias.id CONTAINS '@' OR alias.id CONTAINS ' ' RETURN p, alias.id AS id
+}
+WITH p, CASE
+  WHEN id =~ '(?s)doi:\\S+ .*' THEN split(id, ' ')[0]
+  WHEN id =~ '(?s).*@[0-9a-f]{8}' THEN left(id, size(id) - 9)
+END AS shared ORDER BY shared
+WITH p, collect(DISTINCT shared) AS ids WHERE ids <> []
+SET p._shared_ids = ids

@@ -1,0 +1,69 @@
+"""Writes and reads the learned hierarchy, with each concept as its place in `Concepts`."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from kg.graph.connection import Graph
+from kg.graph.subgraph import Concepts
+
+Kind = Literal["broader", "topic"]
+
+
+class Edge(NamedTuple):
+    """A CHILD_OF edge."""
+
+    child: int
+    parent: int
+    kind: Kind
+    score: float
+    evidence: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Hierarchy:
+    """The learned edges, and the levels that they make with a thesaurus's."""
+
+    edges: list[Edge]  # without the given ones
+    levels: dict[int, int]  # of the concepts that have a parent or a child
+
+
+def read_edges(graph: Graph, concepts: Concepts) -> list[Edge]:
+    """The stored CHILD_OF edges, best first. Those of a merged concept count for its target."""
+    place = concepts.position
+    return [
+        Edge(place[child], place[parent], kind, score, tuple(evidence))
+        for child, parent, kind, score, evidence in (
+            r["edge"] for r in graph.read("hierarchy/edges")
+        )
+        if child in place and parent in place and place[child] != place[parent]
+    ]
+
+
+def write_hierarchy(graph: Graph, concepts: Concepts, hierarchy: Hierarchy) -> None:
+    clear_hierarchy(graph)
+    ids = concepts.ids
+    parents: defaultdict[int, list[str]] = defaultdict(list)
+    for edge in sorted(hierarchy.edges, key=lambda edge: (-edge.score, edge.parent)):
+        parents[edge.child].append(concepts.names[edge.parent])
+    edges = (
+        {
+            "child": ids[child],
+            "parent": ids[parent],
+            "kind": kind,
+            "score": round(score, 4),
+            "evidence": list(evidence),
+        }
+        for child, parent, kind, score, evidence in hierarchy.edges
+    )
+    graph.write_rows("hierarchy/write_edges", edges)
+    levels = (
+        {"id": ids[concept], "level": level, "parents": parents[concept]}
+        for concept, level in hierarchy.levels.items()
+    )
+    graph.write_rows("hierarchy/write_levels", levels)
+
+
+def clear_hierarchy(graph: Graph) -> None:
+    graph.drain("hierarchy/delete_edges")
+    graph.drain("hierarchy/delete_levels")
