@@ -28,8 +28,8 @@ from kg.api.export import export_vectors
 from kg.api.importing import import_files
 from kg.api.tagging import tag
 from kg.stages.embedding.baselines import deepwalk
-from kg.stages.embedding.model import Usage, train
-from kg.stages.embedding.snapshot import Snapshot
+from kg.stages.embedding.inputs import EmbeddingInputs
+from kg.stages.embedding.model import Embeddings, train
 from kg.support.arrays import unit
 from kg.workspace import Workspace
 from scratch import imported
@@ -87,11 +87,11 @@ def vectors(data: Path, script: Path, paper: bool) -> None:
             print(
                 "  Tax + Theory:", "; ".join(similar(workspace, "Tax", "Theory", limit=5)["name"])
             )
-        snapshot = Snapshot.read(workspace.graph)
-        ids = snapshot.used(snapshot.concepts.ids)
+        inputs = EmbeddingInputs.read(workspace.graph)
+        ids = inputs.used(inputs.concepts.ids)
         with timed() as walking:
             workers = int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1)
-            walked = deepwalk(snapshot.corpus, seed=0, walks=400, workers=workers)
+            walked = deepwalk(inputs.corpus, seed=0, walks=400, workers=workers)
         score("DeepWalk", table(ids, walked))
         for label, ours, theirs in zip(("clock", "processor"), default, walking, strict=True):
             print(
@@ -103,16 +103,16 @@ def vectors(data: Path, script: Path, paper: bool) -> None:
         ).items():
             embed(workspace, **options)
             score(label, export_vectors(workspace))
-        induction(snapshot, score)
+        induction(inputs, score)
         thesaurus(workspace, data)
 
 
-def induction(snapshot: Snapshot, score: Scorer) -> None:
-    halves = np.array_split(np.random.default_rng(0).permutation(len(snapshot.corpus)), 2)
-    first, second = (snapshot.corpus.only(np.sort(half)) for half in halves)
-    ids = [snapshot.concepts.ids[snapshot.in_use[c]] for c in second.concepts_in_use()]
+def induction(inputs: EmbeddingInputs, score: Scorer) -> None:
+    halves = np.array_split(np.random.default_rng(0).permutation(len(inputs.corpus)), 2)
+    first, second = (inputs.corpus.only(np.sort(half)) for half in halves)
+    ids = [inputs.concepts.ids[inputs.in_use[c]] for c in second.concepts_in_use()]
     first, second = (half.about(half.concepts_in_use()) for half in (first, second))
-    induced = Usage.induce(train(first)[0], second)
+    induced = Embeddings.induce(train(first)[0], second)
     applied = score("trained on the other half", table(ids, induced.concepts))
     own = score("trained on this half", table(ids, train(second)[1].concepts))
     print(f"  induction keeps {applied / own:.1%} of the SVM accuracy", flush=True)

@@ -21,11 +21,11 @@ from scipy.special import expit
 
 from kg.analysis.evaluation.tagging import overlap
 from kg.stages.tagging import feedback
-from kg.stages.tagging.corpus import Corpus, Records
+from kg.stages.tagging.corpus import Records, TrainingData
+from kg.stages.tagging.features import Text
 from kg.stages.tagging.feedback import Feedback
-from kg.stages.tagging.reading import Text
 from kg.stages.tagging.space import Shard
-from kg.stages.tagging.tagger import Cut, Settings, Tagger
+from kg.stages.tagging.tagger import Settings, TagFilter, Tagger
 from kg.support.sparse import Matrix, matrix, row_of, values_at
 from kg.text.encoder import Encoder
 from scratch import training_corpus
@@ -49,7 +49,7 @@ class Case(NamedTuple):
     reviews: dict[tuple[str, int], Feedback]
 
 
-def cases(set: str, corpus: Corpus) -> Iterator[Case]:
+def cases(set: str, corpus: TrainingData) -> Iterator[Case]:
     labelled = np.flatnonzero(np.diff(corpus.records.subjects.indptr))
     rows = np.random.default_rng(0).permutation(labelled)[: HELD_OUT[-1] + 1]
     truth, ids = corpus.records.subjects[rows], [corpus.records.ids[row] for row in rows]
@@ -61,7 +61,7 @@ def cases(set: str, corpus: Corpus) -> Iterator[Case]:
         shown = replace(corpus, records=records, verdicts=matrix([], [], truth.shape))
         tagger, papers = Tagger.fit(shown, Settings(), Encoder())
         reviewed = papers.shard(tagger.space, REVIEWED)
-        right, wrong = truth[REVIEWED], -tagger.tag(reviewed, Cut()).sign()
+        right, wrong = truth[REVIEWED], -tagger.tag(reviewed, TagFilter()).sign()
         verdicts = {"accepts": right, "accepts and rejects": (wrong + 2 * right).sign()}
         reviews = {
             (kind, count): first(verdicts[kind], count, reviewed)
@@ -82,7 +82,7 @@ def first(verdicts: Matrix, count: int, papers: Shard) -> Feedback:
 def examples(case: Case) -> Iterator[pd.DataFrame]:
     [scheme] = case.tagger.schemes.values()
     for scheme.reviewed in case.reviews.values():
-        pairs, found = scheme.candidates(case.tagger.space, case.tagger.unaided, case.held_out)
+        pairs, found = scheme.candidates(case.tagger.space, case.tagger.prior, case.held_out)
         similar = scheme.reviewed.neighbours(case.held_out)
         table = pd.DataFrame(scheme.reviewed.signals(similar, pairs, found))
         is_judged = table.any(axis=1)
@@ -113,7 +113,9 @@ def log_loss(weights, signals, offset, is_right, share):
 def scores(case: Case) -> Iterator[dict]:
     [scheme] = case.tagger.schemes.values()
     for (kind, count), scheme.reviewed in ({("none", 0): None} | case.reviews).items():
-        best, default = (case.tagger.tag(case.held_out, cut) for cut in (Cut(5, 0), Cut()))
+        best, default = (
+            case.tagger.tag(case.held_out, cut) for cut in (TagFilter(5, 0), TagFilter())
+        )
         yield {
             "set": f"{case.name} {case.labels}",
             "verdicts": f"{kind} {count:4d}",

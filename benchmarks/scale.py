@@ -23,7 +23,7 @@ from kg.graph.connection import Address, Graph
 from kg.graph.server import JAVA_FLAGS, USER
 from kg.stages.discovery.pages import read_pages, vote_in_shards
 from kg.stages.tagging.store import read_neighbourhood
-from kg.stages.tagging.tagger import Cut, Tagger
+from kg.stages.tagging.tagger import TagFilter, Tagger
 from kg.workspace import Workspace
 from scratch import imported
 
@@ -121,9 +121,9 @@ def scoring_rate(workspace: Workspace, size: int) -> float:
     ids = [f"p{n}" for n in range(size - min(size, RATE_SAMPLE), size)]
     concepts = {concept: column for column, concept in enumerate(tagger.concept_ids)}
     papers = tagger.prepare(read_neighbourhood(workspace.graph, ids, concepts))
-    tagger.tag_all(papers, np.arange(1), Cut())  # loads the compiled kernels
+    tagger.tag_all(papers, np.arange(1), TagFilter())  # loads the compiled kernels
     begun = time.perf_counter()
-    tagger.tag_all(papers, np.arange(len(ids)), Cut())
+    tagger.tag_all(papers, np.arange(len(ids)), TagFilter())
     return len(ids) / (time.perf_counter() - begun)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kg.api.importing import import_files
-from kg.stages.tagging.corpus import Corpus
+from kg.stages.tagging.corpus import TrainingData
 from kg.stages.tagging.store import read_corpus
 from kg.workspace import Workspace
 
@@ -23,7 +23,7 @@ def imported(*paths: Path, **reading: str) -> Iterator[Workspace]:
             workspace.server.stop()
 
 
-def training_corpus(folder: Path) -> Corpus:
+def training_corpus(folder: Path) -> TrainingData:
     """A set's vocabulary and training papers. A name that ends in -de marks German labels."""
     language = "de" if folder.name.endswith("-de") else "en"
     with imported(

@@ -33,11 +33,11 @@ from kg.api.tagging import tag
 from kg.graph.subgraph import read_concepts, read_papers
 from kg.importers.records import MESH
 from kg.stages.tagging import signals
-from kg.stages.tagging.corpus import Corpus
+from kg.stages.tagging.corpus import TrainingData
+from kg.stages.tagging.features import Lexicon, Text
 from kg.stages.tagging.ranker import Ranker, joined
-from kg.stages.tagging.reading import Lexicon, Text
 from kg.stages.tagging.store import read_corpus
-from kg.stages.tagging.tagger import Cut, Settings, Tagger
+from kg.stages.tagging.tagger import Settings, TagFilter, Tagger
 from kg.support.arrays import sample
 from kg.support.sparse import Matrix, matrix, top, values_at, with_values
 from kg.text.encoder import Encoder
@@ -112,7 +112,7 @@ def quality(folder: Path, out: Path, annif: str | None) -> None:
         with timed(Tagger, "fit") as training, timed(Lexicon, "read") as reading:
             summary = tag(workspace, limit=10, threshold=0)
         whole = clock() - started
-        # Reading the text serves both, and is charged to both.
+        # TextFeatures the text serves both, and is charged to both.
         tagging = whole - training + reading
         papers = len(read_papers(workspace.graph, abstracts=False))
         print("  labels:", against_gold(workspace, gold, out / f"{folder.name}.tsv"), summary)
@@ -136,17 +136,17 @@ def beside_annif(command: str, name: str, out: Path, training: float, rate: floa
     )
 
 
-def corpus_of(*paths: Path) -> Corpus:
+def corpus_of(*paths: Path) -> TrainingData:
     with imported(*paths) as workspace:
         return read_corpus(workspace.graph, None)
 
 
-def titles_only(corpus: Corpus) -> Corpus:
+def titles_only(corpus: TrainingData) -> TrainingData:
     texts = [Text(text.title) for text in corpus.records.texts]
     return replace(corpus, records=replace(corpus.records, texts=texts))
 
 
-def stripped(corpus: Corpus, step: str) -> Corpus:
+def stripped(corpus: TrainingData, step: str) -> TrainingData:
     """Without what later steps let in."""
     records = corpus.records
     if step != "+ venue":
@@ -156,20 +156,20 @@ def stripped(corpus: Corpus, step: str) -> Corpus:
     return replace(corpus, records=records)
 
 
-def hiding(corpus: Corpus, rows: np.ndarray) -> Corpus:
+def hiding(corpus: TrainingData, rows: np.ndarray) -> TrainingData:
     return replace(corpus, records=corpus.records.without_subjects(rows))
 
 
-def unaided_signals(corpus: Corpus, rows: np.ndarray) -> tuple[Matrix, signals.Signals]:
+def prior_signals(corpus: TrainingData, rows: np.ndarray) -> tuple[Matrix, signals.Signals]:
     everything = np.arange(len(corpus.records))
     tagger, papers = Tagger.fit(hiding(corpus, everything), Settings(), Encoder())
     shard = papers.shard(tagger.space, rows)
     pairs = signals.candidates(tagger.space, shard, np.arange(len(corpus.concepts)))
     pairs.sum_duplicates()
-    return pairs, signals.signals(tagger.space, tagger.unaided.usage, shard, pairs)
+    return pairs, signals.signals(tagger.space, tagger.prior.usage, shard, pairs)
 
 
-def feature_table(corpus: Corpus) -> pd.DataFrame:
+def feature_table(corpus: TrainingData) -> pd.DataFrame:
     subjects = corpus.records.subjects
     labelled = np.flatnonzero(np.diff(subjects.indptr))
     test = sample(labelled, len(labelled) // 4)
@@ -181,7 +181,7 @@ def feature_table(corpus: Corpus) -> pd.DataFrame:
         pairs, cosines = tagger.shen.cosines(tagger.space, shard)
         table.loc[step, "shen"] = figures(with_values(pairs, sum(cosines[:count]) + 4), truth)
 
-    pairs, found = unaided_signals(corpus, labelled)
+    pairs, found = prior_signals(corpus, labelled)
     is_training = np.repeat(~np.isin(labelled, test), np.diff(pairs.indptr))
     is_right, names = values_at(pairs, subjects[labelled]) > 0, []
     of_entities = [name for name in found if not any(name in group for group in SIGNALS.values())]
@@ -195,7 +195,7 @@ def feature_table(corpus: Corpus) -> pd.DataFrame:
 
     for step in STEPS[3:]:
         tagger, papers = Tagger.fit(hiding(stripped(corpus, step), test), Settings(), Encoder())
-        table.loc[step, "labels"] = figures(tagger.tag_all(papers, test, Cut(10, 0)), truth)
+        table.loc[step, "labels"] = figures(tagger.tag_all(papers, test, TagFilter(10, 0)), truth)
     return table
 
 
@@ -233,7 +233,7 @@ def prior(data: Path) -> None:
     for corpus in corpora:
         subjects = corpus.records.subjects
         rows = sample(np.flatnonzero(np.diff(subjects.indptr)), 2000)
-        pairs, of_corpus = unaided_signals(corpus, rows)
+        pairs, of_corpus = prior_signals(corpus, rows)
         found.append(of_corpus)
         is_right.append(values_at(pairs, subjects[rows]) > 0)
     ranker = Ranker.fit(joined(found), np.concatenate(is_right), (24,))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from kg.stages.hierarchy.broader import broader_edges
 from kg.stages.hierarchy.entity_types import clash
-from kg.stages.hierarchy.material import Material
+from kg.stages.hierarchy.features import ConceptFeatures
 from kg.stages.hierarchy.names import Words, words_of
 from kg.support.dag import Dag, Pair, reachable
 from kg.text.tokens import tokenize
@@ -31,6 +31,8 @@ _SERIAL = re.compile(
 
 
 class Finding(NamedTuple):
+    """One row of the audit, with concepts as their places in the lists."""
+
     concept: int
     other: int | None
     score: float
@@ -41,14 +43,14 @@ class Finding(NamedTuple):
 class Thesaurus:
     """The imported concepts, among all that the graph holds."""
 
-    material: Material
+    features: ConceptFeatures
     given: Sequence[Pair]
     subjects: NDArray[np.int64]  # how many papers people have given each concept
     dismissed: Set[Pair] = frozenset()  # edges that a correction has ruled on
 
     @cached_property
     def members(self) -> list[int]:
-        return [concept for concept, scheme in enumerate(self.material.vocabularies) if scheme]
+        return [concept for concept, scheme in enumerate(self.features.vocabularies) if scheme]
 
     @cached_property
     def dag(self) -> Dag:
@@ -56,7 +58,7 @@ class Thesaurus:
 
     def is_pair(self, first: int, second: int) -> bool:
         """Whether both are of one vocabulary, and neither is above the other."""
-        schemes = self.material.vocabularies
+        schemes = self.features.vocabularies
         return (
             schemes[first] == schemes[second] != ""
             and not self.dag.closes_cycle(first, second)
@@ -74,11 +76,11 @@ class Proposal(NamedTuple):
 
 def missing_concepts(thesaurus: Thesaurus, terms: Sequence[Proposal]) -> Iterator[Finding]:
     """Here a finding's `concept` is a place in `terms`, and `other` the concept nearest to it."""
-    material, members = thesaurus.material, thesaurus.members
-    vectors, encoded = material.vectors[members], material.encode([term.name for term in terms])
+    features, members = thesaurus.features, thesaurus.members
+    vectors, encoded = features.vectors[members], features.encode([term.name for term in terms])
     for place, (term, vector) in enumerate(zip(terms, encoded, strict=True)):
-        likeness = vectors @ vector
-        if (nearest := float(likeness.max())) < _NEARLY_THE_SAME:
+        similarity = vectors @ vector
+        if (nearest := float(similarity.max())) < _NEARLY_THE_SAME:
             told = (
                 f"{term.papers:,} papers use the term, and no label matches it; the nearest "
                 f"concept has a cosine of {nearest:.2f}"
@@ -87,76 +89,79 @@ def missing_concepts(thesaurus: Thesaurus, terms: Sequence[Proposal]) -> Iterato
             # One close to a concept is more likely a missing synonym.
             novelty = min(1.0, 0.5 + 2.5 * (_NEARLY_THE_SAME - nearest))
             score = term.confidence * attested * novelty
-            yield Finding(place, members[int(likeness.argmax())], score, told)
+            yield Finding(place, members[int(similarity.argmax())], score, told)
 
 
 def missing_parents(thesaurus: Thesaurus) -> Iterator[Finding]:
-    material = thesaurus.material
-    for child, parent, _, score, evidence in broader_edges(material):
+    features = thesaurus.features
+    for child, parent, _, score, evidence in broader_edges(features):
         if thesaurus.is_pair(child, parent) and (child, parent) not in thesaurus.dismissed:
-            now = "; ".join(sorted(material.names[each] for each in thesaurus.dag.parents[child]))
+            now = "; ".join(sorted(features.names[each] for each in thesaurus.dag.parents[child]))
             # What indexers use matters more than what they never have.
-            use = 1 if min(material.papers[[child, parent]]) >= _FEW_PAPERS else 0.8
+            use = 1 if min(features.papers[[child, parent]]) >= _FEW_PAPERS else 0.8
             told = [*evidence, f"now under {now}" if now else "it has no parent now"]
             yield Finding(child, parent, score * use, "; ".join(told))
 
 
 def doubtful_parents(thesaurus: Thesaurus) -> Iterator[Finding]:
-    material = thesaurus.material
+    features = thesaurus.features
     for child, parent in thesaurus.given:
-        likeness, company = material.likeness(child, parent), material.company(child, parent)
-        types = material.types[child], material.types[parent]
-        is_counted = min(material.papers[[child, parent]]) >= _FEW_PAPERS
+        similarity, in_context = (
+            features.name_similarity(child, parent),
+            features.context_similarity(child, parent),
+        )
+        types = features.types[child], features.types[parent]
+        is_counted = min(features.papers[[child, parent]]) >= _FEW_PAPERS
         if parent not in thesaurus.dag.parents[child]:
             yield Finding(child, parent, 1.0, "the edge closes a cycle")
-        elif child in material.index.generalisations(parent) and not _CLASS_MARK.match(
-            material.names[parent]
+        elif child in features.index.generalisations(parent) and not _CLASS_MARK.match(
+            features.names[parent]
         ):
-            yield Finding(child, parent, 0.9 * likeness, "the parent's name is the narrower one")
-        elif is_counted and max(likeness, company) < _UNRELATED:
+            yield Finding(child, parent, 0.9 * similarity, "the parent's name is the narrower one")
+        elif is_counted and max(similarity, in_context) < _UNRELATED:
             told = (
-                f"the names are unlike (cosine {likeness:.2f}), and so are the subjects of their "
-                f"{material.papers[child]:,} and {material.papers[parent]:,} papers "
-                f"(cosine {company:.2f})"
+                f"the names are unlike (cosine {similarity:.2f}), and so are the subjects of their "
+                f"{features.papers[child]:,} and {features.papers[parent]:,} papers "
+                f"(cosine {in_context:.2f})"
             )
-            score = 0.7 - max(likeness, company, 0)
+            score = 0.7 - max(similarity, in_context, 0)
             if clash(*types):
                 score, told = score + 0.1, f"{told}; types differ: {types[0]}, {types[1]}"
             yield Finding(child, parent, score, told)
 
 
 def near_duplicates(thesaurus: Thesaurus) -> Iterator[Finding]:
-    material = thesaurus.material
+    features = thesaurus.features
     found: dict[Pair, Finding] = {}
-    for first, second in _nearly_the_same(material.vectors, thesaurus.members):
-        words = [set(tokenize(material.names[each])) for each in (first, second)]
+    for first, second in _nearly_the_same(features.vectors, thesaurus.members):
+        words = [set(tokenize(features.names[each])) for each in (first, second)]
         differing = words[0] ^ words[1]
         is_variant = (
             differing
             and len(words[0]) == len(words[1])
             and not any(map(_SERIAL.fullmatch, differing))
         )
-        if is_variant and material.index.heads[first] == material.index.heads[second]:
-            likeness = material.likeness(first, second)
-            told = f"the names mean nearly the same (cosine {likeness:.2f})"
-            found[first, second] = Finding(first, second, 0.9 * likeness, told)
+        if is_variant and features.index.heads[first] == features.index.heads[second]:
+            similarity = features.name_similarity(first, second)
+            told = f"the names mean nearly the same (cosine {similarity:.2f})"
+            found[first, second] = Finding(first, second, 0.9 * similarity, told)
     labelled: defaultdict[Words, dict[int, str]] = defaultdict(dict)
     for concept in thesaurus.members:
-        for label in (*material.synonyms[concept], material.names[concept]):
+        for label in (*features.synonyms[concept], features.names[concept]):
             # A qualifier is there to tell namesakes apart.
             key = tuple(tokenize(label)) if "(" in label else words_of(label)
             labelled[key][concept] = label
     for labels in labelled.values():
         for first, second in combinations(labels, 2) if len(labels) <= _FEW_PAPERS else ():
             told = f'their labels "{labels[first]}" and "{labels[second]}" are spellings of one'
-            score = (1 + material.likeness(first, second)) / 2
+            score = (1 + features.name_similarity(first, second)) / 2
             found[first, second] = Finding(first, second, min(score, 1.0), told)
     pairs = [pair for pair in found if thesaurus.is_pair(*pair)]
     # A thesaurus with many pairs such as "Czech" and "Czechs" means them to differ.
     plurals = {
         pair
         for pair in pairs
-        for short, long in [sorted(material.names[each] for each in pair)]
+        for short, long in [sorted(features.names[each] for each in pair)]
         if f"{short}s" == long
     }
     return (found[pair] for pair in pairs if len(plurals) < _HABIT or pair not in plurals)
@@ -164,9 +169,9 @@ def near_duplicates(thesaurus: Thesaurus) -> Iterator[Finding]:
 
 def unused_concepts(thesaurus: Thesaurus) -> Iterator[Finding]:
     """Neither it nor anything below it is a subject. Without any indexed paper, tags count."""
-    material = thesaurus.material
+    features = thesaurus.features
     is_indexed = thesaurus.subjects[thesaurus.members].any()
-    uses, use = (thesaurus.subjects, "subject") if is_indexed else (material.papers, "tag")
+    uses, use = (thesaurus.subjects, "subject") if is_indexed else (features.papers, "tag")
     if not uses[thesaurus.members].any():
         return
     for concept in thesaurus.members:
@@ -175,7 +180,7 @@ def unused_concepts(thesaurus: Thesaurus) -> Iterator[Finding]:
             told = f"it is no paper's {use}"
             if below:
                 told += f", and neither is any of the {len(below):,} below it"
-            if tagged := material.papers[concept]:
+            if tagged := features.papers[concept]:
                 told += f"; kg tags {tagged:,} with it, so indexers may be overlooking it"
             yield Finding(concept, None, 1 - 1 / (2 + len(below) + tagged), told)
 

@@ -45,7 +45,7 @@ def audit(workspace: Workspace, sorts: Sequence[str] = SORTS, limit: int = 20) -
         constraints = constraints_of(concepts, read_given(graph, concepts), corrections)
         encoder = Encoder(saved_encoder(graph, "hierarchy") or DEFAULT_ENCODER, workspace.cache)
         thesaurus = Thesaurus(
-            store.read_material(graph, concepts, encoder.encode),
+            store.read_features(graph, concepts, encoder.encode),
             constraints.given,
             np.bincount(read_subjects(graph, papers, concepts).indices, minlength=len(concepts)),
             constraints.rejected,

@@ -7,9 +7,10 @@ from typing import Literal
 import pandas as pd
 
 from kg.analysis.evaluation.dynamics import back_test
+from kg.analysis.tree import ConceptTree
 from kg.analysis.trends import movement, shares
+from kg.analysis.trends.dated import DatedPapers, read_dated
 from kg.analysis.trends.history import Period, Source
-from kg.analysis.trends.reading import Record, read_record
 from kg.errors import NotFoundError, NotReadyError
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph.lookup import find_concept
@@ -34,13 +35,13 @@ def trends(
     `attrs` holds the two periods compared and the kind of label counted.
     """
     with workspace.reading(optional=("tag",)) as graph:
-        record = read_record(graph, only, as_of, source)
-    periods = record.history.periods()
-    found = shares.trends(record.history, *periods)
+        dated = read_dated(graph, ConceptTree(graph), only, as_of, source)
+    periods = dated.history.periods()
+    found = shares.trends(dated.rolled_up, *periods)
     found = found[found["trend"] == trend] if trend else found
     found = _shortlist(found, found["trend"] == "fading", limit)
-    named = _named(record, found.index, "concept", "name")
-    return _described(named.join(found.reset_index(drop=True)), record, periods)
+    named = _named(dated, found.index, "concept", "name")
+    return _described(named.join(found.reset_index(drop=True)), dated, periods)
 
 
 def concept_history(
@@ -54,21 +55,24 @@ def concept_history(
     """A row a year: the concept's share and, once there are vectors, its neighbours at the time."""
     with workspace.reading(optional=("tag", "embed")) as graph:
         found = find_concept(graph, term)
-        record = read_record(graph, only, as_of, source, about=found.id)
-        history, concept = record.history, record.concepts.position.get(found.id, -1)
-        if concept not in history.concepts.indices:
-            raise NotFoundError(f"{found.name} is not among the {record.source} of these papers.")
-        vectors = _stored_paper_vectors(workspace, record) if neighbours else None
-    periods, nearest = {}, {}
+        dated = read_dated(graph, ConceptTree(graph), only, as_of, source, about=found.id)
+        concept = dated.tree.concepts.position.get(found.id, -1)
+        if concept not in dated.rolled_up.concepts.indices:
+            raise NotFoundError(f"{found.name} is not among the {dated.source} of these papers.")
+        vectors = _stored_paper_vectors(workspace, dated) if neighbours else None
+    history, periods, nearest = dated.about(concept), {}, {}
     if vectors is not None:
         for period in movement.spans(history, concept):
             near = movement.neighbours(history, vectors, period, concept, neighbours)
             for year in range(period.first, period.last + 1):
-                periods[year], nearest[year] = str(period), [record.concepts.names[c] for c in near]
+                periods[year], nearest[year] = (
+                    str(period),
+                    [dated.tree.concepts.names[c] for c in near],
+                )
     frame = shares.curve(history, concept)
     frame["period"] = [periods.get(year) for year in frame["year"]]
     frame["neighbours"] = [nearest.get(year, []) for year in frame["year"]]
-    frame.attrs = {"concept": found.id, "name": found.name, "source": record.source}
+    frame.attrs = {"concept": found.id, "name": found.name, "source": dated.source}
     return frame
 
 
@@ -87,26 +91,26 @@ def converging(
     """
     with workspace.reading(optional=("tag", "embed")) as graph:
         about = find_concept(graph, term).id if term else None
-        record = read_record(graph, only, as_of, source, about, abstracts=True)
-        corpus = record.corpus(graph)
+        dated = read_dated(graph, ConceptTree(graph), only, as_of, source, about, abstracts=True)
+        corpus = dated.corpus(graph)
         model = _saved_model(workspace) if as_of is None else None
     vectors = (
         model.encoder.encode(corpus) if model and model.encoder else fresh_paper_vectors(corpus)
     )
-    periods = record.history.periods(movement.RECENT_YEARS)
-    found = movement.pairs(record.history, vectors, *periods)
+    periods = dated.history.periods(movement.RECENT_YEARS)
+    place = dated.tree.concepts.position.get(about or "")
+    history = dated.history if place is None else dated.about(place)
+    found = movement.pairs(history, vectors, *periods)
     if about:
-        found = found[
-            found[["concept", "other"]].eq(record.concepts.position.get(about)).any(axis=1)
-        ]
+        found = found[found[["concept", "other"]].eq(place).any(axis=1)]
     found = movement.moving(found[found["trend"] == trend] if trend else found)
     found = _shortlist(found, found["trend"] == "diverging", limit).reset_index(drop=True)
     columns = [
-        _named(record, found.pop("concept"), "concept", "name"),
-        _named(record, found.pop("other"), "other", "other_name"),
+        _named(dated, found.pop("concept"), "concept", "name"),
+        _named(dated, found.pop("other"), "other", "other_name"),
         found,
     ]
-    return _described(pd.concat(columns, axis=1), record, periods)
+    return _described(pd.concat(columns, axis=1), dated, periods)
 
 
 def evaluate_trends(
@@ -118,9 +122,9 @@ def evaluate_trends(
 ) -> pd.DataFrame:
     """How many of the first calls of past years held three years on, beside a naive rule's."""
     with workspace.reading(optional=("tag",)) as graph:
-        record = read_record(graph, source=source, abstracts=pairs)
-        corpus = record.corpus(graph) if pairs else None
-    return back_test(record.history, corpus, as_of, limit)
+        dated = read_dated(graph, ConceptTree(graph), source=source, abstracts=pairs)
+        corpus = dated.corpus(graph) if pairs else None
+    return back_test(dated.rolled_up, dated.history, corpus, as_of, limit)
 
 
 def _shortlist(found: pd.DataFrame, declining: pd.Series, limit: int | None) -> pd.DataFrame:
@@ -129,13 +133,18 @@ def _shortlist(found: pd.DataFrame, declining: pd.Series, limit: int | None) -> 
     return pd.concat([found[~declining].head(20), found[declining].head(10)])
 
 
-def _named(record: Record, concepts: pd.Index | pd.Series, id: str, name: str) -> pd.DataFrame:
-    rows = [(record.concepts.ids[concept], record.concepts.names[concept]) for concept in concepts]
+def _named(dated: DatedPapers, concepts: pd.Index | pd.Series, id: str, name: str) -> pd.DataFrame:
+    rows = [
+        (dated.tree.concepts.ids[concept], dated.tree.concepts.names[concept])
+        for concept in concepts
+    ]
     return pd.DataFrame(rows, columns=[id, name])
 
 
-def _described(frame: pd.DataFrame, record: Record, periods: tuple[Period, Period]) -> pd.DataFrame:
-    frame.attrs = {"baseline": str(periods[0]), "recent": str(periods[1]), "source": record.source}
+def _described(
+    frame: pd.DataFrame, dated: DatedPapers, periods: tuple[Period, Period]
+) -> pd.DataFrame:
+    frame.attrs = {"baseline": str(periods[0]), "recent": str(periods[1]), "source": dated.source}
     return frame
 
 
@@ -147,10 +156,10 @@ def _saved_model(workspace: Workspace) -> Model | None:
     return Model.load(folder)
 
 
-def _stored_paper_vectors(workspace: Workspace, record: Record) -> Vectors | None:
+def _stored_paper_vectors(workspace: Workspace, dated: DatedPapers) -> Vectors | None:
     try:
         folder = workspace.model_dir("embed")
     except NotReadyError:
         log.info("Run `kg embed` to see the concept's changing neighbours too.")
         return None
-    return catalogue.paper_vectors(folder, [record.papers.ids[row] for row in record.rows])
+    return catalogue.paper_vectors(folder, [dated.papers.ids[row] for row in dated.rows])

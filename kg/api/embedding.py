@@ -69,11 +69,11 @@ def similar(
         concepts = [] if as_text else _concepts_named(graph, terms)
         wanted = limit + len(concepts)
         if only != EVERY_PAPER:
-            from kg.stages.embedding.induction import Period
+            from kg.stages.embedding.induction import FilteredVectors
 
-            period = Period(workspace, only)
-            query = _direction(workspace, [period.vector(*found) for found in concepts], text)
-            hits = period.nearest(kind, query, wanted)
+            filtered = FilteredVectors(workspace, only)
+            query = _direction(workspace, [filtered.vector(*found) for found in concepts], text)
+            hits = filtered.nearest(kind, query, wanted)
         else:
             query = _direction(workspace, [_vector(workspace, found) for found in concepts], text)
             hits = _nearest(workspace, kind, query, wanted)
@@ -145,8 +145,8 @@ def _nearest(
 
 
 def _described(graph: Graph, kind: Kind, hits: list[tuple[str, float]]) -> pd.DataFrame:
-    found = graph.read(f"embedding/describe_{kind}", ids=[id for id, _ in hits])
-    details = {row["id"]: list(row.values()) for row in found}
+    ids = {each: [id for id, _ in hits if each == kind] for each in _COLUMNS}
+    details = {row["fields"][0]: row["fields"] for row in graph.read("embedding/describe", **ids)}
     rows = [[*details[id], round(score, 4)] for id, score in hits if id in details]
     frame = pd.DataFrame(rows, columns=[*_COLUMNS[kind], "score"])
     return frame.astype({"year": "Int64"}) if kind == "papers" else frame

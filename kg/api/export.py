@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from kg.analysis.tree import ConceptTree
 from kg.importers.records import Paper
 from kg.ingest.claims import Claim, decode, own_id
 from kg.workspace import Workspace
@@ -18,13 +19,13 @@ def export_tags(workspace: Workspace) -> pd.DataFrame:
 
 def export_hierarchy(workspace: Workspace) -> pd.DataFrame:
     with workspace.reading("hierarchy") as graph:
-        rows = graph.read("export/hierarchy")
+        rows = graph.read("tables/hierarchy")
     return pd.DataFrame(rows, columns=["child", "parent", "kind", "score"])
 
 
 def export_vectors(workspace: Workspace) -> pd.DataFrame:
     with workspace.reading("embed") as graph:
-        rows = graph.read("export/vectors")
+        rows = graph.read("embedding/vectors", ids=None)
     frame = pd.DataFrame(np.array([row["vector"] for row in rows], dtype=np.float32))
     frame = frame.add_prefix("d")
     frame.insert(0, "concept", [row["concept"] for row in rows])
@@ -33,9 +34,14 @@ def export_vectors(workspace: Workspace) -> pd.DataFrame:
 
 def export_concepts(workspace: Workspace) -> pd.DataFrame:
     with workspace.reading(optional=("discover", "tag", "hierarchy")) as graph:
-        rows = graph.read("export/concepts")
-    frame = pd.DataFrame(rows, columns=["concept", "name", "level", "papers", "source"])
-    return frame.astype({"level": "Int64"})
+        rows, tree = graph.read("export/concepts"), ConceptTree(graph)
+        for row in rows:
+            row["papers"], row["all_papers"] = (
+                counts[row["concept"]] for counts in (tree.own_papers, tree.papers)
+            )
+            row["synonyms"] = "|".join(row["synonyms"])
+    columns = ["concept", "name", "level", "papers", "source", "synonyms", "all_papers"]
+    return pd.DataFrame(rows, columns=columns).astype({"level": "Int64"})
 
 
 def export_merges(workspace: Workspace) -> pd.DataFrame:

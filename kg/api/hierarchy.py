@@ -5,15 +5,17 @@ from typing import Literal
 
 import pandas as pd
 
+from kg.analysis.edges import reasons
 from kg.analysis.evaluation.hierarchy import agreement, shape
+from kg.analysis.tree import ConceptTree, TreeRow
 from kg.corrections.hierarchy import Constraints
 from kg.errors import InputError
 from kg.graph.hierarchy import read_edges
 from kg.graph.stage_states import saved_encoder
-from kg.graph.subgraph import Concepts, read_concepts, read_given
+from kg.graph.subgraph import Concepts, read_concepts, read_given, read_labels
 from kg.importers.identifiers import concept_id
 from kg.importers.small_tables import read_table
-from kg.stages.hierarchy import browse, stage
+from kg.stages.hierarchy import stage
 from kg.stages.runner import run_stage
 from kg.support.dag import Pair
 from kg.text.encoder import Encoder
@@ -36,8 +38,9 @@ def build_hierarchy(
 def tree(workspace: Workspace, concept_id: str | None, depth: int) -> pd.DataFrame:
     """A concept, or else every root, at depth 0, with `depth` levels below, in display order."""
     with workspace.reading(optional=("tag", "hierarchy")) as graph:
-        rows = browse.branches(graph, concept_id, depth)
-    return pd.DataFrame(rows, columns=list(browse.Branch._fields))
+        whole = ConceptTree(graph, concept_id)
+        rows = list(whole.rows([concept_id] if concept_id else whole.below(None), depth))
+    return pd.DataFrame(rows, columns=list(TreeRow._fields))
 
 
 def explain_edge(workspace: Workspace, child_id: str, parent_id: str) -> pd.DataFrame:
@@ -45,7 +48,7 @@ def explain_edge(workspace: Workspace, child_id: str, parent_id: str) -> pd.Data
     if child_id == parent_id:
         raise InputError("The child and the parent are one concept.")
     with workspace.reading(optional=("tag", "hierarchy")) as graph:
-        rows = list(browse.reasons(graph, child_id, parent_id))
+        rows = list(reasons(graph, child_id, parent_id))
     return pd.DataFrame(rows, columns=["evidence", "detail"])
 
 
@@ -63,8 +66,7 @@ def evaluate_hierarchy(
     with workspace.reading(optional=("discover", "tag")) as graph:
         concepts = read_concepts(graph)
         given = read_given(graph, concepts)
-        counts = graph.read("hierarchy/paper_counts", ids=concepts.ids)
-        papers = {concepts.position[row["id"]]: row["papers"] for row in counts}
+        papers = dict(enumerate(read_labels(graph, None, concepts).getnnz(axis=0).tolist()))
         if given and not gold:
             encoder = Encoder(saved_encoder(graph, "hierarchy") or DEFAULT_ENCODER, workspace.cache)
             edges = stage.learn(

@@ -95,11 +95,11 @@ def _tags(workspace: Workspace, papers: dict[int, Paper]) -> Tags:
     for start in range(0, len(papers), _BATCH):
         places = list(papers)[start : start + _BATCH]
         ids = find_papers(workspace.graph, [papers[place] for place in places])
-        stored = {r["id"]: r["tags"] for r in workspace.graph.read("reading/new_subjects", ids=ids)}
+        stored = {r["id"]: r["tags"] for r in workspace.graph.read("export/new_subjects", ids=ids)}
         tags |= {place: stored[id] for place, id in zip(places, ids, strict=True) if id}
     if unknown := [place for place in papers if place not in tags]:
         from kg.api.tagging import suggest
-        from kg.stages.tagging.reading import Text
+        from kg.stages.tagging.features import Text
 
         texts = [Text.of(p.title, p.abstract, p.keywords) for p in map(papers.__getitem__, unknown)]
         for row in suggest(workspace, texts).itertuples():

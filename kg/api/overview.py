@@ -62,6 +62,10 @@ def status(workspace: Workspace) -> pd.DataFrame:
 
 def main_concepts(workspace: Workspace, limit: int = 10) -> pd.DataFrame:
     """The concepts below the top-level fields that most papers are about."""
-    with workspace.reading(optional=("discover", "tag")) as graph:
-        rows = graph.read("show/main_concepts", limit=limit)
+    from kg.analysis import overview
+    from kg.analysis.view import GraphView
+
+    with workspace.reading(optional=("discover", "tag")):
+        found = overview.main_concepts(GraphView(workspace), limit)
+    rows = [(link.id, link.name, int(link.score or 0)) for link in found]
     return pd.DataFrame(rows, columns=["concept", "name", "papers"])

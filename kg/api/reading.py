@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from kg.analysis.profiles import reading_list
+from kg.analysis.view import GraphView
 from kg.errors import InputError
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph.lookup import find_concept
@@ -26,13 +28,6 @@ def papers(
     if not concepts:
         raise InputError("Name a concept.")
     with workspace.reading(optional=("discover", "tag", "hierarchy")) as graph:
-        ids = sorted({find_concept(graph, term).id for term in concepts})
-        rows = graph.read(
-            "reading/papers",
-            ids=ids,
-            least=1 if any_of else len(ids),
-            narrower=narrower,
-            limit=min(limit, 2**31 - 1),
-            **only.parameters(),
-        )
-    return pd.DataFrame(rows, columns=COLUMNS).astype({"year": "Int64"})
+        ids = [find_concept(graph, term).id for term in concepts]
+        found = reading_list(GraphView(workspace), ids, limit, only, any_of, narrower)
+    return pd.DataFrame([p.model_dump() for p in found], columns=COLUMNS).astype({"year": "Int64"})

@@ -2,6 +2,9 @@
 
 import pandas as pd
 
+from kg.analysis import profiles
+from kg.analysis.models import Concept
+from kg.analysis.view import GraphView
 from kg.graph.lookup import find_concept
 from kg.graph.stage_states import STAGES
 from kg.workspace import Workspace
@@ -11,26 +14,26 @@ LISTS = ("parents", "children", "related", "papers", "authors", "venues")
 
 def show(workspace: Workspace, concept: str, limit: int = 8) -> pd.DataFrame:
     """Rows by `section`: concept, definition, synonyms, evidence, then each of LISTS."""
-    rows: list[tuple[str, str, str, str, float | None]] = []
     with workspace.reading(optional=tuple(STAGES)) as graph:
-        id, name = find_concept(graph, concept)
-        [about] = graph.read("show/concept", id=id)
-        rows.append(("concept", id, name, _facts(about), about["confidence"]))
-        if about["definition"]:
-            rows.append(("definition", "", about["definition"], "", None))
-        for section in ("synonyms", "evidence"):
-            rows += [(section, "", text, "", None) for text in about[section]]
-        for section in LISTS:
-            rows += [
-                (section, row["id"], row["name"], row["detail"], row["score"])
-                for row in graph.read(f"show/{section}", id=id, limit=limit)
-            ]
-    return pd.DataFrame(rows, columns=["section", "id", "name", "detail", "score"])
+        id = find_concept(graph, concept).id
+        found = profiles.concept(GraphView(workspace, id), id, limit)
+    rows = [("concept", id, found.name, _facts(found), found.confidence)]
+    texts = {
+        "definition": [found.definition or ""],
+        "synonyms": found.synonyms,
+        "evidence": found.evidence,
+    }
+    rows += [(section, "", text, "", None) for section in texts for text in texts[section] if text]
+    for section in LISTS:
+        links = getattr(found, section)[:limit]
+        rows += [(section, link.id, link.name, link.detail, link.score) for link in links]
+    frame = pd.DataFrame(rows, columns=["section", "id", "name", "detail", "score"])
+    frame.attrs = {"parents": len(found.parents), "children": len(found.children)}
+    return frame
 
 
-def _facts(about: dict[str, object]) -> str:
-    facts = [f"source: {about['source']}", f"papers: {about['papers']:,}"]
-    if about["level"] is not None:
-        facts.append(f"level: {about['level']}")
-    facts += [state for state in ("deprecated", "rejected") if about[state]]
-    return ", ".join(facts)
+def _facts(found: Concept) -> str:
+    facts = [f"source: {found.source}", f"papers: {found.paper_count:,}"]
+    facts += [f"its own: {found.own_paper_count:,}"] * bool(found.children)
+    facts += [f"level: {found.level}"] * (found.level is not None)
+    return ", ".join(facts + ["deprecated"] * bool(found.deprecated))

@@ -19,10 +19,10 @@ from kg.stages.runner import run_stage
 from kg.stages.tagging import explaining, store
 from kg.stages.tagging.corpus import Records
 from kg.stages.tagging.explaining import Reason, Suggestion
+from kg.stages.tagging.features import Text
 from kg.stages.tagging.files import read_records
-from kg.stages.tagging.reading import Text
 from kg.stages.tagging.stage import Options
-from kg.stages.tagging.tagger import Cut, Method, Tagger
+from kg.stages.tagging.tagger import Method, TagFilter, Tagger
 from kg.text.encoder import Encoder
 from kg.text.model_files import DEFAULT_ENCODER, lasting_name
 from kg.workspace import Workspace
@@ -60,7 +60,7 @@ def suggest(
     listed = [texts] if isinstance(texts, str) else texts
     parsed = [Text.pasted(text) if isinstance(text, str) else text for text in listed]
     return _suggest(
-        workspace, Records.of_texts(parsed), range(len(parsed)), Cut(limit, threshold, scheme)
+        workspace, Records.of_texts(parsed), range(len(parsed)), TagFilter(limit, threshold, scheme)
     )
 
 
@@ -73,7 +73,7 @@ def suggest_for_files(
 ) -> pd.DataFrame:
     """The same for the records in files of any format that kg imports, or for plain text files."""
     records = read_records([Path(path).expanduser() for path in paths])
-    return _suggest(workspace, records, records.ids, Cut(limit, threshold, scheme))
+    return _suggest(workspace, records, records.ids, TagFilter(limit, threshold, scheme))
 
 
 def explain_tag(workspace: Workspace, paper_id: str, concept_id: str) -> pd.DataFrame:
@@ -114,15 +114,15 @@ def evaluate_tags(
 
 
 def _suggest(
-    workspace: Workspace, records: Records, names: Sequence[str | int], cut: Cut
+    workspace: Workspace, records: Records, names: Sequence[str | int], keep: TagFilter
 ) -> pd.DataFrame:
     with workspace.reading("tag") as graph:
         tagger = _saved_tagger(workspace)
-    if cut.scheme and cut.scheme not in tagger.members:
+    if keep.scheme and keep.scheme not in tagger.members:
         known = ", ".join(tagger.members)
-        raise NotFoundError(f"The tagger has no scheme {cut.scheme!r}. It has: {known}.")
+        raise NotFoundError(f"The tagger has no scheme {keep.scheme!r}. It has: {known}.")
     # People may have merged, renamed or rejected concepts since the model was saved.
-    wider = msgspec.structs.replace(cut, limit=cut.limit and cut.limit + count_retired(graph))
+    wider = msgspec.structs.replace(keep, limit=keep.limit and keep.limit + count_retired(graph))
     found = list(explaining.suggestions(tagger, records, wider))
     now = current_concepts(graph, (each.concept for each in found))
     rows = [
@@ -131,7 +131,7 @@ def _suggest(
         if each.concept in now
     ]
     frame = pd.DataFrame(rows, columns=Suggestion._fields).drop_duplicates(["paper", "concept"])
-    frame = frame.groupby("paper").head(cut.limit or len(frame)).reset_index(drop=True)
+    frame = frame.groupby("paper").head(keep.limit or len(frame)).reset_index(drop=True)
     return frame.assign(paper=[names[row] for row in frame["paper"]])
 
 

@@ -25,7 +25,7 @@ for module in (
     "embedding",
     "show",
     "dynamics",
-    "reading",
+    "papers",
     "query",
     "serve",
     "corrections",

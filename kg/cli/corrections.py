@@ -1,8 +1,7 @@
 """`kg correct …`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -17,13 +16,9 @@ app.add_typer(correct, name="correct", rich_help_panel=IMPROVE)
 _NEXT = "`kg run` lets the other stages learn from it."
 
 
-class EdgeKind(StrEnum):
-    BROADER = "broader"
-    TOPIC = "topic"
-
-
 Concept = Annotated[str, typer.Argument(help="A concept's name or id.")]
 Parent = Annotated[str | None, typer.Option(help="Judge its edge to this parent instead.")]
+EdgeKind = Annotated[Literal["broader", "topic"], typer.Option(help="The kind of the edge.")]
 Paper = Annotated[str | None, typer.Option(help="Judge it as a tag of this paper instead.")]
 
 
@@ -32,10 +27,10 @@ def accept(
     concept: Concept,
     parent: Parent = None,
     paper: Paper = None,
-    kind: Annotated[EdgeKind, typer.Option(help="The kind of the edge.")] = EdgeKind.BROADER,
+    kind: EdgeKind = "broader",
 ) -> None:
     """Keep or add a concept, an edge or a tag. "term:NAME" adds a concept."""
-    _correct("accept", concept, parent, paper, kind.value)
+    _correct("accept", concept, parent, paper, kind)
 
 
 @correct.command()

@@ -1,9 +1,8 @@
 """kg export."""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 import typer
 
@@ -19,21 +18,14 @@ OutputOption = Annotated[
     Path | None, typer.Option("--output", "-o", dir_okay=False, help="Write to this file.")
 ]
 FolderOption = Annotated[Path, typer.Option("--output", "-o", help="Write into this folder.")]
+TableFormat = Literal["table", "tsv", "csv", "json", "parquet"]
 TABLES = {
     "tags": "Each paper's concepts: paper, concept, score.",
     "hierarchy": "The learned edges: child, parent, kind, score.",
     "vectors": "The concept vectors: concept, then one column a dimension.",
-    "concepts": "The concepts: concept, name, level, papers, source.",
+    "concepts": "The concepts: concept, name, level, papers, source, synonyms, all_papers.",
     "merges": "The records that were merged on import, and why.",
 }
-
-
-class TableFormat(StrEnum):
-    TABLE = "table"
-    TSV = "tsv"
-    CSV = "csv"
-    JSON = "json"
-    PARQUET = "parquet"
 
 
 def _add_table(name: str, help: str) -> None:
@@ -47,16 +39,16 @@ def _add_table(name: str, help: str) -> None:
         from kg.api import export as api
 
         ending = output.suffix.lower().removeprefix(".") if output else ""
-        format = format or TableFormat(ending if ending in list(TableFormat) else "tsv")
+        chosen = format or (ending if ending in get_args(TableFormat) else "tsv")
         with open_workspace() as workspace:
             frame = getattr(api, f"export_{name}")(workspace)
-        if format is TableFormat.PARQUET:
+        if chosen == "parquet":
             _refuse_terminal(output)
             with destination(output) as stream:
                 stream.write(frame.to_parquet(index=False))
         else:
             with text_destination(output) as text:
-                print_rows(frame, Format(format), text)
+                print_rows(frame, Format(chosen), text)
 
 
 for _name, _help in TABLES.items():

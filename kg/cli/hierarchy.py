@@ -20,6 +20,8 @@ from kg.cli.output import print_rows, say
 
 
 class Finding(StrEnum):
+    """The values of --only."""
+
     MISSING_CONCEPT = "missing-concept"
     MISSING_PARENT = "missing-parent"
     DOUBTFUL_PARENT = "doubtful-parent"

@@ -29,6 +29,8 @@ app.add_typer(evaluate, name="evaluate", rich_help_panel=IMPROVE)
 
 
 class Format(StrEnum):
+    """The formats of printed rows."""
+
     TABLE = "table"
     TSV = "tsv"
     CSV = "csv"

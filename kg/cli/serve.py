@@ -57,7 +57,7 @@ def report(
     title: Annotated[str, typer.Option(help="The report's heading.")] = "A map of the field",
 ) -> None:
     """Write one self-contained HTML file to send to a colleague."""
-    from kg.exports.report import report as render
+    from kg.web.report import report as render
 
     with open_workspace() as workspace, text_destination(output) as stream:
         stream.write(render(workspace, title))

@@ -78,7 +78,9 @@ def _print_concept(rows: "DataFrame") -> None:
         elif section in ("definition", "synonyms", "evidence"):
             console.print(plain(f"{section.capitalize()}: {'; '.join(part['name'])}"))
         else:
-            console.print(plain(f"\n{section.capitalize()}", "bold"))
+            total = rows.attrs.get(section, 0)
+            cut = f" ({len(part)} of {total:,}; --limit shows more)" if total > len(part) else ""
+            console.print(plain(f"\n{section.capitalize()}", "bold") + plain(cut, "dim"))
             for row in part.itertuples():
                 detail = f"{row.detail}; {row.id}" if section == "papers" else row.detail
                 console.print(plain(f"  {row.name}  ") + plain(f"({detail})", "dim"))
@@ -86,8 +88,10 @@ def _print_concept(rows: "DataFrame") -> None:
 
 def _print_tree(rows: "DataFrame") -> None:
     console = stdout()
-    top = rows["depth"].min()
+    if rows.empty:
+        console.print("There are no concepts yet. Import a vocabulary, or papers and `kg run`.")
     for row in rows.itertuples():
-        kind = f", {row.kind}" if isinstance(row.kind, str) and row.kind else ""
-        name = plain("  " * (row.depth - top) + row.name, "bold" if row.depth == top else "")
-        console.print(name + plain(f"  ({row.papers:,} papers{kind})", "dim"))
+        kind = f", {row.kind}" if row.kind else ""
+        own = f", {row.own_papers:,} its own" if row.own_papers < row.papers else ""
+        name = plain("  " * row.depth + row.name, "" if row.depth else "bold")
+        console.print(name + plain(f"  ({row.papers:,} papers{own}{kind})", "dim"))

@@ -22,6 +22,8 @@ _LONGEST_NAME = 500
 
 
 class Request(NamedTuple):
+    """A correction as it was typed, with names for ids."""
+
     action: str
     concept: str
     parent: str = ""

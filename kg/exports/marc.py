@@ -36,6 +36,8 @@ log = logging.getLogger(__name__)
 
 
 class Heading(NamedTuple):
+    """A subject to add to a record."""
+
     id: str
     name: str
     score: float
@@ -43,6 +45,8 @@ class Heading(NamedTuple):
 
 
 class Field(NamedTuple):
+    """A MARC data field."""
+
     tag: str
     indicators: str
     subfields: list[tuple[str, str]]
@@ -127,6 +131,8 @@ def _from_references(text: str) -> str:
 
 @dataclass
 class _XmlRecord:
+    """Where a MARCXML record's fields lie in the file's bytes."""
+
     prefix: str = ""
     tags: list[str] = field(default_factory=list)  # the leader's is empty
     starts: list[int] = field(default_factory=list)  # of each field, then of the closing tag

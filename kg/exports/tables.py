@@ -55,7 +55,7 @@ def write_parquet(workspace: Workspace, folder: Path) -> None:
         tables = {t: graph.stream(f"tables/{t}", abstracts=True) for t in (*NODES, *EDGES)}
         tables["vectors"] = (
             {"concept": row["concept"]} | {f"d{n}": x for n, x in enumerate(row["vector"])}
-            for row in graph.stream("export/vectors")
+            for row in graph.stream("embedding/vectors", ids=None)
         )
         folder_destination(folder)
         for table, rows in tables.items():

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from kg.analysis.concept_map import MOST_POINTS, concept_map
+from kg.analysis.view import GraphView
 from kg.errors import NotReadyError
-from kg.graph.stage_states import STAGES, read_states
-from kg.graph.subgraph import read_papers, read_subjects, read_tags
-from kg.web.atlas import Atlas
-from kg.web.layout import MOST_POINTS, lay_out
+from kg.graph.stage_states import STAGES
+from kg.graph.subgraph import read_labels, read_papers
 from kg.workspace import Workspace
 
 
@@ -18,21 +18,22 @@ def tables(workspace: Workspace) -> tuple[pd.DataFrame, pd.DataFrame]:
     Without vectors or a hierarchy there are no positions or clusters; VOSviewer then makes its own.
     """
     with workspace.reading(optional=tuple(STAGES)) as graph:
-        atlas = Atlas(workspace)
-        places = lay_out(workspace, atlas) if read_states(graph)["embed"].revision else {}
-        ids = sorted(places or atlas.most_used(MOST_POINTS))
+        view = GraphView(workspace)
+        tree, points = view.tree, concept_map(view).points if view.has_run("embed") else []
+        places = {point.id: (point.x, point.y) for point in points}
+        ids = sorted(places or tree.most_used(MOST_POINTS))
         if not ids:
             raise NotReadyError("No paper has a concept yet. Run `kg run`.")
-        papers, concepts = read_papers(graph, abstracts=False), atlas.concepts
-        labels = read_subjects(graph, papers, concepts) + read_tags(graph, papers, concepts)
-    labels = labels[:, [concepts.position[id] for id in ids]].sign().astype(np.int64)
-    items = pd.DataFrame({"id": range(1, len(ids) + 1), "label": [atlas.names[id] for id in ids]})
+        papers = read_papers(graph, abstracts=False)
+        labels = read_labels(graph, papers, tree.concepts, ids)
+    labels = labels[:, [tree.concepts.position[id] for id in ids]].astype(np.int64)
+    items = pd.DataFrame({"id": range(1, len(ids) + 1), "label": [tree.names[id] for id in ids]})
     if places:
         items[["x", "y"]] = [places[id] for id in ids]
-    if atlas.fields:
-        clusters = {field: number for number, field in enumerate([*atlas.fields, None], 1)}
-        items["cluster"] = [clusters[atlas.field_of.get(id)] for id in ids]
-    items["weight<Occurrences>"] = [atlas.papers[id] for id in ids]
+    if tree.fields:
+        clusters = {field: number for number, field in enumerate([*tree.fields, None], 1)}
+        items["cluster"] = [clusters[tree.field_of.get(id)] for id in ids]
+    items["weight<Occurrences>"] = labels.getnnz(axis=0)
     years = np.array([year or 0 for year in papers.years])
     if years.any():
         dated = pd.Series(labels.T @ np.sign(years)).replace(0, np.nan)

@@ -3,21 +3,22 @@
 from collections import Counter
 from typing import TextIO
 
-from kg.api.export import export_concepts, export_vectors
+import numpy as np
+
+from kg.analysis.tree import ConceptTree
 from kg.exports.files import one_line
 from kg.workspace import Workspace
 
 
 def write(workspace: Workspace, stream: TextIO, ids: bool = False) -> None:
     """The most used concept comes first, as gensim expects, and keeps its name among namesakes."""
-    vectors = export_vectors(workspace).set_index("concept")
-    concepts = export_concepts(workspace).sort_values("papers", ascending=False, kind="stable")
-    concepts = concepts[concepts["concept"].isin(vectors.index)]
-    matrix = vectors.loc[concepts["concept"]].to_numpy()
+    with workspace.reading("embed") as graph:
+        tree, rows = ConceptTree(graph), graph.read("embedding/vectors", ids=None)
+        rows.sort(key=lambda row: -tree.own_papers[row["concept"]])
     seen: Counter[str] = Counter()
-    stream.write(f"{len(matrix)} {matrix.shape[1]}\n")
-    for label, vector in zip(concepts["concept" if ids else "name"], matrix, strict=True):
-        key = one_line(label).replace(" ", "_")
+    stream.write(f"{len(rows)} {len(rows[0]['vector']) if rows else 0}\n")
+    for row in rows:
+        key = one_line(row["concept"] if ids else tree.names[row["concept"]]).replace(" ", "_")
         seen[key] += 1
         key += f"#{seen[key]}" if seen[key] > 1 else ""
-        stream.write(f"{key} {' '.join(map(str, vector))}\n")
+        stream.write(f"{key} {' '.join(map(str, np.array(row['vector'], np.float32)))}\n")

@@ -13,6 +13,8 @@ log = logging.getLogger(__name__)
 
 
 class Found(NamedTuple):
+    """The concept or paper that a user meant."""
+
     id: str
     name: str
 

@@ -65,6 +65,8 @@ STAGES = {
 
 
 class Status(StrEnum):
+    """Whether a stage's output can be trusted."""
+
     NOT_RUN = "not run"
     UNFINISHED = "unfinished"
     STALE = "stale"
@@ -74,6 +76,8 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class State:
+    """What the graph records of a stage's last run."""
+
     stage: Stage
     status: Status
     inputs: str  # the revisions of its inputs as they are now

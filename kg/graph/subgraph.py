@@ -2,7 +2,7 @@
 
 import sys
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
@@ -93,6 +93,17 @@ def read_tags(graph: Graph, papers: Papers, concepts: Concepts) -> csr_matrix:
     return _by_papers(graph.stream("subgraph/tags"), papers, concepts.position, len(concepts))
 
 
+def read_labels(
+    graph: Graph, papers: Papers | None, concepts: Concepts, ids: Sequence[str] | None = None
+) -> csr_matrix:
+    """Papers by concepts: 1 for a subject or a tag, of `ids` or of all.
+
+    Without `papers` the rows are in no set order, which is enough for counting.
+    """
+    rows = graph.stream("subgraph/labels", ids=ids)
+    return _by_papers(rows, papers, concepts.position, len(concepts))
+
+
 def read_citations(graph: Graph, papers: Papers) -> csr_matrix:
     """Citing papers by cited papers."""
     return _by_papers(graph.stream("subgraph/citations"), papers, papers.position, len(papers))
@@ -128,7 +139,7 @@ def _columns(rows: Iterable[Row], width: int) -> list[list[Any]]:
 
 
 def _by_papers(
-    rows: Iterable[Row], papers: Papers, targets: Mapping[str, int], width: int
+    rows: Iterable[Row], papers: Papers | None, targets: Mapping[str, int], width: int
 ) -> csr_matrix:
     """Each row has a `target`, the nodes of its `papers` and, optionally, their `weights`."""
     nodes, columns, weights = array("q"), array("i"), array("f")
@@ -137,9 +148,10 @@ def _by_papers(
         nodes.extend(row["papers"])
         columns.extend([targets.get(row["target"], -1)] * count)
         weights.extend(row.get("weights") or [1.0] * count)
-    row_of_node = np.full(1 + max(papers.nodes.max(initial=0), np.max(nodes, initial=0)), -1)
-    row_of_node[papers.nodes] = np.arange(len(papers))
-    return _matrix(row_of_node[np.asarray(nodes)], columns, weights, (len(papers), width))
+    known = np.unique(nodes) if papers is None else papers.nodes
+    row_of_node = np.full(1 + max(known.max(initial=0), np.max(nodes, initial=0)), -1)
+    row_of_node[known] = np.arange(len(known))
+    return _matrix(row_of_node[np.asarray(nodes)], columns, weights, (len(known), width))
 
 
 def _matrix(

@@ -10,6 +10,8 @@ Holds = Literal["papers", "concepts", "pages"]
 
 
 class Format(NamedTuple):
+    """What a format holds, and which function reads it."""
+
     holds: Holds
     module: str
     function: str = "read"

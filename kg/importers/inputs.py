@@ -28,6 +28,8 @@ _NOT_DATA = re.compile(
 
 @dataclass(frozen=True)
 class Input:
+    """One file, or a few that are read together, of a known format."""
+
     name: str
     format: str
     sources: tuple[Source, ...]

@@ -10,6 +10,8 @@ MESH = "http://id.nlm.nih.gov/mesh/"
 
 
 class Institution(Struct, omit_defaults=True, frozen=True):
+    """An author's employer."""
+
     name: str
     id: str = ""
     country: str = ""
@@ -25,6 +27,8 @@ class Author(Struct, omit_defaults=True, frozen=True):
 
 
 class Venue(Struct, omit_defaults=True, frozen=True):
+    """A journal, conference, book or repository."""
+
     name: str
     id: str = ""
     kind: str = ""  # journal, conference, book, repository or unknown

@@ -35,6 +35,8 @@ _XML_ENCODING = re.compile(rb"""<\?xml[^>]*?encoding\s*=\s*["'](?!utf-?16)([\w.-
 
 
 class ReadOptions(Struct):
+    """What the user said about how to read the files."""
+
     format: str | None = None
     language: str = "en"
     columns: dict[str, str] = {}  # kg's field -> the user's header
@@ -47,6 +49,8 @@ class NothingToImportError(InputError):
 
 @dataclass(frozen=True)
 class Source:
+    """A file, or a member of an archive."""
+
     path: Path
     options: ReadOptions
     member: str = ""

@@ -41,6 +41,8 @@ def text_at(element: Element, *paths: str) -> str:
 
 
 class _Reader:
+    """An expat parser that builds one record's tree at a time."""
+
     def __init__(self, source: Source, names: Collection[str]) -> None:
         self.source, self.names = source, names
         self.finished: list[tuple[str, Element]] = []

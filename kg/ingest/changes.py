@@ -17,6 +17,8 @@ Change = Literal[
 
 
 class Changes:
+    """What an import has altered and not yet linked up."""
+
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._pending: set[str] = set(graph.read("store/stages")[0]["store"].get("unsettled", ()))

@@ -27,6 +27,8 @@ _GENERIC_TITLE = re.compile(
 
 
 class PersonName(NamedTuple):
+    """The folded words of a name."""
+
     given: tuple[str, ...]
     family: tuple[str, ...]
 

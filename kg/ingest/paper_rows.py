@@ -24,6 +24,8 @@ OPTIONAL_PROPERTIES = (
 
 
 class PaperRow(NamedTuple):
+    """A paper's node and edges, ready to be written."""
+
     id: str
     digest: str  # of all but the origin: it tells whether an import changed anything
     properties: Row

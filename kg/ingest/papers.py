@@ -24,6 +24,8 @@ MOST_KEYS_TO_RELINK = 500_000
 
 
 class _Flight(NamedTuple):
+    """A batch that has been sent and may not have committed yet."""
+
     keys: set[str | None]
     batch: PaperBatch
     committed: Future[None]

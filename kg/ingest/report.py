@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Report:
+    """The summary of one file's import."""
+
     file: str
     format: str
     outcomes: Counter[str] = field(default_factory=Counter)

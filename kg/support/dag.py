@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from typing import TypeVar
 
+T = TypeVar("T")
 MAX_LEVELS = 6
 Pair = tuple[int, int]  # child, parent
 
@@ -60,8 +62,8 @@ class Dag:
         _push(parent, self._height[child] + 1, self._height, self.parents)
 
 
-def reachable(node: int, onward: Mapping[int, set[int]]) -> set[int]:
-    found: set[int] = set()
+def reachable(node: T, onward: Mapping[T, Iterable[T]]) -> set[T]:
+    found: set[T] = set()
     frontier = {node}
     while (
         frontier := {following for each in frontier for following in onward.get(each, ())} - found

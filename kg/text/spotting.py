@@ -43,6 +43,8 @@ class Mention(NamedTuple):
 
 
 class _Name(NamedTuple):
+    """A label as the spotter holds it."""
+
     concept: int
     label: int
     capitals: bool | None  # whether the text must be in capitals, must not be, or may be either

@@ -8,9 +8,10 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Form, Query, Request
 from pydantic import BaseModel, Field
 
+from kg.analysis.view import GraphView
 from kg.errors import InputError, NotFoundError
-from kg.web.edition import Current, Edition
-from kg.web.views import LONGEST_TEXT
+from kg.web.explorer import Current
+from kg.web.routes import LONGEST_TEXT, ask_tagger
 
 EVERY_SCHEME = "kg"
 _LARGEST_BATCH = 32
@@ -19,6 +20,8 @@ router = APIRouter(prefix="/v1", tags=["Annif"])
 
 
 class Vocabulary(BaseModel):
+    """A scheme, as Annif describes one."""
+
     vocab_id: str
     languages: list[str]
     size: int
@@ -26,6 +29,8 @@ class Vocabulary(BaseModel):
 
 
 class Project(BaseModel):
+    """A scheme's tagger, as Annif describes one."""
+
     project_id: str
     name: str
     language: str
@@ -37,21 +42,29 @@ class Project(BaseModel):
 
 
 class Document(BaseModel):
+    """One text of a batch."""
+
     text: str = Field(max_length=LONGEST_TEXT)
     document_id: str | None = None
 
 
-class Cut(BaseModel):
+class Limits(BaseModel):
+    """Which suggestions a client wants."""
+
     limit: int = Field(10, ge=0, le=10_000)
     threshold: float = Field(0, ge=0, le=1)
     language: str | None = None
 
 
-class Question(Cut):
+class Question(Limits):
+    """A text to suggest subjects for."""
+
     text: str = Field(max_length=LONGEST_TEXT)
 
 
 class Subject(BaseModel):
+    """One suggestion."""
+
     uri: str
     label: str
     notation: str | None
@@ -59,10 +72,14 @@ class Subject(BaseModel):
 
 
 class Answer(BaseModel):
+    """The suggestions for one text."""
+
     results: list[Subject]
 
 
 class BatchAnswer(Answer):
+    """The suggestions for one text of a batch."""
+
     document_id: str | None
 
 
@@ -72,23 +89,23 @@ def about(request: Request) -> dict[str, str]:
 
 
 @router.get("/projects")
-def projects(request: Request, edition: Current) -> dict[str, list[Project]]:
+def projects(request: Request, view: Current) -> dict[str, list[Project]]:
     """The project `kg` suggests from every scheme, and each scheme is a project too."""
-    return {"projects": [project(request, edition, id) for id in _schemes(edition)]}
+    return {"projects": [project(request, view, id) for id in _schemes(view)]}
 
 
 @router.get("/vocabs")
-def vocabularies(request: Request, edition: Current) -> dict[str, list[Vocabulary]]:
-    return {"vocabs": [each.vocab for each in projects(request, edition)["projects"]]}
+def vocabularies(request: Request, view: Current) -> dict[str, list[Vocabulary]]:
+    return {"vocabs": [each.vocab for each in projects(request, view)["projects"]]}
 
 
 @router.get("/projects/{project_id}")
-def project(request: Request, edition: Current, project_id: str) -> Project:
-    scheme, language = _scheme(edition, project_id), request.app.state.language
-    schemes = edition.atlas.concepts.schemes
+def project(request: Request, view: Current, project_id: str) -> Project:
+    scheme, language = _scheme(view, project_id), request.app.state.language
+    schemes = view.tree.concepts.schemes
     size = schemes.count(scheme) if scheme else len(schemes)
-    trained = edition.has_run("tag")
-    written = edition.workspace.model_dir("tag").stat().st_mtime if trained else None
+    trained = view.has_run("tag")
+    written = view.workspace.model_dir("tag").stat().st_mtime if trained else None
     return Project(
         project_id=project_id,
         name=f"kg: {scheme or 'every scheme'}",
@@ -102,29 +119,29 @@ def project(request: Request, edition: Current, project_id: str) -> Project:
 
 @router.post("/projects/{project_id}/suggest")
 def suggest(
-    request: Request, edition: Current, project_id: str, question: Annotated[Question, Form()]
+    request: Request, view: Current, project_id: str, question: Annotated[Question, Form()]
 ) -> Answer:
-    [answer] = suggest_batch(request, edition, project_id, [Document(text=question.text)], question)
+    [answer] = suggest_batch(request, view, project_id, [Document(text=question.text)], question)
     return Answer(results=answer.results)
 
 
 @router.post("/projects/{project_id}/suggest-batch")
 def suggest_batch(
     request: Request,
-    edition: Current,
+    view: Current,
     project_id: str,
     documents: Annotated[list[Document], Body(embed=True, max_length=_LARGEST_BATCH)],
-    cut: Annotated[Cut, Query()],
+    limits: Annotated[Limits, Query()],
 ) -> list[BatchAnswer]:
-    scheme, language = _scheme(edition, project_id), request.app.state.language
-    if cut.language and cut.language != language:
-        raise InputError(f"The labels are in {language!r}, not in {cut.language!r}.")
+    scheme, language = _scheme(view, project_id), request.app.state.language
+    if limits.language and limits.language != language:
+        raise InputError(f"The labels are in {language!r}, not in {limits.language!r}.")
     answers = [BatchAnswer(document_id=each.document_id, results=[]) for each in documents]
-    asked = [place for place, each in enumerate(documents) if each.text.strip() and cut.limit]
+    asked = [place for place, each in enumerate(documents) if each.text.strip() and limits.limit]
     if asked:
         texts = [documents[place].text for place in asked]
-        rows = edition.ask_tagger("suggest", texts, cut.limit, cut.threshold, scheme)
-        marks = edition.keep("notations", lambda: _notations(edition))
+        rows = ask_tagger(view, "suggest", texts, limits.limit, limits.threshold, scheme)
+        marks = view.keep("notations", lambda: _notations(view))
         for row in rows.itertuples():
             answers[asked[row.paper]].results.append(
                 Subject(
@@ -144,22 +161,22 @@ def project_name(scheme: str) -> str:
     return telling[-1] if telling else "vocabulary"
 
 
-def _schemes(edition: Edition) -> dict[str, str | None]:
+def _schemes(view: GraphView) -> dict[str, str | None]:
     found: dict[str, str | None] = {EVERY_SCHEME: None}
     taken = Counter(found.keys())
-    for scheme in sorted(set(edition.atlas.concepts.schemes)):
+    for scheme in sorted(set(view.tree.concepts.schemes)):
         name = project_name(scheme)
         taken[name] += 1
         found[name if taken[name] == 1 else f"{name}_{taken[name]}"] = scheme
     return found
 
 
-def _scheme(edition: Edition, project_id: str) -> str | None:
-    schemes = _schemes(edition)
+def _scheme(view: GraphView, project_id: str) -> str | None:
+    schemes = _schemes(view)
     if project_id not in schemes:
         raise NotFoundError(f"Project '{project_id}' not found. There are: {', '.join(schemes)}.")
     return schemes[project_id]
 
 
-def _notations(edition: Edition) -> dict[str, str]:
-    return {row["id"]: row["notations"][0] for row in edition.read("hierarchy/notations")}
+def _notations(view: GraphView) -> dict[str, str]:
+    return {row["id"]: row["notations"][0] for row in view.graph.read("hierarchy/notations")}

@@ -12,8 +12,8 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.staticfiles import StaticFiles
 
 from kg.errors import InputError, KgError, NotFoundError, ServerError
-from kg.web import annif, pages, views
-from kg.web.edition import Explorer
+from kg.web import annif, pages, routes
+from kg.web.explorer import Explorer
 from kg.web.rendering import STATIC
 from kg.workspace import Workspace
 
@@ -47,7 +47,7 @@ def create_app(workspace: Workspace, hosts: Iterable[str] = (), language: str = 
         max_body_size=LARGEST_REQUEST,
     )
     app.state.explorer, app.state.language = Explorer(workspace), language
-    for module in (views, annif, pages):
+    for module in (routes, annif, pages):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.mount("/plotly", StaticFiles(packages=[("plotly", "package_data")]))

@@ -14,8 +14,8 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from kg.analysis.models import Map, Year
 from kg.exports.files import one_line
-from kg.web.models import Map, Year
 
 # One for each field, then one for the concepts of no field.
 PALETTE = (

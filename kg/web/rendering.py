@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from kg.analysis.models import counted
 from kg.web import charts
-from kg.web.views import counted
 
 STATIC = Path(__file__).with_name("static")
 

@@ -11,7 +11,7 @@ import uvicorn
 from fastapi import FastAPI
 
 from kg.errors import InputError, KgError
-from kg.web import views
+from kg.web import routes
 from kg.web.app import create_app
 from kg.workspace import Workspace
 
@@ -74,7 +74,7 @@ def _own_names() -> list[str]:
 
 def _warm_up(app: FastAPI) -> None:
     """A fault is left for the page that meets it to report."""
-    with suppress(KgError), app.state.explorer.reading() as edition:
-        views.home(edition)
-        views.search(edition)
-        views.concept_map(edition)
+    with suppress(KgError), app.state.explorer.reading() as view:
+        routes.home(view)
+        routes.search(view)
+        routes.concept_map(view)

@@ -10,9 +10,9 @@ import pytest
 from kg.api.corrections import correct, list_corrections
 from kg.api.importing import import_demo, import_files, remove_files
 from kg.api.overview import run, stages
-from kg.exports.report import report
 from kg.graph.stage_states import STAGES
 from kg.ingest.importing import Importer
+from kg.web.report import report
 from tests.web.small import import_small
 
 

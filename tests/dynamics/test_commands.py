@@ -103,3 +103,14 @@ def test_the_back_test_trains_on_no_later_paper(cli, monkeypatch):
     assert len(scores) == 12
     assert scores["converging", "kg"]["calls"] > 0
     assert scores["converging", "kg"]["held_rate"] == 1
+
+
+def test_the_explorers_sparkline_is_the_curve_of_the_trend(module_workspace, cli, serving):
+    with serving(module_workspace) as client:
+        rising = client.get("/api/overview").json()["trends"]["rising"]
+    listed = {row["concept"]: row["growth"] for row in cli("trends", *JSON).rows}
+    assert "Medicine" in {concept["name"] for concept in rising}
+    for concept in rising:
+        curve = cli("trends", concept["id"], *JSON).rows
+        assert concept["growth"] == pytest.approx(listed[concept["id"]])
+        assert [y["share"] for y in concept["years"]] == pytest.approx([y["share"] for y in curve])

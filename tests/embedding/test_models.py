@@ -9,9 +9,9 @@ from hypothesis.extra.numpy import arrays
 
 from kg.analysis.evaluation.embedding import top_classes
 from kg.errors import NotReadyError
-from kg.stages.embedding import encoders
+from kg.stages.embedding import encoders, training
 from kg.stages.embedding.corpus import Corpus
-from kg.stages.embedding.model import Model, Usage, along_thesaurus, train
+from kg.stages.embedding.model import Embeddings, Model, along_thesaurus, train
 from kg.stages.embedding.names import Blend
 from kg.support.arrays import unit
 from tests.embedding import invented
@@ -38,13 +38,29 @@ def test_every_method_finds_the_fields_and_repeats_for_a_seed(method, published)
 @pytest.mark.parametrize(("method", "published"), INDUCTIVE)
 def test_new_papers_and_unseen_concepts_need_no_training(method, published):
     encoder, _ = trained(CORPUS.about(np.flatnonzero(np.arange(12) % 4)), method, published)
-    assert separates_fields(Usage.induce(encoder, invented.corpus(seed=1)).concepts)
+    assert separates_fields(Embeddings.induce(encoder, invented.corpus(seed=1)).concepts)
+
+
+def margin(vectors):
+    """How much nearer a concept is to its own field than to its counterparts in the others."""
+    cosines, concept = unit(vectors[:12]) @ unit(vectors[:12]).T, np.arange(12)
+    same_field, same_place = (np.equal.outer(each, each) for each in divmod(concept, 4))
+    return cosines[same_field & ~same_place].mean() - cosines[same_place & ~same_field].mean()
+
+
+@pytest.mark.parametrize(
+    ("published", "corpus"), [(False, invented.misleading_authors()), (True, CORPUS)]
+)
+def test_training_is_what_makes_the_vectors_good(monkeypatch, published, corpus):
+    learned = margin(train(corpus, "gcn", published, epochs=40)[1].concepts)
+    monkeypatch.setattr(training, "_optimise", lambda *_, **__: None)
+    assert learned > margin(train(corpus, "gcn", published, epochs=40)[1].concepts) + 0.07
 
 
 def test_the_gcn_knows_no_concept_by_its_position():
     encoder, usage = trained()
     order = np.random.default_rng(0).permutation(12)
-    shuffled = Usage.induce(encoder, CORPUS.about(order))
+    shuffled = Embeddings.induce(encoder, CORPUS.about(order))
     assert np.allclose(shuffled.concepts, usage.concepts[order], atol=1e-4)
 
 
@@ -74,7 +90,7 @@ def test_a_saved_model_gives_the_same_vectors(tmp_path, method, published):
     blend = Blend.fit("some/encoder", usage.concepts, names, CORPUS.concepts.sum(axis=0))
     Model(method, encoder, blend).save(tmp_path)
     loaded = Model.load(tmp_path)
-    vectors = loaded.blend.apply(Usage.induce(loaded.encoder, CORPUS).concepts, names)
+    vectors = loaded.blend.apply(Embeddings.induce(loaded.encoder, CORPUS).concepts, names)
     assert np.allclose(vectors, blend.apply(usage.concepts, names), atol=1e-5)
     assert loaded.blend.encoder_name == "some/encoder"
 

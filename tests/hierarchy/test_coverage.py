@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kg.graph.retiring import retire_concepts
 from kg.stages.hierarchy import store
 
 CONCEPTS = "abcde"
@@ -36,7 +37,7 @@ def equation_3(weights, min_coverage):
 def test_cypher_equals_brute_force(
     module_workspace, cypher, subjects, tags, merged, min_coverage, batch
 ):
-    cypher("MATCH (n:Paper|Concept) DETACH DELETE n")
+    cypher("MATCH (n:Paper|Concept|RetiredConcept) DETACH DELETE n")
     cypher(
         """FOREACH (id IN $concepts | CREATE (:Concept {id: id, merged_into: $merged[id]}))
         FOREACH (id IN range(0, 5) | CREATE (:Paper {id: id}))
@@ -48,6 +49,8 @@ def test_cypher_equals_brute_force(
         merged=merged,
         links=[*map(list, subjects), *([*link, score] for link, score in tags.items())],
     )
+    module_workspace.graph.write("corrections/move_tags", ids=list(merged))
+    module_workspace.graph.atomically(retire_concepts)
     weights = {}
     for (paper, concept), weight in [*tags.items(), *((link, 1) for link in subjects)]:
         papers = weights.setdefault(merged.get(concept, concept), {})

@@ -7,14 +7,14 @@ from scipy import sparse
 from kg.corrections.hierarchy import Constraints
 from kg.stages.hierarchy.broader import broader_edges
 from kg.stages.hierarchy.build import build
-from kg.stages.hierarchy.material import Material, Overlap
+from kg.stages.hierarchy.features import ConceptFeatures, Overlap
 from kg.stages.hierarchy.names import Names
 from kg.stages.hierarchy.statements import genus, stated_kinds
 from kg.text.encoder import Encoder
 
 
 @pytest.fixture(scope="module")
-def material():
+def features():
     encoder = Encoder()
 
     def make(names, papers=(), **fields):
@@ -28,7 +28,7 @@ def material():
         }
         blank = {"synonyms": [], "definitions": "", "vocabularies": "", "seed_levels": None}
         fields = {field: [value] * len(names) for field, value in blank.items()} | fields
-        return Material(
+        return ConceptFeatures(
             names,
             labels=sparse.csr_array(labels),
             encode=encoder.encode,
@@ -43,8 +43,8 @@ def index(*names):
     return Names(names, [[]] * len(names))
 
 
-def named(material, edges):
-    return {(material.names[edge.child], material.names[edge.parent]) for edge in edges}
+def named(features, edges):
+    return {(features.names[edge.child], features.names[edge.parent]) for edge in edges}
 
 
 @pytest.mark.parametrize(
@@ -107,14 +107,14 @@ def test_no_concept_is_its_own_kind_whatever_the_text(names, text):
         assert set(genus(f"It is a {text}", names_index)) <= set(range(len(names)))
 
 
-def test_shared_words_without_a_shared_sense_make_no_edge(material):
-    made = material(["Social security", "Securities", "Government securities"])
+def test_shared_words_without_a_shared_sense_make_no_edge(features):
+    made = features(["Social security", "Securities", "Government securities"])
     assert named(made, broader_edges(made)) == {("Government securities", "Securities")}
 
 
-def test_no_disease_is_a_kind_of_organ(material):
+def test_no_disease_is_a_kind_of_organ(features):
     names = ["Urinary Bladder, Neurogenic", "Urinary Bladder", "Nephritis", "Kidney"]
-    made = material(
+    made = features(
         names,
         [["Nephritis", "Kidney"]] * 10 + [["Kidney"]] * 40 + [["Urinary Bladder"]] * 200,
         definitions=["", "", "Nephritis is a kidney that is inflamed.", ""],
@@ -122,17 +122,17 @@ def test_no_disease_is_a_kind_of_organ(material):
     assert build(made, Constraints()).edges == []
 
 
-def test_a_country_is_in_its_continent_and_not_under_its_neighbour(material):
+def test_a_country_is_in_its_continent_and_not_under_its_neighbour(features):
     papers = [["Norway", "Sweden"]] * 10 + [["Sweden"]] * 50 + [["Africa"]] * 100
-    made = material(["Norway", "Sweden", "Europe", "Africa", "Euro"], papers)
+    made = features(["Norway", "Sweden", "Europe", "Africa", "Euro"], papers)
     assert named(made, build(made, Constraints()).edges) == {
         ("Norway", "Europe"),
         ("Sweden", "Europe"),
     }
 
 
-def test_two_vocabularies_stay_apart(material):
-    made = material(["Income tax", "Tax", "Wealth tax"], vocabularies=["one", "two", ""])
+def test_two_vocabularies_stay_apart(features):
+    made = features(["Income tax", "Tax", "Wealth tax"], vocabularies=["one", "two", ""])
     assert named(made, broader_edges(made)) == {("Wealth tax", "Tax")}
 
 
@@ -146,20 +146,20 @@ def test_two_vocabularies_stay_apart(material):
         ("superstring", "supersymmetry", True),
     ],
 )
-def test_twins_and_siblings_make_no_topic(material, child, parent, is_edge):
+def test_twins_and_siblings_make_no_topic(features, child, parent, is_edge):
     papers = [[child, parent]] * 20 + [[parent]] * 100 + [["Chess"]] * 400
-    made = material([child, parent, "Chess"], papers)
+    made = features([child, parent, "Chess"], papers)
     assert ((child, parent) in named(made, build(made, Constraints()).edges)) == is_edge
 
 
-def test_hubs_and_small_counts_make_no_topic(material):
+def test_hubs_and_small_counts_make_no_topic(features):
     papers = (
         [["Humans", "Asthma", "Inhalers"]] * 12
         + [["Humans", "Asthma", "Lung"]] * 40
         + [["Humans", "Asthma", "Chess"]]
         + [["Humans", "Fractures"]] * 100
     )
-    made = material(["Humans", "Asthma", "Inhalers", "Chess", "Fractures", "Lung"], papers)
+    made = features(["Humans", "Asthma", "Inhalers", "Chess", "Fractures", "Lung"], papers)
     found = named(made, build(made, Constraints()).edges)
     assert ("Inhalers", "Asthma") in found
     assert not [pair for pair in found if "Humans" in pair or "Chess" in pair]

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from kg.graph.subgraph import Concepts
-from kg.stages.tagging.corpus import Corpus, Records
-from kg.stages.tagging.reading import Text
-from kg.stages.tagging.tagger import Cut, Settings, Tagger
+from kg.stages.tagging.corpus import Records, TrainingData
+from kg.stages.tagging.features import Text
+from kg.stages.tagging.tagger import Settings, TagFilter, Tagger
 from kg.support.sparse import matrix
 from kg.text.encoder import Encoder
 
@@ -57,7 +57,9 @@ def corpus(texts, concepts, subjects=(), verdicts=(), links=(), venues=None):
         {},
     )
     venue_names = {venue: venue for venue in records.venues}
-    return Corpus(records, known, matrix([], [], (len(names),) * 2), table(verdicts), venue_names)
+    return TrainingData(
+        records, known, matrix([], [], (len(names),) * 2), table(verdicts), venue_names
+    )
 
 
 def shelved(count, seed=0):
@@ -74,7 +76,7 @@ def fit(corpus, **settings):
 
 def tags(tagger, papers, **cut):
     """For each paper, the score of each of its tags by name."""
-    found = tagger.tag_all(papers, np.arange(len(papers.records)), Cut(**cut))
+    found = tagger.tag_all(papers, np.arange(len(papers.records)), TagFilter(**cut))
     return [
         {tagger.concept_ids[concept]: row[concept] for concept in np.flatnonzero(row)}
         for row in found.toarray()

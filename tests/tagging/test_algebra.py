@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from kg.stages.tagging.linear import LinearModels
+from kg.stages.tagging.svm import LinearSvms
 from kg.support.sparse import Matrix, nearest, products_at, row_max, top, values_at, where
 
 tables = arrays(np.float32, (5, 5), elements=st.sampled_from([0, 0, -2, 1, 2, 3]))
@@ -45,7 +45,7 @@ def test_a_papers_left_out_score_ignores_its_own_label():
     def left_out(own_label):
         subjects[7] = own_label
         every_pair = Matrix(np.ones_like(subjects))
-        return LinearModels.fit(terms, vectors, every_pair, Matrix(subjects)).left_out.toarray()
+        return LinearSvms.fit(terms, vectors, every_pair, Matrix(subjects)).left_out.toarray()
 
     without, with_label = left_out(0), left_out(1)
     assert with_label[7] == pytest.approx(without[7], abs=0.01)

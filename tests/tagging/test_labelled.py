@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from kg.errors import NotReadyError
-from kg.stages.tagging.tagger import FORMAT, Cut, Tagger
+from kg.stages.tagging.tagger import FORMAT, TagFilter, Tagger
 from tests.tagging.invented import RARE, SHELVES, corpus, fit, shelved, tags, tags_of_texts
 
 
@@ -48,9 +48,9 @@ def test_a_papers_own_subjects_do_not_reach_its_scores():
 def test_a_saved_model_gives_the_same_tags_in_any_shard(learned, tmp_path):
     tagger, papers = learned
     tagger.save(tmp_path)
-    whole = tagger.tag_all(papers, np.arange(600), Cut(threshold=0))
+    whole = tagger.tag_all(papers, np.arange(600), TagFilter(threshold=0))
     rows = np.array([599, 3, 250])
-    part = Tagger.load(tmp_path).tag_all(papers, rows, Cut(threshold=0))
+    part = Tagger.load(tmp_path).tag_all(papers, rows, TagFilter(threshold=0))
     assert part.toarray() == pytest.approx(whole[rows].toarray(), abs=2e-4)
 
 

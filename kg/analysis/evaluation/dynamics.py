@@ -18,7 +18,7 @@ Tally = tuple[str, str, int, int, int]
 
 
 def back_test(
-    history: History, corpus: Corpus | None, years: Sequence[int], limit: int
+    rolled_up: History, history: History, corpus: Corpus | None, years: Sequence[int], limit: int
 ) -> pd.DataFrame:
     """A row for each kind of call and each way to make it, summed over the years.
 
@@ -37,7 +37,7 @@ def back_test(
     years = sorted(set(years)) or possible[-_DEFAULT_YEARS:]
     tallies: list[Tally] = []
     for year in track(years, "Back-testing"):
-        tallies.extend(_share_calls(history, year, limit))
+        tallies.extend(_share_calls(rolled_up, year, limit))
         if corpus is not None:
             tallies.extend(_pair_calls(history, corpus, year, limit))
     frame = pd.DataFrame(tallies, columns=["trend", "method", "calls", "held", "continued"])

@@ -18,8 +18,8 @@ from sklearn.svm import SVC
 
 from kg.errors import InputError, NothingToDoError
 from kg.graph import subgraph
+from kg.stages.embedding.inputs import EmbeddingInputs
 from kg.stages.embedding.model import Method, Model, train
-from kg.stages.embedding.snapshot import Snapshot
 from kg.support.arrays import Rows, Vectors, unit
 from kg.support.charts import chart
 from kg.support.progress import track
@@ -40,6 +40,8 @@ _SUPERVISED = {
 
 @dataclass(frozen=True)
 class Evaluation:
+    """The scores of some vectors, and what their chart needs."""
+
     scores: pd.DataFrame  # a row for each model and norm
     vectors: dict[str, Vectors]  # of each model, for the concepts that have a class
     classes: list[str]  # of those concepts
@@ -81,16 +83,16 @@ def evaluate(workspace: Workspace, runs: int, compare: bool) -> Evaluation:
             "Run `kg embed` without it."
         )
     concepts = subgraph.read_concepts(graph)
-    stored = {row["id"]: row["vector"] for row in graph.stream("embedding/vectors")}
+    stored = {row["concept"]: row["vector"] for row in graph.stream("embedding/vectors", ids=None)}
     rows = np.flatnonzero([concept in stored for concept in concepts.ids])
     rivals: dict[str, Vectors] = {}
     if compare:
-        snapshot = Snapshot.read(graph)
-        rows = np.intersect1d(rows, snapshot.in_use)
+        inputs = EmbeddingInputs.read(graph)
+        rows = np.intersect1d(rows, inputs.in_use)
         methods: tuple[Method, ...] = ("lsa", "deepwalk", "gcn")
         for method in methods:
-            trained = train(snapshot.corpus, method)[1].concepts
-            rivals[method] = trained[np.searchsorted(snapshot.in_use, rows)]
+            trained = train(inputs.corpus, method)[1].concepts
+            rivals[method] = trained[np.searchsorted(inputs.in_use, rows)]
     own = np.array([stored[concepts.ids[row]] for row in rows], np.float32)
     rng = np.random.default_rng(0)
     label = f"{model.method}{' + names' if model.blend else ''} (saved)"

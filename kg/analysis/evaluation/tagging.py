@@ -7,8 +7,8 @@ import numpy as np
 from msgspec import structs
 
 from kg.errors import InputError
-from kg.stages.tagging.corpus import Corpus
-from kg.stages.tagging.tagger import Cut, Settings, Tagger
+from kg.stages.tagging.corpus import TrainingData
+from kg.stages.tagging.tagger import Settings, TagFilter, Tagger
 from kg.support.arrays import sample
 from kg.support.sparse import Matrix, only_columns, row_of, top, values_at, where
 from kg.text.encoder import Encoder
@@ -19,7 +19,7 @@ _MOST_HELD_OUT = 20_000
 
 
 def evaluate(
-    corpus: Corpus, settings: Settings, encoder: Encoder, share: float, k: int
+    corpus: TrainingData, settings: Settings, encoder: Encoder, share: float, k: int
 ) -> Iterator[tuple[str, str, float]]:
     """Hide the subjects of a share of the labelled papers, train anew, and measure each scheme."""
     subjects, schemes = corpus.records.subjects, np.array(corpus.concepts.schemes, object)
@@ -36,8 +36,8 @@ def evaluate(
         verdicts = where(corpus.verdicts, ~np.isin(row_of(corpus.verdicts), rows))
         shown = replace(corpus, records=corpus.records.without_subjects(rows), verdicts=verdicts)
         tagger, papers = Tagger.fit(shown, structs.replace(settings, scheme=name), encoder)
-        ranked = tagger.tag_all(papers, rows, Cut(max(k, 5 * _NDCG_DEPTH), 0))
-        default = tagger.tag_all(papers, rows, Cut())
+        ranked = tagger.tag_all(papers, rows, TagFilter(max(k, 5 * _NDCG_DEPTH), 0))
+        default = tagger.tag_all(papers, rows, TagFilter())
         for measure, value in measures(ranked, default, truth[rows], corpus.broader, k).items():
             yield name, measure, value
 

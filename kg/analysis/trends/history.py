@@ -20,6 +20,8 @@ _INDEXED_SHARE = 0.8
 
 
 class Period(NamedTuple):
+    """A span of years, both ends included."""
+
     first: int
     last: int
 

@@ -6,19 +6,19 @@ CALL (concept) {
   RETURN c ORDER BY COUNT { (c)<-[:HAS_SUBJECT|TAGGED]-() } DESC, c.id LIMIT 1
 }
 CALL (c, other) {
-  MATCH (c)<-[:BROADER|CHILD_OF*0..8]-(under)
+  MATCH (c)<-[:BROADER|CHILD_OF*0..30]-(under)
   WITH collect(DISTINCT under) AS branch
   UNWIND branch AS under
   MATCH (under)<-[:HAS_SUBJECT|TAGGED]-(p)-[:HAS_SUBJECT|TAGGED]->(d) WHERE other IS NULL
   WITH branch, d, count(DISTINCT p) AS shared
-  WHERE NOT d IN branch AND NOT EXISTS { (c)-[:BROADER|CHILD_OF*1..8]->(d) }
+  WHERE NOT d IN branch AND NOT EXISTS { (c)-[:BROADER|CHILD_OF*1..30]->(d) }
   RETURN d ORDER BY shared DESC, d.id LIMIT 1
   UNION
   MATCH (d:Concept) WHERE d.id = other OR toLower(d.name) = toLower(other)
   RETURN d ORDER BY COUNT { (d)<-[:HAS_SUBJECT|TAGGED]-() } DESC, d.id LIMIT 1
 }
-WITH COLLECT { MATCH (c)<-[:BROADER|CHILD_OF*0..8]-(under) RETURN DISTINCT under } AS left,
-     COLLECT { MATCH (d)<-[:BROADER|CHILD_OF*0..8]-(under) RETURN DISTINCT under } AS right
+WITH COLLECT { MATCH (c)<-[:BROADER|CHILD_OF*0..30]-(under) RETURN DISTINCT under } AS left,
+     COLLECT { MATCH (d)<-[:BROADER|CHILD_OF*0..30]-(under) RETURN DISTINCT under } AS right
 // A concept under both fields would make a bridge of every one of its papers.
 UNWIND [each IN left WHERE NOT each IN right] AS one
 MATCH (one)<-[:HAS_SUBJECT|TAGGED]-(p)-[:HAS_SUBJECT|TAGGED]->(two) WHERE two IN right AND two <> one

@@ -4,7 +4,7 @@ CALL (concept) {
   MATCH (c:Concept) WHERE concept IS NULL OR c.id = concept OR toLower(c.name) = toLower(concept)
   RETURN c ORDER BY COUNT { (c)<-[:HAS_SUBJECT|TAGGED]-() } DESC, c.id LIMIT 1
 }
-MATCH (c)<-[:BROADER|CHILD_OF*0..8]-(under)
+MATCH (c)<-[:BROADER|CHILD_OF*0..30]-(under)
 WITH DISTINCT c, under
 MATCH (under)<-[:HAS_SUBJECT|TAGGED]-(p)
 WITH DISTINCT c, p

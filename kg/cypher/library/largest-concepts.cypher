@@ -1,4 +1,7 @@
-// Which concepts do the most papers have, as subject or tag?
-MATCH (c:Concept)<-[:HAS_SUBJECT|TAGGED]-(p:Paper)
-RETURN c.name AS concept, count(DISTINCT p) AS papers
-ORDER BY papers DESC, concept LIMIT 25
+// Which concepts have the most papers, with those of the concepts under them?
+MATCH (under:Concept) WHERE EXISTS { (under)<-[:HAS_SUBJECT|TAGGED]-() }
+MATCH (under)-[:BROADER|CHILD_OF*0..30]->(c)
+WITH DISTINCT c, under
+MATCH (under)<-[:HAS_SUBJECT|TAGGED]-(p)
+WITH c, count(DISTINCT p) AS papers, count(DISTINCT CASE under WHEN c THEN p END) AS own_papers
+RETURN c.name AS concept, papers, own_papers ORDER BY papers DESC, own_papers DESC, concept LIMIT 25

@@ -8,5 +8,5 @@ CALL (concept) {
 MATCH down = (c) (()<-[:BROADER|CHILD_OF]-()){1,6} (under) WHERE length(down) <= depth
 WITH DISTINCT under, [step IN nodes(down) | step.name] AS names
 RETURN size(names) - 1 AS depth, names[-2] AS parent, under.name AS concept,
-       COUNT { MATCH (under)<-[:HAS_SUBJECT|TAGGED]-(p) RETURN DISTINCT p } AS papers
+       COUNT { MATCH (under)<-[:BROADER|CHILD_OF*0..30]-(each) WITH DISTINCT each MATCH (each)<-[:HAS_SUBJECT|TAGGED]-(p) RETURN DISTINCT p } AS papers
 ORDER BY names LIMIT 500

@@ -40,17 +40,23 @@ class AllowanceSpentError(FetchError):
 
 
 class _Progress(msgspec.Struct):
+    """How far a download has come."""
+
     cursor: str | None = "*"
     works: int = 0
     size: int = 0  # of the file when the cursor was saved; anything beyond is a torn page
 
 
 class _Meta(msgspec.Struct):
+    """What a reply says of the whole result."""
+
     count: int = 0
     next_cursor: str | None = None
 
 
 class _Page(msgspec.Struct):
+    """One reply of the API."""
+
     meta: _Meta
     results: list[msgspec.Raw]
 

@@ -48,6 +48,8 @@ def header_key(header: object) -> str:
 
 
 class Layout(NamedTuple):
+    """A vendor's table: the headers that mark it, and those of its fields."""
+
     name: str
     marks: tuple[str, ...]  # each is a set of headers joined by "+"; any one set marks the layout
     vendor: vendors.Vendor = vendors.PLAIN

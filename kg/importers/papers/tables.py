@@ -32,6 +32,8 @@ _KEYS = {layout.name: layout.keys() for layout in LAYOUTS}
 
 
 class NoHeaderError(InputError):
+    """No row of a table names a title column."""
+
     def __init__(self, source: Source, first_row: list[str]) -> None:
         shown = ", ".join(repr(cell[:30]) for cell in first_row[:8])
         self.cause = (
@@ -42,6 +44,8 @@ class NoHeaderError(InputError):
 
 
 class Table(NamedTuple):
+    """A sheet whose header has been found."""
+
     layout: Layout
     header: list[str]
     columns: dict[str, list[int]]  # kg's field -> the columns that may hold it

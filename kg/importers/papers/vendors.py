@@ -24,6 +24,8 @@ _WOS_VENUES = {"J": "journal", "C": "conference", "B": "book", "S": ""}
 
 
 class Vendor(NamedTuple):
+    """A database's way to write ids, people and references."""
+
     id_kind: str
     people: Callable[[Fields], Parts]
     references: Callable[[str], Parts]

@@ -15,6 +15,8 @@ _NAMESAKES = ("work", "organisation", "list")
 
 @dataclass
 class Concept:
+    """A concept as discovery builds it up."""
+
     id: str
     name: str
     synonyms: list[str]

@@ -10,6 +10,8 @@ NEIGHBOURS = 100
 
 
 class Links(NamedTuple):
+    """The links between pages, in both directions."""
+
     outward: csr_array
     inward: csr_array
 

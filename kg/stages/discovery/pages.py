@@ -50,6 +50,8 @@ class Pages:
 
 
 class Vote(NamedTuple):
+    """How many neighbours a page has, and which of them are accepted."""
+
     neighbours: int
     voters: list[str]  # nearest first
 
@@ -63,6 +65,8 @@ Ballot = Callable[[list[int], set[int]], list[Vote]]
 
 
 class Verdict(NamedTuple):
+    """Why a page is taken for a concept."""
+
     confidence: float
     evidence: list[str]
 

@@ -15,6 +15,8 @@ log = logging.getLogger(__name__)
 
 
 class Seed(Struct, frozen=True, omit_defaults=True):
+    """A known concept, from which others are found."""
+
     title: str
     level: int | None = None
     parents: tuple[str, ...] = ()

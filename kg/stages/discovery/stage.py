@@ -37,6 +37,8 @@ log = logging.getLogger(__name__)
 
 
 class Options(msgspec.Struct, omit_defaults=True):
+    """Those of `kg discover`."""
+
     seeds: tuple[Seed, ...] | None = None  # None: kg's own list
     method: Literal["calibrated", "shen"] = "calibrated"
     votes: int = 40  # Shen et al.'s K

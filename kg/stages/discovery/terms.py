@@ -24,6 +24,8 @@ _BRACKETED_ACRONYM = re.compile(r"\s*\((\w*[A-Z]\w*[A-Z]\w*)\)")
 
 @dataclass
 class Term:
+    """A mined phrase or keyword, with its other spellings."""
+
     name: str
     synonyms: list[str]
     papers: int  # how many mention it or have it as a keyword

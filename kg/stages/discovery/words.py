@@ -29,6 +29,8 @@ _NAME_PARTICLES = frozenset(
 
 
 class Role(Enum):
+    """The part that a word can play in a noun phrase."""
+
     BREAK = auto()  # ends a phrase: punctuation, function words, verbs, filler
     SYMBOL = auto()  # belongs to the phrase, and to no term: formulas and numbers
     OF = auto()

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from kg.stages.embedding.corpus import DIMENSIONS
-from kg.stages.embedding.snapshot import Snapshot
+from kg.stages.embedding.inputs import EmbeddingInputs
 from kg.support.arrays import Vectors
 from kg.support.sparse import count_words, divided
 
@@ -21,27 +21,27 @@ _PRIOR_PAPERS = 2
 _ROWS_AT_ONCE = 100_000
 
 
-def vectors_of(kind: str, snapshot: Snapshot, papers: Vectors) -> tuple[list[str], Vectors]:
+def vectors_of(kind: str, inputs: EmbeddingInputs, papers: Vectors) -> tuple[list[str], Vectors]:
     """The ids and vectors of one kind. An author or venue is its mean paper, drawn towards zero."""
     if kind == "papers":
-        return snapshot.papers.ids, papers
+        return inputs.papers.ids, papers
     if kind == "authors":
-        ids, members = snapshot.author_ids, snapshot.corpus.authors.T
+        ids, members = inputs.author_ids, inputs.corpus.authors.T
     else:
-        ids = sorted(set(snapshot.papers.venues) - {""})
-        members = count_words([[venue] for venue in snapshot.papers.venues], ids).T
+        ids = sorted(set(inputs.papers.venues) - {""})
+        members = count_words([[venue] for venue in inputs.papers.venues], ids).T
     return ids, divided(members, members.sum(axis=1) + _PRIOR_PAPERS) @ papers
 
 
-def save(folder: Path, snapshot: Snapshot, papers: Vectors) -> None:
+def save(folder: Path, inputs: EmbeddingInputs, papers: Vectors) -> None:
     for kind in KINDS:
-        ids, vectors = vectors_of(kind, snapshot, papers)
+        ids, vectors = vectors_of(kind, inputs, papers)
         write(folder, kind, ids, vectors.astype(np.float16))
 
 
-def save_newcomers(folder: Path, snapshot: Snapshot, papers: Vectors) -> None:
+def save_newcomers(folder: Path, inputs: EmbeddingInputs, papers: Vectors) -> None:
     for kind in KINDS:
-        ids, vectors = vectors_of(kind, snapshot, papers)
+        ids, vectors = vectors_of(kind, inputs, papers)
         known = set(read(folder, kind)[0])
         new = [row for row, id in enumerate(ids) if id not in known]
         write(folder, f"new-{kind}", [ids[row] for row in new], vectors[new].astype(np.float16))

@@ -14,6 +14,8 @@ PAPERS_AT_ONCE = 50_000  # so that a large corpus needs no large temporary array
 
 @dataclass(frozen=True)
 class Corpus:
+    """Papers with their texts, authors and concepts."""
+
     titles: Sequence[str]
     abstracts: Sequence[str]
     authors: csr_array  # papers x authors

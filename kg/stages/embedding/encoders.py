@@ -18,6 +18,8 @@ from kg.support.sparse import count_words, shares, unit_rows
 
 @dataclass(frozen=True)
 class Lsa:
+    """Latent semantic analysis: a truncated SVD of TF-IDF."""
+
     vocabulary: list[str]
     idf: Vectors
     components: Vectors
@@ -29,6 +31,8 @@ class Lsa:
 
 @dataclass(frozen=True)
 class _Layers:
+    """The weights of a two-layer GCN."""
+
     vocabulary: list[str]
     words: Vectors
     first_weight: Vectors

@@ -6,9 +6,9 @@ from kg.errors import NotFoundError
 from kg.filters import PaperFilter
 from kg.stages.embedding import catalogue
 from kg.stages.embedding.corpus import loose_texts
-from kg.stages.embedding.model import Model, Usage
+from kg.stages.embedding.inputs import EmbeddingInputs
+from kg.stages.embedding.model import Embeddings, Model
 from kg.stages.embedding.names import encode_names
-from kg.stages.embedding.snapshot import Snapshot
 from kg.support.arrays import Vectors, unit
 from kg.text.encoder import Encoder
 from kg.text.tokens import tokenize
@@ -20,29 +20,27 @@ def embed_text(workspace: Workspace, text: str, definition: str = "") -> Vectors
     model = Model.load(workspace.model_dir("embed"))
     encoder, whole = model.require_encoder(), f"{text} {definition}"
     has_known_word = not set(tokenize(whole)).isdisjoint(encoder.vocabulary)
-    usage = encoder.encode(loose_texts([whole])) * has_known_word
+    learned = encoder.encode(loose_texts([whole])) * has_known_word
     if blend := model.blend:
         names = encode_names(Encoder(blend.encoder_name, workspace.cache), [text], [definition])
-        return blend.apply(usage, names)[0]
+        return blend.apply(learned, names)[0]
     if not has_known_word:
         raise NotFoundError(f"No word of {text!r} is known from the papers.")
-    return usage[0]
+    return learned[0]
 
 
-class Period:
+class FilteredVectors:
     """The vectors that the papers which pass a filter give, with no retraining."""
 
     def __init__(self, workspace: Workspace, only: PaperFilter) -> None:
         self._model = Model.load(workspace.model_dir("embed"))
         encoder = self._model.require_encoder()
-        self._snapshot = snapshot = Snapshot.read(workspace.graph, only)
-        if not len(snapshot.in_use):
+        self._inputs = inputs = EmbeddingInputs.read(workspace.graph, only)
+        if not len(inputs.in_use):
             raise NotFoundError("No paper of those years has a subject or a tag.")
-        self._usage = Usage.induce(encoder, snapshot.corpus)
-        vectors = snapshot.concept_vectors(
-            workspace.graph, self._model, self._usage, workspace.cache
-        )
-        self._ids, self._vectors = snapshot.used(snapshot.concepts.ids), unit(vectors)
+        self._usage = Embeddings.induce(encoder, inputs.corpus)
+        vectors = inputs.concept_vectors(workspace.graph, self._model, self._usage, workspace.cache)
+        self._ids, self._vectors = inputs.used(inputs.concepts.ids), unit(vectors)
 
     def vector(self, concept: str, name: str) -> Vectors:
         if concept not in self._ids:
@@ -52,7 +50,7 @@ class Period:
     def nearest(self, kind: str, query: Vectors, limit: int) -> list[tuple[str, float]]:
         if kind == "concepts":
             return catalogue.best(self._ids, self._vectors @ query, limit)
-        papers = self._model.place_papers(self._snapshot.corpus, self._usage, self._vectors)
-        ids, vectors = catalogue.vectors_of(kind, self._snapshot, papers)
+        papers = self._model.place_papers(self._inputs.corpus, self._usage, self._vectors)
+        ids, vectors = catalogue.vectors_of(kind, self._inputs, papers)
         present = np.flatnonzero(vectors.any(axis=1))
         return catalogue.best([ids[row] for row in present], vectors[present] @ query, limit)

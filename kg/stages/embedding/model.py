@@ -27,14 +27,14 @@ _THESAURUS_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
-class Usage:
+class Embeddings:
     """What the papers say: a vector a concept and, from an inductive method, a vector a paper."""
 
     concepts: Vectors
     papers: Vectors | None = None
 
     @classmethod
-    def induce(cls, encoder: PaperEncoder, corpus: Corpus) -> "Usage":
+    def induce(cls, encoder: PaperEncoder, corpus: Corpus) -> "Embeddings":
         papers = encoder.encode(corpus)
         return cls(shares(csr_array(corpus.concepts.T)) @ papers, papers)
 
@@ -45,7 +45,7 @@ def train(
     published: bool = False,
     seed: int = 0,
     epochs: int | None = None,
-) -> tuple[PaperEncoder | None, Usage]:
+) -> tuple[PaperEncoder | None, Embeddings]:
     """Every concept must have a paper. DeepWalk gives no encoder: it learns a table."""
     encoder: PaperEncoder
     if method == "gcn":
@@ -57,9 +57,9 @@ def train(
 
         if method == "deepwalk":
             walks = PUBLISHED_WALKS if published else WALKS
-            return None, Usage(deepwalk(corpus, seed, walks, epochs))
+            return None, Embeddings(deepwalk(corpus, seed, walks, epochs))
         encoder = train_lsa(corpus, seed)
-    return encoder, Usage.induce(encoder, corpus)
+    return encoder, Embeddings.induce(encoder, corpus)
 
 
 def fresh_paper_vectors(corpus: Corpus) -> Vectors:
@@ -77,6 +77,8 @@ def along_thesaurus(vectors: Vectors, broader: csr_array) -> Vectors:
 
 @dataclass(frozen=True)
 class Model:
+    """All that `kg embed` saves."""
+
     method: Method
     encoder: PaperEncoder | None
     blend: Blend | None
@@ -90,14 +92,14 @@ class Model:
             )
         return self.encoder
 
-    def place_papers(self, corpus: Corpus, usage: Usage, concepts: Vectors) -> Vectors:
+    def place_papers(self, corpus: Corpus, learned: Embeddings, concepts: Vectors) -> Vectors:
         """Unit vectors in the concepts' space, from a paper's concepts and its own text."""
         concepts = unit(concepts)
         placed = np.empty((len(corpus), concepts.shape[1]), np.float32)
         for papers in blocks(len(corpus), PAPERS_AT_ONCE):
             vectors = unit(corpus.concepts[papers] @ concepts)
-            if usage.papers is not None:
-                own = usage.papers[papers]
+            if learned.papers is not None:
+                own = learned.papers[papers]
                 vectors += unit(self.blend.without_names(own) if self.blend else own)
             placed[papers] = unit(vectors)
         return placed

@@ -11,9 +11,9 @@ from kg.errors import NothingToDoError, NotReadyError
 from kg.graph.connection import Graph
 from kg.stages.embedding import catalogue
 from kg.stages.embedding.corpus import DIMENSIONS
-from kg.stages.embedding.model import Method, Model, Usage, train
+from kg.stages.embedding.inputs import EmbeddingInputs
+from kg.stages.embedding.model import Embeddings, Method, Model, train
 from kg.stages.embedding.names import Blend
-from kg.stages.embedding.snapshot import Snapshot
 from kg.stages.runner import Job
 from kg.support.arrays import Vectors
 from kg.support.progress import step
@@ -24,6 +24,8 @@ _TOTALS = "concept-totals"
 
 
 class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Those of `kg embed`."""
+
     method: Method = "gcn"
     preset: Literal["default", "paper"] = "default"
     names: bool | None = None  # by default, the baselines and the paper's GCN go without
@@ -40,8 +42,8 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 def run(job: Job, options: Options) -> str:
     with step("Reading papers"):
-        snapshot = Snapshot.read(job.graph)
-    if len(snapshot.in_use) < 2:
+        inputs = EmbeddingInputs.read(job.graph)
+    if len(inputs.in_use) < 2:
         raise NothingToDoError(
             "Vectors need at least two concepts that are subjects or tags of papers. "
             "Import papers with subjects, or run `kg tag`."
@@ -50,23 +52,23 @@ def run(job: Job, options: Options) -> str:
         model = _saved_model(job)
         # On record stay the options that trained it, so that `kg run` can train it again.
         job.options = msgspec.json.decode(job.state.options, type=Options)
-        usage = Usage.induce(model.require_encoder(), snapshot.corpus)
+        learned = Embeddings.induce(model.require_encoder(), inputs.corpus)
     else:
-        model, usage = _train(job, snapshot, options)
-    vectors = snapshot.concept_vectors(job.graph, model, usage, job.cache_dir)
-    ids = snapshot.used(snapshot.concepts.ids)
+        model, learned = _train(job, inputs, options)
+    vectors = inputs.concept_vectors(job.graph, model, learned, job.cache_dir)
+    ids = inputs.used(inputs.concepts.ids)
     model.save(job.model_dir)
-    catalogue.save(job.model_dir, snapshot, model.place_papers(snapshot.corpus, usage, vectors))
-    if usage.papers is not None:
+    catalogue.save(job.model_dir, inputs, model.place_papers(inputs.corpus, learned, vectors))
+    if learned.papers is not None:
         catalogue.write(
-            job.model_dir, _TOTALS, ids, _totals(snapshot.corpus.concepts, usage.papers)
+            job.model_dir, _TOTALS, ids, _totals(inputs.corpus.concepts, learned.papers)
         )
     with job.writing() as graph, step("Writing vectors"):
         clear(graph)
         written = _write(graph, ids, vectors)
         graph.define("embedding/index", dimensions=DIMENSIONS)
     return (
-        f"{written:,} concepts have vectors, from {len(snapshot.papers):,} papers"
+        f"{written:,} concepts have vectors, from {len(inputs.papers):,} papers"
         f"{' and their own names' if model.blend else ''} "
         f"({'saved ' if options.keep_model else ''}{model.method})."
     )
@@ -81,18 +83,18 @@ def update(job: Job, options: Options) -> str:
     if model.encoder is None:
         return "kept until retraining, because DeepWalk cannot place new papers."
     known, saved_totals = catalogue.read(job.model_dir, _TOTALS)
-    snapshot = Snapshot.read_since(job.graph, job.state.papers_trained, known)
-    ids, about = snapshot.used(snapshot.concepts.ids), snapshot.corpus.concepts
-    papers = model.encoder.encode(snapshot.corpus)
+    inputs = EmbeddingInputs.read_since(job.graph, job.state.papers_trained, known)
+    ids, about = inputs.used(inputs.concepts.ids), inputs.corpus.concepts
+    papers = model.encoder.encode(inputs.corpus)
     totals = count_words([[id] for id in ids], known) @ saved_totals + _totals(about, papers)
-    usage = Usage(totals[:, :-1] / totals[:, -1:], papers)
-    vectors = snapshot.concept_vectors(job.graph, model, usage, job.cache_dir)
-    touched = snapshot.corpus.concepts_in_use()
+    learned = Embeddings(totals[:, :-1] / totals[:, -1:], papers)
+    vectors = inputs.concept_vectors(job.graph, model, learned, job.cache_dir)
+    touched = inputs.corpus.concepts_in_use()
     with job.writing() as graph, step("Writing vectors"):
-        placed = model.place_papers(snapshot.corpus, usage, vectors)
-        catalogue.save_newcomers(job.model_dir, snapshot, placed)
+        placed = model.place_papers(inputs.corpus, learned, vectors)
+        catalogue.save_newcomers(job.model_dir, inputs, placed)
         written = _write(graph, [ids[concept] for concept in touched], vectors[touched])
-    return f"{len(snapshot.papers):,} papers since training moved {written:,} concepts' vectors."
+    return f"{len(inputs.papers):,} papers since training moved {written:,} concepts' vectors."
 
 
 def clear(graph: Graph) -> None:
@@ -117,7 +119,7 @@ def _saved_model(job: Job) -> Model:
     return Model.load(job.workspace.models / job.state.model)
 
 
-def _train(job: Job, snapshot: Snapshot, options: Options) -> tuple[Model, Usage]:
+def _train(job: Job, inputs: EmbeddingInputs, options: Options) -> tuple[Model, Embeddings]:
     published = options.preset == "paper"
     with_names = (
         options.method == "gcn" and not published if options.names is None else options.names
@@ -126,8 +128,8 @@ def _train(job: Job, snapshot: Snapshot, options: Options) -> tuple[Model, Usage
     # Names come first, so that an encoder that cannot be loaded wastes no training.
     if with_names:
         with step("Encoding names"):
-            names = snapshot.name_vectors(encoder_name, job.cache_dir)
-    encoder, usage = train(snapshot.corpus, options.method, published, options.seed, options.epochs)
-    papers = snapshot.corpus.concepts.sum(axis=0)
-    blend = None if names is None else Blend.fit(encoder_name, usage.concepts, names, papers)
-    return Model(options.method, encoder, blend, options.broader), usage
+            names = inputs.name_vectors(encoder_name, job.cache_dir)
+    encoder, learned = train(inputs.corpus, options.method, published, options.seed, options.epochs)
+    papers = inputs.corpus.concepts.sum(axis=0)
+    blend = None if names is None else Blend.fit(encoder_name, learned.concepts, names, papers)
+    return Model(options.method, encoder, blend, options.broader), learned

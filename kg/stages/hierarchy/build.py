@@ -3,18 +3,18 @@
 from kg.corrections.hierarchy import Constraints, assemble
 from kg.graph.hierarchy import Edge, Hierarchy
 from kg.stages.hierarchy.broader import broader_edges
-from kg.stages.hierarchy.material import Material
+from kg.stages.hierarchy.features import ConceptFeatures
 from kg.stages.hierarchy.topics import STRONG_SCORE, Topics
 from kg.support.dag import Dag
 
 MAX_PARENTS = 3
 
 
-def build(material: Material, constraints: Constraints) -> Hierarchy:
+def build(features: ConceptFeatures, constraints: Constraints) -> Hierarchy:
     broader = [
-        e for e in broader_edges(material) if (e.child, e.parent) not in constraints.rejected
+        e for e in broader_edges(features) if (e.child, e.parent) not in constraints.rejected
     ]
-    return assemble(broader + list(Topics(material, broader).edges()), constraints, _is_wanted)
+    return assemble(broader + list(Topics(features, broader).edges()), constraints, _is_wanted)
 
 
 def _is_wanted(edge: Edge, dag: Dag) -> bool:

@@ -30,7 +30,7 @@ _COUNTRIES = ("France", "Kenya", "Peru", "Japan", "Canada", "India", "Poland", "
 _MIN_FIT = 0.22
 _MIN_LEAD = 0.1
 _TIE = 0.03
-_MIN_COUNTRY_LIKENESS = 0.6
+_MIN_COUNTRY_SIMILARITY = 0.6
 
 
 def entity_types(heads: Sequence[str], vectors: NDArray[np.float32], encode: Encode) -> list[str]:
@@ -61,8 +61,8 @@ def entity_types(heads: Sequence[str], vectors: NDArray[np.float32], encode: Enc
 def countries(vectors: NDArray[np.float32], encode: Encode) -> list[int]:
     """The concepts that are countries or regions, whatever their head: "United States"."""
     country = encode(_COUNTRIES).mean(axis=0)
-    likeness = vectors @ country / np.linalg.norm(country)
-    return np.flatnonzero(likeness >= _MIN_COUNTRY_LIKENESS).tolist()
+    similarity = vectors @ country / np.linalg.norm(country)
+    return np.flatnonzero(similarity >= _MIN_COUNTRY_SIMILARITY).tolist()
 
 
 def clash(first: str, second: str) -> bool:

@@ -4,52 +4,52 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kg.graph.hierarchy import Edge
-from kg.stages.hierarchy.material import Material
+from kg.stages.hierarchy.features import ConceptFeatures
 from kg.support.arrays import unit
 
 _MIN_FIT = 0.25
-_MIN_SUBFIELD_LIKENESS = 0.35
-_MAX_COMPANY_GAP = 0.1
+_MIN_SUBFIELD_SIMILARITY = 0.35
+_MAX_CONTEXT_GAP = 0.1
 _DEFINITION_LENGTH = 200
 
 
-def field_edges(material: Material) -> dict[int, list[Edge]]:
+def field_edges(features: ConceptFeatures) -> dict[int, list[Edge]]:
     """For each concept, the subfield that suits it if one clearly does, then its discipline."""
-    fields = [concept for concept, level in enumerate(material.seed_levels) if level is not None]
+    fields = [concept for concept, level in enumerate(features.seed_levels) if level is not None]
     if not fields:
         return {}
-    is_subfield = np.array([bool(material.seed_levels[field]) for field in fields])
-    senses = _senses(material, fields)
+    is_subfield = np.array([bool(features.seed_levels[field]) for field in fields])
+    senses = _senses(features, fields)
     by_name = senses @ senses[fields].T
-    by_papers = material.surroundings @ senses[fields].T
+    by_papers = features.surroundings @ senses[fields].T
     edges = {}
-    for child, (likeness, company) in enumerate(zip(by_name, by_papers, strict=True)):
-        if material.seed_levels[child] is not None:
+    for child, (similarity, in_context) in enumerate(zip(by_name, by_papers, strict=True)):
+        if features.seed_levels[child] is not None:
             continue
-        fit = (likeness + company) / 2 if material.papers[child] else likeness
+        fit = (similarity + in_context) / 2 if features.papers[child] else similarity
         # A name alone would put "exercise" under "dance".
-        is_apt = (likeness >= _MIN_SUBFIELD_LIKENESS) & (
-            company >= company.max() - _MAX_COMPANY_GAP
+        is_apt = (similarity >= _MIN_SUBFIELD_SIMILARITY) & (
+            in_context >= in_context.max() - _MAX_CONTEXT_GAP
         )
         disciplines = np.where(is_subfield, 0, fit)
         choices = {int(np.where(is_apt, fit, disciplines).argmax()), int(disciplines.argmax())}
-        floor = _MIN_FIT if material.papers[child] else _MIN_SUBFIELD_LIKENESS
+        floor = _MIN_FIT if features.papers[child] else _MIN_SUBFIELD_SIMILARITY
         edges[child] = [
             Edge(child, fields[choice], "topic", float(fit[choice]), (_told(fit[choice]),))
             for choice in sorted(choices, key=lambda choice: -fit[choice])
             if fit[choice] >= floor and (is_apt[choice] or not is_subfield[choice])
-            if material.may_link(child, fields[choice]) and material.types[child] != "place"
+            if features.may_link(child, fields[choice]) and features.types[child] != "place"
         ]
     return edges
 
 
-def _senses(material: Material, fields: list[int]) -> NDArray[np.float32]:
+def _senses(features: ConceptFeatures, fields: list[int]) -> NDArray[np.float32]:
     """The names' vectors, joined by the definitions' for fields and for concepts from Wikipedia."""
-    wanted = {*fields, *(c for c, vocabulary in enumerate(material.vocabularies) if not vocabulary)}
-    defined = [concept for concept in sorted(wanted) if material.definitions[concept]]
-    senses = material.vectors.copy()
-    senses[defined] += material.encode(
-        [f"{material.names[c]}: {material.definitions[c][:_DEFINITION_LENGTH]}" for c in defined]
+    wanted = {*fields, *(c for c, vocabulary in enumerate(features.vocabularies) if not vocabulary)}
+    defined = [concept for concept in sorted(wanted) if features.definitions[concept]]
+    senses = features.vectors.copy()
+    senses[defined] += features.encode(
+        [f"{features.names[c]}: {features.definitions[c][:_DEFINITION_LENGTH]}" for c in defined]
     )
     return unit(senses)
 

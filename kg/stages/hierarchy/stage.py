@@ -23,6 +23,8 @@ SHEN_THRESHOLD = 0.35  # of relative coverage; Shen et al. use 0.2 to 0.5
 
 
 class Options(msgspec.Struct):
+    """Those of `kg build-hierarchy`."""
+
     method: Literal["evidence", "shen"] = "evidence"
     threshold: float = SHEN_THRESHOLD
     encoder: str = DEFAULT_ENCODER
@@ -57,12 +59,12 @@ def learn(
     if options.method == "shen":
         # Relative coverage is at most the coverage, so the query can leave the other pairs out.
         with step("Counting shared papers"):
-            material = store.read_material(graph, concepts, encoder.encode, 1, options.threshold)
-        return assemble(shen_edges(material, options.threshold), constraints)
+            features = store.read_features(graph, concepts, encoder.encode, 1, options.threshold)
+        return assemble(shen_edges(features, options.threshold), constraints)
     with step("Counting shared papers"):
-        material = store.read_material(graph, concepts, encoder.encode)
+        features = store.read_features(graph, concepts, encoder.encode)
     with step("Weighing the evidence"):
-        return build(material, constraints)
+        return build(features, constraints)
 
 
 def clear(graph: Graph) -> None:

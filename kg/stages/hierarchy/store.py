@@ -8,12 +8,11 @@ from scipy import sparse
 from kg.graph.connection import Graph
 from kg.graph.subgraph import (
     Concepts,
+    read_labels,
     read_papers,
-    read_subjects,
-    read_tags,
 )
 from kg.stages.hierarchy.entity_types import Encode
-from kg.stages.hierarchy.material import Material, Overlap
+from kg.stages.hierarchy.features import ConceptFeatures, Overlap
 from kg.stages.hierarchy.statements import CUES
 from kg.stages.hierarchy.topics import MIN_COVERAGE, MIN_PAPERS
 from kg.support.dag import Pair
@@ -22,17 +21,16 @@ _MOST_ABSTRACTS = 200_000
 _LINKS_PER_QUERY = 50_000  # bounds what the server holds in its heap
 
 
-def read_material(
+def read_features(
     graph: Graph,
     concepts: Concepts,
     encode: Encode,
     min_papers: int = MIN_PAPERS,
     min_coverage: float = MIN_COVERAGE,
-) -> Material:
-    papers = read_papers(graph, abstracts=False)
-    labels = read_subjects(graph, papers, concepts) + read_tags(graph, papers, concepts)
+) -> ConceptFeatures:
+    labels = read_labels(graph, read_papers(graph, abstracts=False), concepts)
     abstracts = graph.read("hierarchy/abstracts", cues=list(CUES), limit=_MOST_ABSTRACTS)
-    return Material(
+    return ConceptFeatures(
         names=concepts.names,
         synonyms=concepts.synonyms,
         definitions=concepts.definitions,
@@ -41,7 +39,7 @@ def read_material(
             for scheme, source in zip(concepts.schemes, concepts.sources, strict=True)
         ],
         seed_levels=concepts.seed_levels,
-        labels=sparse.csr_array(labels).sign(),
+        labels=sparse.csr_array(labels),
         encode=encode,
         overlaps=read_overlaps(graph, concepts.ids, min_papers, min_coverage),
         abstracts=[row["abstract"] for row in abstracts],

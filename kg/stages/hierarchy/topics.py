@@ -9,8 +9,8 @@ from scipy import sparse
 
 from kg.graph.hierarchy import Edge
 from kg.stages.hierarchy.entity_types import clash
+from kg.stages.hierarchy.features import ConceptFeatures, Overlap
 from kg.stages.hierarchy.fields import field_edges
-from kg.stages.hierarchy.material import Material, Overlap
 from kg.stages.hierarchy.names import are_twins, denies
 
 MIN_PAPERS = 3
@@ -22,7 +22,7 @@ _FLOOR, _FLOOR_FOR_FAMILIES = 0.55, 0.35
 _MIN_SHARED = 2.5
 _DOUBT = 5  # papers' worth of scepticism, which shrinks a coverage that rests on few
 _MIN_RATIO = 1.5
-_MIN_FAMILY_LIKENESS = 0.5
+_MIN_FAMILY_SIMILARITY = 0.5
 _OFFERS = 4
 # The endings of areas of study, under which anything that is studied there can go.
 _AREAS = ("theory", "ology", "ics", "metry", "graphy", "science", "engineering", "medicine")
@@ -30,27 +30,28 @@ _AREAS = ("theory", "ology", "ics", "metry", "graphy", "science", "engineering",
 _WHOM_AND_WHERE = ("people", "place", "organism", "body part")
 
 
-def shen_edges(material: Material, threshold: float) -> list[Edge]:
+def shen_edges(features: ConceptFeatures, threshold: float) -> list[Edge]:
     """Shen et al.'s method as published: every pair whose relative coverage passes a threshold."""
     edges = [
         Edge(*pair, "topic", overlap.relative_coverage, (f"subsumption: {describe(overlap)}",))
-        for pair, overlap in material.overlaps.items()
-        if overlap.relative_coverage > threshold and material.may_link(*pair)
+        for pair, overlap in features.overlaps.items()
+        if overlap.relative_coverage > threshold and features.may_link(*pair)
     ]
     return sorted(edges, key=lambda edge: (-edge.score, edge.child, edge.parent))
 
 
 def describe(overlap: Overlap) -> str:
     return (
-        f"shared papers: {overlap.shared:,}, with {overlap.coverage:.0%} of the child's weight; "
-        f"relative coverage {overlap.relative_coverage:.2f}"
+        f"{overlap.shared:,} papers are on both: {overlap.coverage:.0%} of the child's papers, and "
+        f"{overlap.coverage - overlap.relative_coverage:.0%} of the parent's (a doubtful tag "
+        "counts for less)"
     )
 
 
-def _mentioned(material: Material, concept: int) -> set[int]:
+def _mentioned(features: ConceptFeatures, concept: int) -> set[int]:
     """Of namesakes, only the most used is meant."""
-    found = sorted(material.index.mentions(concept), key=lambda c: (material.papers[c], c))
-    return set({material.index.words[other]: other for other in found}.values())
+    found = sorted(features.index.mentions(concept), key=lambda c: (features.papers[c], c))
+    return set({features.index.words[other]: other for other in found}.values())
 
 
 class Topics:
@@ -60,16 +61,20 @@ class Topics:
     its kinds, and the concepts named after it. Its breadth is the number of the family's papers.
     """
 
-    def __init__(self, material: Material, broader: list[Edge]) -> None:
-        self.material = material
-        size = len(material.names)
-        self.mentions = [_mentioned(material, concept) for concept in range(size)]
+    def __init__(self, features: ConceptFeatures, broader: list[Edge]) -> None:
+        self.features = features
+        size = len(features.names)
+        self.mentions = [_mentioned(features, concept) for concept in range(size)]
         self.genera: defaultdict[int, set[int]] = defaultdict(set)
         for edge in broader:
             self.genera[edge.child].add(edge.parent)
         families = [
             {concept, *self.genera[concept]}
-            | {m for m in mentioned if material.likeness(concept, m) >= _MIN_FAMILY_LIKENESS}
+            | {
+                m
+                for m in mentioned
+                if features.name_similarity(concept, m) >= _MIN_FAMILY_SIMILARITY
+            }
             for concept, mentioned in enumerate(self.mentions)
         ]
         members, heads = zip(
@@ -78,18 +83,18 @@ class Topics:
         belongs = sparse.csr_array(
             (np.ones(len(heads), np.float32), (members, heads)), (size, size)
         )
-        self.breadth = np.bincount((material.labels @ belongs).indices, minlength=size)
+        self.breadth = np.bincount((features.labels @ belongs).indices, minlength=size)
         self.relatives = Counter(head for c, head in zip(members, heads, strict=True) if c != head)
         # As if a family's members fell on the child's papers independently.
         self.coverage: defaultdict[int, dict[int, float]] = defaultdict(dict)
-        for (child, member), overlap in sorted(material.overlaps.items()):
+        for (child, member), overlap in sorted(features.overlaps.items()):
             covered = self.coverage[child]
             for head in families[member]:
                 covered[head] = 1 - (1 - covered.get(head, 0)) * (1 - overlap.coverage)
 
     def edges(self) -> Iterator[Edge]:
         """The broadest children first, so that the tree grows from the top; the best first."""
-        fields = field_edges(self.material)
+        fields = field_edges(self.features)
         order = np.argsort(-self.breadth, kind="stable")[: np.count_nonzero(self.breadth)].tolist()
         offers = [self._offers(child) for child in order]
         # Scores run higher in a corpus of a few narrow subjects, so the floor follows them.
@@ -111,7 +116,7 @@ class Topics:
         return sorted(offers, key=lambda edge: (-edge.score, edge.parent))[:_OFFERS]
 
     def _candidates(self, child: int) -> set[int]:
-        breadth, papers = self.breadth[child], self.material.papers[child]
+        breadth, papers = self.breadth[child], self.features.papers[child]
         return {parent for parent in self.mentions[child] if self.breadth[parent] > breadth} | {
             parent
             for parent, coverage in self.coverage[child].items()
@@ -119,12 +124,12 @@ class Topics:
         }
 
     def _suits(self, child: int, parent: int) -> bool:
-        of_child, of_parent = self.material.types[child], self.material.types[parent]
-        if not self.material.may_link(child, parent) or of_child == "place":
+        of_child, of_parent = self.features.types[child], self.features.types[parent]
+        if not self.features.may_link(child, parent) or of_child == "place":
             return False
         if of_child == "disease" and clash(of_child, of_parent):
             return False  # a disease belongs neither under its organ nor under its cure
-        words, heads = self.material.index.words, self.material.index.heads
+        words, heads = self.features.index.words, self.features.index.heads
         if are_twins(words[child], words[parent]):
             return False
         if parent in self.mentions[child]:
@@ -140,18 +145,24 @@ class Topics:
         return of_parent not in _WHOM_AND_WHERE or of_child == of_parent
 
     def _weigh(self, child: int, parent: int) -> Edge:
-        material = self.material
-        likeness, company = material.likeness(child, parent), material.company(child, parent)
+        features = self.features
+        similarity, in_context = (
+            features.name_similarity(child, parent),
+            features.context_similarity(child, parent),
+        )
         coverage = self.coverage[child].get(parent, 0)
-        chance = self.breadth[parent] / material.labels.shape[0]
-        shared = coverage * material.papers[child]
+        chance = self.breadth[parent] / features.labels.shape[0]
+        shared = coverage * features.papers[child]
         subsumption = max(0, coverage - chance) * shared / (shared + _DOUBT)
-        score = (0.7 * likeness + company + math.sqrt(subsumption)) / 3
-        evidence = [f"meaning: cosine {likeness:.2f} of the names, {company:.2f} of their contexts"]
+        score = (0.7 * similarity + in_context + math.sqrt(subsumption)) / 3
+        evidence = [
+            f"meaning: on a scale to 1, the names are {similarity:.2f} alike, and the other "
+            f"concepts on their papers {in_context:.2f}"
+        ]
         if coverage:
             evidence.append(
-                f"coverage: the parent's family holds about {coverage:.0%} of the child's weight, "
-                f"against {chance:.0%} by chance"
+                f"coverage: about {coverage:.0%} of the child's papers are on the parent or a "
+                f"concept named after it, where chance would give {chance:.0%}"
             )
         if parent in self.mentions[child]:
             score += 0.1
@@ -162,11 +173,13 @@ class Topics:
 
     def _trust(self, child: int, parent: int) -> float:
         """Under 1 for a hub, a likely sibling, or a thing that the child merely occurs with."""
-        material = self.material
-        trust = np.interp(material.aptness[parent], (-0.1, 0.3), (0.5, 1))
+        features = self.features
+        trust = np.interp(features.specificity[parent], (-0.1, 0.3), (0.5, 1))
         trust *= np.interp(self.relatives[parent], (0, 3), (0.7, 1))
         ratio = math.log2(self.breadth[parent] / self.breadth[child])
-        if material.index.heads[parent].endswith(_AREAS):
+        if features.index.heads[parent].endswith(_AREAS):
             return float(trust * np.interp(ratio, (0, 4), (0.7, 1)))
         trust *= np.interp(ratio, (0, 4), (0.5, 1))
-        return float(trust * np.interp(material.likeness(child, parent), (0.2, 0.6), (0.7, 1)))
+        return float(
+            trust * np.interp(features.name_similarity(child, parent), (0.2, 0.6), (0.7, 1))
+        )

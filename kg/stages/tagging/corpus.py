@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from kg.graph.subgraph import Concepts
-from kg.stages.tagging.reading import Text
+from kg.stages.tagging.features import Text
 from kg.support.arrays import Array
 from kg.support.sparse import Matrix, matrix
 
@@ -36,7 +36,7 @@ class Records:
 
 
 @dataclass(frozen=True)
-class Corpus:
+class TrainingData:
     """All that a tagger learns from."""
 
     records: Records

@@ -8,9 +8,9 @@ import numpy as np
 from msgspec import Struct
 from scipy import sparse
 
-from kg.stages.tagging.linear import LinearModels
 from kg.stages.tagging.signals import Signals
 from kg.stages.tagging.space import Shard
+from kg.stages.tagging.svm import LinearSvms
 from kg.support.arrays import Array
 from kg.support.parallel import in_parallel
 from kg.support.sparse import (
@@ -38,6 +38,8 @@ _VECTOR_WEIGHT = 0.6
 
 
 class Examples(Struct, dict=True):
+    """The labelled papers, for nearest neighbours and for the SVMs."""
+
     ids: list[str]
     titles: list[str]
     subjects: Matrix
@@ -45,7 +47,7 @@ class Examples(Struct, dict=True):
     index: Matrix  # terms by papers
     vectors: Array
     broader: Matrix  # children by parents
-    linear: LinearModels | None = None
+    linear: LinearSvms | None = None
 
     @classmethod
     def fit(cls, shards: list[Shard], subjects: Matrix, broader: Matrix) -> Self:
@@ -66,7 +68,7 @@ class Examples(Struct, dict=True):
             return examples.candidates(shard, examples.neighbours(shard)) + shard.own.mentioned
 
         pairs = sparse.vstack(list(in_parallel(candidates, shards)))
-        examples.linear = LinearModels.fit(terms, _VECTOR_WEIGHT * vectors, pairs, subjects)
+        examples.linear = LinearSvms.fit(terms, _VECTOR_WEIGHT * vectors, pairs, subjects)
         return examples
 
     @cached_property

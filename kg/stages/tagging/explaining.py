@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from kg.stages.tagging.corpus import Records
-from kg.stages.tagging.reading import PAPERS_PER_SHARD, Text
+from kg.stages.tagging.features import PAPERS_PER_SHARD, Text
 from kg.stages.tagging.space import Shard
-from kg.stages.tagging.tagger import Cut, Tagger
+from kg.stages.tagging.tagger import TagFilter, Tagger
 from kg.support.arrays import blocks
 from kg.support.sparse import Matrix, matrix
 from kg.text.tokens import fold, split
@@ -19,12 +19,16 @@ _WORDS = 6
 
 
 class Reason(NamedTuple):
+    """One piece of evidence for a tag."""
+
     evidence: str
     detail: str
     value: float | None = None
 
 
 class Suggestion(NamedTuple):
+    """A tag for a text, with its evidence."""
+
     paper: int
     concept: str
     name: str
@@ -34,19 +38,21 @@ class Suggestion(NamedTuple):
 
 
 class _Similar(NamedTuple):
+    """A labelled paper that is like the one explained."""
+
     id: str
     title: str
-    likeness: float
+    similarity: float
 
 
-def suggestions(tagger: Tagger, records: Records, cut: Cut) -> Iterator[Suggestion]:
+def suggestions(tagger: Tagger, records: Records, keep: TagFilter) -> Iterator[Suggestion]:
     """Each paper's tags, best first, with the words matched and the titles of similar papers."""
     if not records:
         return
     papers = tagger.prepare(records)
     for rows in blocks(len(records), PAPERS_PER_SHARD):
         shard = papers.shard(tagger.space, rows)
-        tags, neighbours = tagger.tag(shard, cut), _neighbours(tagger, shard)
+        tags, neighbours = tagger.tag(shard, keep), _neighbours(tagger, shard)
         for row, paper in enumerate(rows):
             matched = _matched(tagger, records.texts[paper])
             for concept, score in _best_first(tags, row):
@@ -79,7 +85,7 @@ def reasons(tagger: Tagger, records: Records, concept: int, venue_name: str) -> 
         return
     yield Reason("text", "from the paper itself", text)
     if others := len(records) - 1:
-        mentions = int(papers.reading.mentioned[1:, [concept]].sum())
+        mentions = int(papers.features.mentioned[1:, [concept]].sum())
         subjects = int(records.subjects[1:, [concept]].sum())
         detail = f"of {others} linked papers, {mentions} mention it, {subjects} have it as subject"
         yield Reason("citations", detail, linked - text)
@@ -91,7 +97,7 @@ def reasons(tagger: Tagger, records: Records, concept: int, venue_name: str) -> 
     if words := _related_words(tagger, whole, records.texts[0], concept):
         yield Reason("related words", ", ".join(words))
     for similar in _similar(tagger, _neighbours(tagger, whole), 0, concept):
-        yield Reason("similar paper", f"{similar.title} ({similar.id})", similar.likeness)
+        yield Reason("similar paper", f"{similar.title} ({similar.id})", similar.similarity)
     if tagger.fields and concept in tagger.fields.members:
         yield Reason("broad field", "weighed against the other fields by the whole text's meaning")
     for scheme in tagger.schemes.values():
@@ -143,8 +149,8 @@ def _similar(
         examples = tagger.schemes[name].examples
         assert examples
         similar += [
-            _Similar(examples.ids[paper], examples.titles[paper], likeness)
-            for paper, likeness in _best_first(found, row)
+            _Similar(examples.ids[paper], examples.titles[paper], similarity)
+            for paper, similarity in _best_first(found, row)
             if paper in examples.by_concept[concept]
         ]
     return similar[:_SIMILAR_PAPERS]

@@ -11,8 +11,8 @@ import numpy as np
 from msgspec import Struct
 from scipy.special import expit, softmax
 
-from kg.stages.tagging.corpus import Corpus
-from kg.stages.tagging.space import Shard, Space
+from kg.stages.tagging.corpus import TrainingData
+from kg.stages.tagging.space import Shard, VectorSpace
 from kg.support.arrays import Array, sample, unit
 from kg.support.sparse import Matrix, matrix, shares
 from kg.text.encoder import Encoder
@@ -29,6 +29,8 @@ _MOST_SCORE = 0.9
 
 
 class Fields(Struct):
+    """A classifier for the seeds' disciplines and subfields."""
+
     members: Array
     is_discipline: Array  # level 0; the others are subfields
     parents: Array  # subfields by disciplines
@@ -41,9 +43,9 @@ class Fields(Struct):
     @classmethod
     def fit(
         cls,
-        corpus: Corpus,
+        corpus: TrainingData,
         members: Array,
-        space: Space,
+        space: VectorSpace,
         encoder: Encoder,
         shard_of: Callable[[Array], Shard],
     ) -> Self:
@@ -77,7 +79,7 @@ class Fields(Struct):
             fields.prior = np.log(fields._chances(cosines).mean(axis=0) + 0.01)
         return fields
 
-    def score(self, space: Space, shard: Shard) -> Matrix:
+    def score(self, space: VectorSpace, shard: Shard) -> Matrix:
         of_disciplines, of_subfields = self._cosines(space, shard)
         chances = self._chances(of_disciplines)
         disciplines = chances * _near_enough(of_disciplines, _LEAST_FOR_DISCIPLINE)
@@ -99,7 +101,7 @@ class Fields(Struct):
         values = _MOST_SCORE * scores[rows, columns]
         return matrix(rows, self.members[columns], shard.own.mentions.shape, values)
 
-    def _cosines(self, space: Space, shard: Shard) -> tuple[Array, Array]:
+    def _cosines(self, space: VectorSpace, shard: Shard) -> tuple[Array, Array]:
         """To the disciplines, each drawn towards its nearest subfield, and to the subfields."""
         around = space.embed(shard.linked_words) + shard.venue @ space.venue_vectors
         extended = unit(shard.vectors + _NEIGHBOUR_WEIGHT * around)
@@ -116,7 +118,7 @@ class Fields(Struct):
         return softmax(log_odds, axis=1) if log_odds.size else log_odds
 
 
-def field_venues(corpus: Corpus, space: Space, members: Array) -> Matrix:
+def field_venues(corpus: TrainingData, space: VectorSpace, members: Array) -> Matrix:
     """Fields by venues: 1 where a venue is named after a field, more where the user paired them."""
     names = [corpus.venue_names.get(venue, "") for venue in space.venues.ids]
     named = Matrix(space.lexicon.spotter.count(names).T)

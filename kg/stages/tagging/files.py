@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kg.errors import InputError
 from kg.stages.tagging.corpus import Records
-from kg.stages.tagging.reading import Text
+from kg.stages.tagging.features import Text
 
 log = logging.getLogger(__name__)
 

@@ -16,6 +16,8 @@ _PENALTY = 5000
 
 
 class Ranker(msgspec.Struct, dict=True):
+    """A multilayer perceptron over named signals."""
+
     signals: list[str]
     layers: list[list[list[float]]]  # the last row of each is its bias
 

@@ -8,14 +8,14 @@ from msgspec import Struct
 from scipy.special import expit
 
 from kg.stages.tagging import signals
-from kg.stages.tagging.corpus import Corpus
+from kg.stages.tagging.corpus import TrainingData
 from kg.stages.tagging.examples import Examples
+from kg.stages.tagging.features import PAPERS_PER_SHARD
 from kg.stages.tagging.feedback import Feedback
 from kg.stages.tagging.ranker import Ranker, joined, shipped_ranker
-from kg.stages.tagging.reading import PAPERS_PER_SHARD
 from kg.stages.tagging.senses import Senses
-from kg.stages.tagging.signals import Signals, Usage
-from kg.stages.tagging.space import Shard, Space
+from kg.stages.tagging.signals import NameStatistics, Signals
+from kg.stages.tagging.space import Shard, VectorSpace
 from kg.support.arrays import Array, blocks, sample
 from kg.support.parallel import in_parallel
 from kg.support.progress import step
@@ -34,19 +34,21 @@ _LOWEST_THRESHOLD = 0.1
 _LENIENCY = 1.2
 
 
-class Unaided(Struct):
+class Prior(Struct):
     """The judgement that needs no labels, shared by all schemes."""
 
-    usage: Usage
+    usage: NameStatistics
     senses: Senses
 
-    def signals(self, space: Space, shard: Shard, pairs: Matrix) -> Signals:
+    def signals(self, space: VectorSpace, shard: Shard, pairs: Matrix) -> Signals:
         found = signals.signals(space, self.usage, shard, pairs)
         doubt = self.senses.doubt(shard, pairs, found)
         return found | {"prior": shipped_ranker().log_odds(found) - doubt}
 
 
 class Scheme(Struct):
+    """What the tagger has learned for one vocabulary."""
+
     members: Array
     threshold: float = _THRESHOLD_WITHOUT_LABELS
     is_imported: bool = False
@@ -57,10 +59,10 @@ class Scheme(Struct):
     @classmethod
     def fit(
         cls,
-        corpus: Corpus,
+        corpus: TrainingData,
         members: Array,
-        space: Space,
-        unaided: Unaided,
+        space: VectorSpace,
+        prior: Prior,
         shard_of: Callable[[Array], Shard],
     ) -> Self:
         scheme = cls(members, is_imported=corpus.concepts.sources[members[0]] == "vocabulary")
@@ -70,7 +72,7 @@ class Scheme(Struct):
         if len(labelled) >= FEWEST_EXAMPLES:
             rows = sample(labelled, MOST_EXAMPLES)
             corrected = with_values(agreed := (subjects + verdicts).maximum(0), agreed.data > 0)
-            scheme._learn(corpus, corrected, rows, space, unaided, shard_of)
+            scheme._learn(corpus, corrected, rows, space, prior, shard_of)
         if not scheme.ranker:  # too few to learn from, but each is as good as an accepted tag
             verdicts = (subjects + 2 * verdicts).sign()
         if len(judged := sample(np.flatnonzero(np.diff(verdicts.indptr)), _RANKED_PAPERS)):
@@ -82,9 +84,9 @@ class Scheme(Struct):
         """That an indexer would assign each candidate, before people's verdicts are counted."""
         return self.ranker.log_odds(found) if self.ranker else found["prior"]
 
-    def score(self, space: Space, unaided: Unaided, shard: Shard) -> tuple[Matrix, Array]:
+    def score(self, space: VectorSpace, prior: Prior, shard: Shard) -> tuple[Matrix, Array]:
         """The chance that each candidate is right, and the default threshold of each."""
-        pairs, found = self.candidates(space, unaided, shard)
+        pairs, found = self.candidates(space, prior, shard)
         log_odds = self.log_odds(found) + (0 if self.ranker else _LENIENCY)
         if self.reviewed:
             similar = self.reviewed.neighbours(shard)
@@ -100,7 +102,7 @@ class Scheme(Struct):
             thresholds[half_named] = _THRESHOLD_IF_HALF_NAMED
         return with_values(pairs, scores), thresholds
 
-    def candidates(self, space: Space, unaided: Unaided, shard: Shard) -> tuple[Matrix, Signals]:
+    def candidates(self, space: VectorSpace, prior: Prior, shard: Shard) -> tuple[Matrix, Signals]:
         """Pairs of paper and concept, and the signals of each."""
         pairs = signals.candidates(space, shard, self.members)
         if self.reviewed:
@@ -109,18 +111,18 @@ class Scheme(Struct):
             neighbours = self.examples.neighbours(shard)
             pairs += only_columns(self.examples.candidates(shard, neighbours), self.members)
         pairs.sum_duplicates()
-        found = unaided.signals(space, shard, pairs)
+        found = prior.signals(space, shard, pairs)
         if self.examples:
             found |= self.examples.signals(shard, neighbours, pairs)
         return pairs, found
 
     def _learn(
         self,
-        corpus: Corpus,
+        corpus: TrainingData,
         subjects: Matrix,
         rows: Array,
-        space: Space,
-        unaided: Unaided,
+        space: VectorSpace,
+        prior: Prior,
         shard_of: Callable[[Array], Shard],
     ) -> None:
         shards = [shard_of(rows[block]) for block in blocks(len(rows), PAPERS_PER_SHARD)]
@@ -128,7 +130,7 @@ class Scheme(Struct):
 
         def judged(chosen: Array) -> tuple[Signals, Array]:
             def judge(block: Array) -> tuple[Signals, Array]:
-                pairs, found = self.candidates(space, unaided, shard_of(chosen[block]))
+                pairs, found = self.candidates(space, prior, shard_of(chosen[block]))
                 return found, values_at(pairs, subjects[chosen[block]]) > 0
 
             parts = in_parallel(judge, blocks(len(chosen), PAPERS_PER_SHARD))

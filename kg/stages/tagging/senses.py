@@ -6,9 +6,9 @@ import numpy as np
 from msgspec import Struct
 
 from kg.graph.subgraph import Concepts
-from kg.stages.tagging.reading import Reading
+from kg.stages.tagging.features import TextFeatures
 from kg.stages.tagging.signals import Signals
-from kg.stages.tagging.space import Shard, Space
+from kg.stages.tagging.space import Shard, VectorSpace
 from kg.support.arrays import Array, unit
 from kg.support.sparse import Matrix, products_at, row_of
 from kg.text.tokens import normalise, split_qualifier
@@ -24,13 +24,17 @@ _MISSING_WORDS = 2
 
 
 class Senses(Struct):
+    """Word sense disambiguation by definitions."""
+
     ambiguous: Array  # sorted: the defined concepts whose name has other meanings too
     meanings: Array  # of their definitions, apart from the name itself
     misfit: Array  # how far the corpus's use of the name falls short of the definition
     namesakes: Array  # the same number for "Mercury (planet)" and "Mercury (element)"
 
     @classmethod
-    def fit(cls, concepts: Concepts, space: Space, reading: Reading, encoder: str) -> Self:
+    def fit(
+        cls, concepts: Concepts, space: VectorSpace, features: TextFeatures, encoder: str
+    ) -> Self:
         headings, qualifiers = zip(*map(split_qualifier, concepts.names), strict=True)
         keys = [f"{s} {normalise(h)}" for s, h in zip(concepts.schemes, headings, strict=True)]
         _, namesakes, sizes = np.unique(
@@ -43,8 +47,8 @@ class Senses(Struct):
         )
         names = space.embed(space.lexicon.bag([headings[concept] for concept in ambiguous]))
         meanings = _apart_from(space.embed(space.definitions[ambiguous]), names)
-        papers = reading.mentions[:, ambiguous].sign().T
-        contexts = _apart_from(papers @ space.embed(reading.words), names)
+        papers = features.mentions[:, ambiguous].sign().T
+        contexts = _apart_from(papers @ space.embed(features.words), names)
         count = papers.sum(axis=1)
         expected = _FIT_OF_ONE_PAPER + (_FIT_OF_MANY - _FIT_OF_ONE_PAPER) * count / (count + 8)
         misfit = np.where(count > 0, expected - np.einsum("ij,ij->i", contexts, meanings), 0)

@@ -6,10 +6,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from msgspec import Struct
 
-from kg.stages.tagging.corpus import Corpus
+from kg.stages.tagging.corpus import TrainingData
+from kg.stages.tagging.features import Lexicon, Text, TextFeatures
 from kg.stages.tagging.fields import field_venues
-from kg.stages.tagging.reading import Lexicon, Reading, Text
-from kg.stages.tagging.space import Shard, Space
+from kg.stages.tagging.space import Shard, VectorSpace
 from kg.support.arrays import Array, unit
 from kg.support.sparse import Matrix, matrix, only_columns, products_at, top, unit_rows, with_values
 from kg.text.tokens import fold, split
@@ -21,6 +21,8 @@ _VENUE_WEIGHT = 0.2
 
 
 class Features(NamedTuple):
+    """Shen et al.'s four feature types, a row a text."""
+
     words: Matrix
     entities: Matrix
     word_vectors: Array
@@ -28,6 +30,8 @@ class Features(NamedTuple):
 
 
 class Shen(Struct, dict=True):
+    """The published tagger."""
+
     members: Array
     fields: Array  # the top two levels, which are candidates for every paper
     entity_weights: Array
@@ -39,15 +43,15 @@ class Shen(Struct, dict=True):
     @classmethod
     def fit(
         cls,
-        corpus: Corpus,
+        corpus: TrainingData,
         members: Array,
         fields: Array,
-        space: Space,
-        reading: Reading,
+        space: VectorSpace,
+        features: TextFeatures,
         entity_vectors: Array,
     ) -> Self:
         size = len(corpus.concepts)
-        weights = np.log((reading.words.shape[0] + 2) / (reading.mentioned.sum(axis=0) + 1))
+        weights = np.log((features.words.shape[0] + 2) / (features.mentioned.sum(axis=0) + 1))
         spread = matrix(fields, range(len(fields)), (size, len(fields)))
         venues = _VENUE_WEIGHT * spread @ unit_rows(field_venues(corpus, space, fields))
         defining = unit_rows(space.lexicon.spotter.count(corpus.concepts.definitions))
@@ -56,12 +60,12 @@ class Shen(Struct, dict=True):
         entities = itself + 0.4 * defining + venues @ unit_rows(space.venues.mentions)
         return cls(members, fields, weights, entity_vectors, words, entities)
 
-    def score(self, space: Space, shard: Shard) -> Matrix:
+    def score(self, space: VectorSpace, shard: Shard) -> Matrix:
         pairs, cosines = self.cosines(space, shard)
         # Each of the four parts has unit length, so this is the cosine of their concatenation.
         return with_values(pairs, np.mean(cosines, axis=0).clip(0, 1))
 
-    def cosines(self, space: Space, shard: Shard) -> tuple[Matrix, list[Array]]:
+    def cosines(self, space: VectorSpace, shard: Shard) -> tuple[Matrix, list[Array]]:
         """The candidates, and their cosine by each of the four types of feature."""
         words = shard.own.words + _LINK_WEIGHT * unit_rows(shard.linked_words)
         words += _VENUE_WEIGHT * unit_rows(shard.venue @ space.venues.words)
@@ -75,7 +79,7 @@ class Shen(Struct, dict=True):
         concepts = self._features(space, self.concept_words, self.concept_entities)
         return pairs, [products_at(pairs, *sides) for sides in zip(papers, concepts, strict=True)]
 
-    def _features(self, space: Space, words: Matrix, entities: Matrix) -> Features:
+    def _features(self, space: VectorSpace, words: Matrix, entities: Matrix) -> Features:
         entities = with_values(entities, entities.data * self.entity_weights[entities.indices])
         return Features(
             unit_rows(words),

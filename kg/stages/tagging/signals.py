@@ -5,8 +5,8 @@ from typing import Self
 import numpy as np
 from msgspec import Struct
 
-from kg.stages.tagging.reading import Reading
-from kg.stages.tagging.space import Shard, Space
+from kg.stages.tagging.features import TextFeatures
+from kg.stages.tagging.space import Shard, VectorSpace
 from kg.support.arrays import Array
 from kg.support.sparse import (
     Matrix,
@@ -27,7 +27,7 @@ _FROM_LINKED_PAPERS = 10
 _MOST_MENTIONS = 150
 
 
-class Usage(Struct):
+class NameStatistics(Struct):
     """How the corpus uses each concept's name. A topic gets into titles and is repeated."""
 
     frequency: Array
@@ -36,15 +36,15 @@ class Usage(Struct):
     coherence: Array  # how alike the papers that mention it are
 
     @classmethod
-    def fit(cls, space: Space, reading: Reading) -> Self:
-        size = reading.words.shape[0]
-        papers = (reading.mentions > 0).sum(axis=0)
-        titles, mentions = reading.in_title.sum(axis=0), reading.mentions.sum(axis=0)
+    def fit(cls, space: VectorSpace, features: TextFeatures) -> Self:
+        size = features.words.shape[0]
+        papers = (features.mentions > 0).sum(axis=0)
+        titles, mentions = features.in_title.sum(axis=0), features.mentions.sum(axis=0)
         usual_share = titles.sum() / max(1, papers.sum())
         usual_repetition = max(1, mentions.sum()) / max(1, papers.sum())
-        vectors = space.embed(reading.words)
-        contexts = reading.mentioned.T @ vectors
-        count = reading.mentioned.sum(axis=0)
+        vectors = space.embed(features.words)
+        contexts = features.mentioned.T @ vectors
+        count = features.mentioned.sum(axis=0)
         centre = vectors.mean(axis=0)
         spread = contexts - count[:, None] * centre
         return cls(
@@ -55,7 +55,7 @@ class Usage(Struct):
         )
 
 
-def candidates(space: Space, shard: Shard, members: Array) -> Matrix:
+def candidates(space: VectorSpace, shard: Shard, members: Array) -> Matrix:
     """A bounded number of a scheme's concepts for each paper: those it names, and those near it."""
     own = shard.own
     queries = np.hstack([shard.vectors + space.embed(own.title_words), 2 * shard.encoded])
@@ -70,7 +70,7 @@ def candidates(space: Space, shard: Shard, members: Array) -> Matrix:
     )
 
 
-def signals(space: Space, usage: Usage, shard: Shard, pairs: Matrix) -> Signals:
+def signals(space: VectorSpace, usage: NameStatistics, shard: Shard, pairs: Matrix) -> Signals:
     own, concept, paper = shard.own, pairs.indices, row_of(pairs)
     mentions = values_at(pairs, own.mentions)
     spotted = mentions > 0

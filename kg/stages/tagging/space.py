@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 from msgspec import Struct
 
-from kg.stages.tagging.corpus import Corpus, Records
-from kg.stages.tagging.reading import Lexicon, Reading
+from kg.stages.tagging.corpus import Records, TrainingData
+from kg.stages.tagging.features import Lexicon, TextFeatures
 from kg.support.arrays import Array, unit
 from kg.support.sparse import Matrix, matrix, row_of, shares, top, with_values
 from kg.text.tokens import split_qualifier, uninvert
@@ -24,7 +24,7 @@ class Shard:
     ids: list[str]
     titles: list[str]
     authors: list[list[str]]
-    own: Reading
+    own: TextFeatures
     vectors: Array
     encoded: Array  # by the transformer; it has no columns unless that was asked for
     venue: Matrix  # 1 in the column of the paper's venue
@@ -45,16 +45,18 @@ class Venues(Struct, dict=True):
     mentions: Matrix  # the share of its papers that mention each concept
 
     @classmethod
-    def fit(cls, corpus: Corpus, lexicon: Lexicon, reading: Reading, rows: Array) -> Self:
+    def fit(
+        cls, corpus: TrainingData, lexicon: Lexicon, features: TextFeatures, rows: Array
+    ) -> Self:
         of_paper = [corpus.records.venues[row] for row in rows]
         ids = sorted(set(of_paper) - {""})
-        venues = cls(ids, reading.words, reading.mentions)
+        venues = cls(ids, features.words, features.mentions)
         papers = venues.columns(of_paper).T.tocsr()
         # One paper says little about its venue.
         papers = with_values(papers, 1 / (np.diff(papers.indptr) + 3)[row_of(papers)])
         names = lexicon.bag([corpus.venue_names.get(venue, "") for venue in ids])
-        venues.words = top(papers @ reading.words + 0.2 * names, _CONCEPTS_PER_VENUE)
-        venues.mentions = top(papers @ reading.mentioned, _CONCEPTS_PER_VENUE)
+        venues.words = top(papers @ features.words + 0.2 * names, _CONCEPTS_PER_VENUE)
+        venues.mentions = top(papers @ features.mentioned, _CONCEPTS_PER_VENUE)
         return venues
 
     @cached_property
@@ -67,7 +69,9 @@ class Venues(Struct, dict=True):
         return matrix(rows, columns, (len(venues), len(self.ids)))
 
 
-class Space(Struct, dict=True):
+class VectorSpace(Struct, dict=True):
+    """The vocabulary and word vectors in which papers and concepts are compared."""
+
     lexicon: Lexicon
     word_vectors: Array
     venues: Venues
@@ -78,7 +82,12 @@ class Space(Struct, dict=True):
 
     @classmethod
     def fit(
-        cls, corpus: Corpus, lexicon: Lexicon, word_vectors: Array, venues: Venues, encoded: Array
+        cls,
+        corpus: TrainingData,
+        lexicon: Lexicon,
+        word_vectors: Array,
+        venues: Venues,
+        encoded: Array,
     ) -> Self:
         concepts = corpus.concepts
         qualifiers = [split_qualifier(name)[1] for name in concepts.names]
@@ -117,8 +126,8 @@ class Space(Struct, dict=True):
     def venue_vectors(self) -> Array:
         return self.embed(self.venues.words)
 
-    def shard(self, records: Records, reading: Reading, encoded: Array, rows: Array) -> Shard:
-        own = reading[rows]
+    def shard(self, records: Records, features: TextFeatures, encoded: Array, rows: Array) -> Shard:
+        own = features[rows]
         links = shares(records.links[rows])
         return Shard(
             [records.ids[row] for row in rows],
@@ -128,7 +137,7 @@ class Space(Struct, dict=True):
             self.embed(own.words),
             encoded[rows],
             self.venues.columns([records.venues[row] for row in rows]),
-            links @ reading.words,
-            links @ reading.mentioned,
+            links @ features.words,
+            links @ features.mentioned,
             links @ records.subjects if links.nnz else matrix([], [], own.mentions.shape),
         )

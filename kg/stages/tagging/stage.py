@@ -12,6 +12,8 @@ from kg.text.encoder import Encoder
 
 
 class Options(Settings):
+    """Those of `kg tag`."""
+
     concept_venues: list[tuple[str, str]] = []  # noqa: RUF012  (a Struct copies its defaults)
 
 

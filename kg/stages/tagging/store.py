@@ -10,15 +10,15 @@ from kg.errors import NothingToDoError
 from kg.graph import subgraph
 from kg.graph.connection import Graph
 from kg.graph.subgraph import Concepts
-from kg.stages.tagging.corpus import Corpus, Records
-from kg.stages.tagging.reading import Text
+from kg.stages.tagging.corpus import Records, TrainingData
+from kg.stages.tagging.features import Text
 from kg.support.progress import track
 from kg.support.sparse import Matrix, matrix, row_of, where
 
 
 def read_corpus(
     graph: Graph, scheme: str | None, concept_venues: Sequence[tuple[str, str]] = ()
-) -> Corpus:
+) -> TrainingData:
     concepts = subgraph.read_concepts(graph)
     if not concepts:
         raise NothingToDoError("There are no concepts. Import a vocabulary, or run `kg discover`.")
@@ -44,7 +44,7 @@ def read_corpus(
         where(links, links.indices != row_of(links)),
         subjects,
     )
-    return Corpus(
+    return TrainingData(
         records,
         concepts,
         Matrix(subgraph.read_broader(graph, concepts)),

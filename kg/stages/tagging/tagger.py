@@ -12,14 +12,14 @@ import numpy as np
 from scipy import sparse
 
 from kg.errors import InputError, NotReadyError
-from kg.stages.tagging.corpus import Corpus, Records
+from kg.stages.tagging.corpus import Records, TrainingData
+from kg.stages.tagging.features import PAPERS_PER_SHARD, Lexicon, TextFeatures
 from kg.stages.tagging.fields import Fields
-from kg.stages.tagging.reading import PAPERS_PER_SHARD, Lexicon, Reading
-from kg.stages.tagging.scheme import Scheme, Unaided
+from kg.stages.tagging.scheme import Prior, Scheme
 from kg.stages.tagging.senses import Senses
 from kg.stages.tagging.shen import Shen, skip_gram
-from kg.stages.tagging.signals import Usage
-from kg.stages.tagging.space import Shard, Space, Venues
+from kg.stages.tagging.signals import NameStatistics
+from kg.stages.tagging.space import Shard, VectorSpace, Venues
 from kg.support.arrays import Array, blocks, sample
 from kg.support.parallel import in_parallel, map_shards
 from kg.support.progress import step, track
@@ -35,7 +35,7 @@ Method: TypeAlias = Literal["ranked", "shen"]
 _SAMPLE = 100_000
 
 
-class Cut(msgspec.Struct):
+class TagFilter(msgspec.Struct):
     """Which tags to keep. With no `threshold`, each scheme has its own."""
 
     limit: int | None = None  # for all schemes together
@@ -49,37 +49,43 @@ class Cut(msgspec.Struct):
             raise InputError("The threshold must lie between 0 and 1.")
 
 
-class Settings(Cut):
+class Settings(TagFilter):
+    """How to train, and which tags to keep."""
+
     method: Method = "ranked"
     encoder: str = DEFAULT_ENCODER
     transformer: bool = False
 
 
 @dataclass(frozen=True)
-class Prepared:
+class Featurised:
     """Papers that a tagger has read."""
 
     records: Records
-    reading: Reading
+    features: TextFeatures
     encoded: Array
 
-    def shard(self, space: Space, rows: Array) -> Shard:
-        return space.shard(self.records, self.reading, self.encoded, rows)
+    def shard(self, space: VectorSpace, rows: Array) -> Shard:
+        return space.shard(self.records, self.features, self.encoded, rows)
 
 
 class Tagger(msgspec.Struct, dict=True):
+    """All that `kg tag` saves."""
+
     settings: Settings
     concept_ids: list[str]
     members: dict[str, Array]  # the concepts of each scheme that it tags with
-    space: Space
-    unaided: Unaided | None = None
+    space: VectorSpace
+    prior: Prior | None = msgspec.field(default=None, name="unaided")  # as it is saved
     schemes: dict[str, Scheme] = {}
     fields: Fields | None = None
     shen: Shen | None = None
     format: int = FORMAT
 
     @classmethod
-    def fit(cls, corpus: Corpus, settings: Settings, encoder: Encoder) -> tuple[Self, Prepared]:
+    def fit(
+        cls, corpus: TrainingData, settings: Settings, encoder: Encoder
+    ) -> tuple[Self, Featurised]:
         concepts, records = corpus.concepts, corpus.records
         rows = sample(np.arange(len(records)), _SAMPLE)
         texts = [records.texts[row] for row in rows]
@@ -95,10 +101,10 @@ class Tagger(msgspec.Struct, dict=True):
             else:
                 vectors = word_vectors(lexicon.words, encoder.name)
         papers = _prepare(records, lexicon, settings, encoder)
-        reading = papers.reading[rows]
+        features = papers.features[rows]
         names = _encode([uninvert(name) for name in concepts.names], settings, encoder)
-        space = Space.fit(
-            corpus, lexicon, vectors, Venues.fit(corpus, lexicon, reading, rows), names
+        space = VectorSpace.fit(
+            corpus, lexicon, vectors, Venues.fit(corpus, lexicon, features, rows), names
         )
         schemes = np.array(concepts.schemes, object)
         wanted = [settings.scheme] if settings.scheme else sorted(set(concepts.schemes))
@@ -109,13 +115,13 @@ class Tagger(msgspec.Struct, dict=True):
         seeds = [concept for concept, level in enumerate(concepts.seed_levels) if level is not None]
         fields = in_use[np.isin(in_use, [*seeds, *(pair[0] for pair in corpus.concept_venues)])]
         if is_shen:
-            tagger.shen = Shen.fit(corpus, in_use, fields, space, reading, entity_vectors)
+            tagger.shen = Shen.fit(corpus, in_use, fields, space, features, entity_vectors)
             return tagger, papers
         shard_of = partial(papers.shard, space)
-        senses = Senses.fit(concepts, space, reading, encoder.name)
-        tagger.unaided = unaided = Unaided(Usage.fit(space, reading), senses)
+        senses = Senses.fit(concepts, space, features, encoder.name)
+        tagger.prior = prior = Prior(NameStatistics.fit(space, features), senses)
         for name in wanted:
-            tagger.schemes[name] = Scheme.fit(corpus, members[name], space, unaided, shard_of)
+            tagger.schemes[name] = Scheme.fit(corpus, members[name], space, prior, shard_of)
         if len(fields):
             with step("Placing the broad fields"):
                 tagger.fields = Fields.fit(corpus, fields, space, encoder, shard_of)
@@ -125,49 +131,51 @@ class Tagger(msgspec.Struct, dict=True):
     def encoder(self) -> Encoder:
         return Encoder(self.settings.encoder)
 
-    def prepare(self, records: Records) -> Prepared:
+    def prepare(self, records: Records) -> Featurised:
         return _prepare(records, self.space.lexicon, self.settings, self.encoder)
 
     def scores(self, shard: Shard) -> list[tuple[Matrix, Array | float]]:
         """The scores of all candidates, in parts, with their default thresholds."""
         if self.shen:
             return [(self.shen.score(self.space, shard), self.shen.threshold)]
-        assert self.unaided
+        assert self.prior
         parts: list[tuple[Matrix, Array | float]] = [
-            scheme.score(self.space, self.unaided, shard) for scheme in self.schemes.values()
+            scheme.score(self.space, self.prior, shard) for scheme in self.schemes.values()
         ]
         if self.fields:
             parts.append((self.fields.score(self.space, shard), self.fields.threshold))
         return parts
 
-    def tag(self, shard: Shard, cut: Cut) -> Matrix:
+    def tag(self, shard: Shard, keep: TagFilter) -> Matrix:
         """Papers by concepts. A paper's tags do not depend on the rest of its shard."""
         tags = second_best = matrix([], [], shard.own.mentions.shape)
         for scores, default in self.scores(shard):
             scores.data = scores.data.round(4)
-            threshold = np.asarray(default if cut.threshold is None else cut.threshold, np.float32)
+            threshold = np.asarray(
+                default if keep.threshold is None else keep.threshold, np.float32
+            )
             passed, near = (where(scores, scores.data >= bar) for bar in (threshold, threshold / 2))
-            if cut.scheme:
-                passed, near = (only_columns(m, self.members[cut.scheme]) for m in (passed, near))
-            tags = tags.maximum(top(passed, cut.limit or TAGS_PER_SCHEME))
+            if keep.scheme:
+                passed, near = (only_columns(m, self.members[keep.scheme]) for m in (passed, near))
+            tags = tags.maximum(top(passed, keep.limit or TAGS_PER_SCHEME))
             second_best = second_best.maximum(near)
-        if cut.threshold is None:  # one fair guess serves better than no tag
+        if keep.threshold is None:  # one fair guess serves better than no tag
             tags = tags.maximum(
                 where(guess := top(second_best, 1), np.diff(tags.indptr)[row_of(guess)] == 0)
             )
-        return top(tags, cut.limit) if cut.limit else tags
+        return top(tags, keep.limit) if keep.limit else tags
 
     def tag_all(
-        self, papers: Prepared, rows: Array, cut: Cut, scheduler: str | None = None
+        self, papers: Featurised, rows: Array, keep: TagFilter, scheduler: str | None = None
     ) -> Matrix:
         def shard(block: Array) -> Shard:
             return papers.shard(self.space, rows[block])
 
         parts = blocks(len(rows), PAPERS_PER_SHARD)
         if scheduler:
-            tags = map_shards(partial(Tagger.tag, cut=cut), self, map(shard, parts), scheduler)
+            tags = map_shards(partial(Tagger.tag, keep=keep), self, map(shard, parts), scheduler)
         else:  # threads share one copy of the model, and the algebra releases the lock
-            tags = in_parallel(lambda block: self.tag(shard(block), cut), parts)
+            tags = in_parallel(lambda block: self.tag(shard(block), keep), parts)
         return sparse.vstack(list(track(tags, "Tagging", len(parts))))
 
     def save(self, folder: Path) -> None:
@@ -185,13 +193,17 @@ class Tagger(msgspec.Struct, dict=True):
 
 
 class _Header(msgspec.Struct):
+    """The part of a saved tagger that every format has."""
+
     format: int
 
 
-def _prepare(records: Records, lexicon: Lexicon, settings: Settings, encoder: Encoder) -> Prepared:
+def _prepare(
+    records: Records, lexicon: Lexicon, settings: Settings, encoder: Encoder
+) -> Featurised:
     texts = (f"{text.title}. {text.body}" for text in records.texts)
     encoded = _encode(list(texts) if settings.transformer else records.ids, settings, encoder)
-    return Prepared(records, lexicon.read(records.texts), encoded)
+    return Featurised(records, lexicon.read(records.texts), encoded)
 
 
 def _encode(texts: Sequence[str], settings: Settings, encoder: Encoder) -> Array:

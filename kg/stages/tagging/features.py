@@ -43,7 +43,7 @@ class Text(Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class Reading:
+class TextFeatures:
     """One row a text. Words have the lexicon's columns, and the rest a column a concept."""
 
     words: Matrix  # tf-idf at unit length
@@ -56,8 +56,8 @@ class Reading:
     earliness: Matrix  # 1 at the first word, falling towards 0
     length: Matrix  # words in the first mention
 
-    def __getitem__(self, rows: Array) -> "Reading":
-        return Reading(*(getattr(self, field.name)[rows] for field in fields(self)))
+    def __getitem__(self, rows: Array) -> "TextFeatures":
+        return TextFeatures(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     @classmethod
     def stack(cls, parts: Sequence[Self]) -> Self:
@@ -112,18 +112,20 @@ class Lexicon(Struct, dict=True):
         """Tf-idf at unit length."""
         return _weigh(matrix(*number_words(map(tokenize, texts), self.position)), self.word_weights)
 
-    def read(self, texts: Sequence[Text]) -> Reading:
+    def read(self, texts: Sequence[Text]) -> TextFeatures:
         shards = track(blocks(len(texts), PAPERS_PER_SHARD), "Reading")
-        return Reading.stack([self.read_shard([texts[row] for row in rows]) for rows in shards])
+        return TextFeatures.stack(
+            [self.read_shard([texts[row] for row in rows]) for rows in shards]
+        )
 
-    def read_shard(self, texts: Sequence[Text]) -> Reading:
+    def read_shard(self, texts: Sequence[Text]) -> TextFeatures:
         pieces = [piece for text in texts for piece in (text.title, text.body)]
         documents, mentions = zip(*map(self.spotter.read, pieces), strict=True)
         piece, words, _ = number_words(documents, self.position)
         rows, in_title = piece // 2, piece % 2 == 0
         shape = (len(texts), len(self.words))
         counts = matrix(rows, words, shape, np.where(in_title, _TITLE_WEIGHT, 1))
-        return Reading(
+        return TextFeatures(
             _weigh(counts, self.word_weights),
             _weigh(matrix(rows[in_title], words[in_title], shape), self.word_weights),
             self._word_pairs(piece, words, len(texts)),

@@ -1,9 +1,8 @@
 """kg papers."""
 
 import logging
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 import typer
 
@@ -22,19 +21,10 @@ from kg.cli.options import (
 from kg.cli.output import print_rows
 from kg.exports.files import text_destination
 
+ListFormat = Literal["table", "tsv", "csv", "json", "ris", "bibtex"]
+_BY_ENDING = {f".{format}": format for format in get_args(ListFormat)} | {".bib": "bibtex"}
+
 log = logging.getLogger(__name__)
-
-
-class ListFormat(StrEnum):
-    TABLE = "table"
-    TSV = "tsv"
-    CSV = "csv"
-    JSON = "json"
-    RIS = "ris"
-    BIBTEX = "bibtex"
-
-
-_BY_ENDING = {f".{format}": format for format in ListFormat} | {".bib": ListFormat.BIBTEX}
 
 
 @app.command(rich_help_panel=EXPLORE)
@@ -72,17 +62,15 @@ def papers(
     if rows.empty:
         hint = " on all of those concepts; try --any" if concepts[1:] and not any_of else ""
         log.warning("Found no paper%s.", hint)
-    format = format or _BY_ENDING.get(output.suffix.lower() if output else "", ListFormat.TABLE)
+    chosen = format or _BY_ENDING.get(output.suffix.lower() if output else "", "table")
     with text_destination(output) as stream:
-        if format is ListFormat.RIS:
-            stream.write(references.ris(rows))
-        elif format is ListFormat.BIBTEX:
-            stream.write(references.bibtex(rows))
-        elif format is ListFormat.TABLE:
+        if chosen in ("ris", "bibtex"):
+            stream.write(getattr(references, chosen)(rows))
+        elif chosen == "table":
             rows["authors"] = [
                 [f"{names[0]} et al."] if len(names) > 2 else names for names in rows["authors"]
             ]
             columns = ["title", "year", "authors", "citations", "concepts", "paper"]
             print_rows(rows[columns], Format.TABLE, stream)
         else:
-            print_rows(rows[[*reading.MAIN_COLUMNS, "type", "doi"]], Format(format), stream)
+            print_rows(rows[[*reading.MAIN_COLUMNS, "type", "doi"]], Format(chosen), stream)

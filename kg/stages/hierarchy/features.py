@@ -18,13 +18,17 @@ _NOISE = 1e-4  # a shorter context is rounding error, and has no direction
 
 
 class Overlap(NamedTuple):
+    """Shen et al.'s subsumption statistics for a child and a parent."""
+
     shared: int
     coverage: float  # the part of the child's weight that is on the parent's papers
     relative_coverage: float
 
 
 @dataclass
-class Material:
+class ConceptFeatures:
+    """The names, definitions and papers of all concepts."""
+
     names: Sequence[str]
     synonyms: Sequence[Sequence[str]]
     definitions: Sequence[str]
@@ -62,7 +66,7 @@ class Material:
         return unit(self._together @ self.vectors, _NOISE)
 
     @cached_property
-    def aptness(self) -> NDArray[np.float32]:
+    def specificity(self) -> NDArray[np.float32]:
         """How well a name describes the other concepts on its papers.
 
         It is near 0 for a hub, such as "Humans" or "Theory", which goes with any subject.
@@ -81,11 +85,11 @@ class Material:
         average = weights @ self.vectors / max(1, weights.sum())
         return unit(together @ self.vectors - np.outer(together.sum(axis=1), average), _NOISE)
 
-    def likeness(self, first: int, second: int) -> float:
+    def name_similarity(self, first: int, second: int) -> float:
         """The cosine of two concepts' names."""
         return float(self.vectors[first] @ self.vectors[second])
 
-    def company(self, first: int, second: int) -> float:
+    def context_similarity(self, first: int, second: int) -> float:
         """The cosine of two concepts' contexts, which is 0 for one without papers."""
         return float(self.contexts[first] @ self.contexts[second])
 

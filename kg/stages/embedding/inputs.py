@@ -11,7 +11,7 @@ from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph import subgraph
 from kg.graph.connection import Graph
 from kg.stages.embedding.corpus import Corpus, subjects_else_tags
-from kg.stages.embedding.model import Model, Usage, along_thesaurus
+from kg.stages.embedding.model import Embeddings, Model, along_thesaurus
 from kg.stages.embedding.names import encode_names
 from kg.support.arrays import Rows, Vectors
 from kg.support.sparse import count_words
@@ -19,7 +19,9 @@ from kg.text.encoder import Encoder
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class EmbeddingInputs:
+    """The papers and concepts read from the graph, and the corpus that they make."""
+
     papers: subgraph.Papers
     author_ids: list[str]
     concepts: subgraph.Concepts
@@ -27,7 +29,7 @@ class Snapshot:
     corpus: Corpus
 
     @classmethod
-    def read(cls, graph: Graph, only: PaperFilter = EVERY_PAPER) -> "Snapshot":
+    def read(cls, graph: Graph, only: PaperFilter = EVERY_PAPER) -> "EmbeddingInputs":
         papers, concepts = subgraph.read_papers(graph, only), subgraph.read_concepts(graph)
         authors, author_ids = subgraph.read_authorship(graph, papers)
         about = subjects_else_tags(
@@ -39,7 +41,7 @@ class Snapshot:
         return cls(papers, author_ids, concepts, in_use, corpus.about(in_use))
 
     @classmethod
-    def read_since(cls, graph: Graph, revision: int, known: Sequence[str]) -> "Snapshot":
+    def read_since(cls, graph: Graph, revision: int, known: Sequence[str]) -> "EmbeddingInputs":
         """Only the papers written after a revision. The `known` concepts count as in use too."""
         papers, concepts = (
             subgraph.read_papers(graph, since=revision),
@@ -66,8 +68,10 @@ class Snapshot:
         names, definitions = self.used(self.concepts.names), self.used(self.concepts.definitions)
         return encode_names(Encoder(encoder_name, cache_dir), names, definitions)
 
-    def concept_vectors(self, graph: Graph, model: Model, usage: Usage, cache_dir: Path) -> Vectors:
-        vectors = usage.concepts
+    def concept_vectors(
+        self, graph: Graph, model: Model, learned: Embeddings, cache_dir: Path
+    ) -> Vectors:
+        vectors = learned.concepts
         if blend := model.blend:
             vectors = blend.apply(vectors, self.name_vectors(blend.encoder_name, cache_dir))
         if model.uses_thesaurus:

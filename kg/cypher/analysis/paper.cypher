@@ -8,11 +8,7 @@ RETURN p.id AS id, coalesce(p.title, '[no title]') AS title, p.abstract AS abstr
        COLLECT {
          MATCH (a)-[wrote:WROTE]->(p) RETURN a {.id, name: coalesce(a.name, a.id)} ORDER BY wrote.position
        } AS authors,
-       COLLECT {
-         MATCH (p)-[:HAS_SUBJECT]->(given)
-         MATCH (c:Concept {id: coalesce(given.merged_into, given.id)})
-         WITH DISTINCT c RETURN c {.id, .name} ORDER BY c.name
-       } AS subjects,
+       COLLECT { MATCH (p)-[:HAS_SUBJECT]->(c) RETURN c {.id, .name} ORDER BY c.name } AS subjects,
        COLLECT {
          MATCH (p)-[tag:TAGGED]->(c) RETURN c {.id, .name, score: tag.score} ORDER BY tag.score DESC, c.id
        } AS tags,

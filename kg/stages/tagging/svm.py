@@ -1,7 +1,7 @@
-"""One linear model a concept, trained only on the papers for which the concept is a candidate.
+"""A linear SVM for each concept, with squared hinge loss, solved by dual coordinate descent.
 
-So the cost grows with the papers, not with papers times concepts. The loss is ridge regression's,
-but a wrong paper costs nothing below zero, which leaves most papers out of most models.
+Each trains only on the papers for which its concept is a candidate, so the cost grows with the
+papers, not with papers times concepts. The margins are 1 for a right paper and 0 for a wrong one.
 """
 
 from typing import Self
@@ -24,7 +24,7 @@ _SMALLEST_WEIGHT = 0.004
 _CONCEPTS_PER_TASK = 512
 
 
-class LinearModels(Struct):
+class LinearSvms(Struct):
     """The mean of four models, each of which left out a quarter of the papers."""
 
     term_weights: Matrix  # concepts by terms

@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kg.graph.connection import Graph
-from kg.web.atlas import Atlas
+from kg.analysis.models import Link, Results, counted
+from kg.analysis.view import GraphView
 
 KINDS = ("concept", "paper", "author", "venue")
 _SCHEMA = ("id", "name", "label", "weight", "year")
@@ -20,6 +20,8 @@ _MOST_WORDS = 30
 
 
 class Hit(NamedTuple):
+    """An entry of the search index."""
+
     id: str
     name: str
     label: str  # the name, or the synonym that matched
@@ -61,15 +63,31 @@ class Index:
             yield from (Hit(**row) for row in self._table.take(rows[start:][:batch]).to_pylist())
 
 
-def build(graph: Graph, atlas: Atlas) -> dict[str, Index]:
+def search(view: GraphView, query: str, limit: int) -> Results:
+    found = {
+        kind: [_described(kind, hit) for hit in index.find(query, limit)]
+        for kind, index in view.keep("indexes", lambda: _indexes(view)).items()
+    }
+    return Results(query=query, **found)
+
+
+def _indexes(view: GraphView) -> dict[str, Index]:
     entries: dict[str, list[Hit]] = {kind: [] for kind in KINDS}
-    concepts = atlas.concepts
+    concepts, papers = view.tree.concepts, view.tree.papers
     for id, name, synonyms in zip(concepts.ids, concepts.names, concepts.synonyms, strict=True):
-        entries["concept"] += [Hit(id, name, own, atlas.papers[id]) for own in (name, *synonyms)]
-    for row in graph.stream("web/names"):
+        entries["concept"] += [Hit(id, name, own, papers[id]) for own in (name, *synonyms)]
+    for row in view.graph.stream("analysis/names"):
         kind, id, name, weight, year = row["fields"]
         entries[kind].append(Hit(id, name, name, weight, year))
     return {kind: Index(hits) for kind, hits in entries.items()}
+
+
+def _described(kind: str, hit: Hit) -> Link:
+    if kind == "paper":
+        details = [hit.year, f"cited by {hit.weight:,}"]
+    else:
+        details = [hit.label != hit.name and f"“{hit.label}”", counted(hit.weight, "paper")]
+    return Link(id=hit.id, name=hit.name, detail=", ".join(map(str, filter(None, details))))
 
 
 @lru_cache(maxsize=8)

@@ -1,6 +1,6 @@
-"""What the JSON API returns and the pages show."""
+"""What the commands, the JSON API, the pages and the report are all made from."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 
 class Link(BaseModel):
@@ -10,9 +10,12 @@ class Link(BaseModel):
     name: str
     detail: str = ""
     score: float | None = None
+    concept: str | None = None  # the one by which a paper is in the list
 
 
 class Year(BaseModel):
+    """The papers of one year, and their share of that year's."""
+
     year: int
     papers: int
     share: float
@@ -25,11 +28,14 @@ class Branch(BaseModel):
     name: str
     kind: str
     papers: int
+    own_papers: int
     under: int
     children: list["Branch"] = []
 
 
 class Rising(BaseModel):
+    """A rising concept, with the yearly shares from which its growth comes."""
+
     id: str
     name: str
     new: bool
@@ -45,6 +51,8 @@ class Trends(BaseModel):
 
 
 class Overview(BaseModel):
+    """The graph at a glance."""
+
     counts: dict[str, int]
     years: list[Year]
     fields: list[Branch]
@@ -55,6 +63,8 @@ class Overview(BaseModel):
 
 
 class Results(BaseModel):
+    """What a search found, by kind."""
+
     query: str
     concept: list[Link]
     paper: list[Link]
@@ -63,6 +73,8 @@ class Results(BaseModel):
 
 
 class Concept(BaseModel):
+    """A concept. `paper_count` includes the papers of the concepts under it."""
+
     id: str
     name: str
     definition: str | None
@@ -71,8 +83,10 @@ class Concept(BaseModel):
     source: str | None
     evidence: list[str]
     deprecated: bool | None
-    rejected: bool | None
+    confidence: float | None
+    level: int | None
     paper_count: int
+    own_paper_count: int
     lineage: list[Link]
     parents: list[Link]
     children: list[Link]
@@ -84,6 +98,8 @@ class Concept(BaseModel):
 
 
 class Paper(BaseModel):
+    """A paper with its concepts and citations."""
+
     id: str
     title: str
     abstract: str | None
@@ -117,12 +133,40 @@ class Profile(BaseModel):
     venues: list[Link]
 
 
+class ListedPaper(BaseModel):
+    """An entry of a reading list. `concepts` names what it matched, and `concept` is the first."""
+
+    paper: str
+    title: str | None
+    year: int | None
+    authors: list[str]
+    venue: str | None
+    citations: int
+    concepts: list[str]
+    score: float
+    type: str | None
+    doi: str | None
+    volume: str | None
+    page: str | None
+    abstract: str | None
+    concept: str = Field(exclude=True)
+
+    def link(self, *details: object) -> Link:
+        detail = ", ".join(map(str, filter(None, [*details, f"cited by {self.citations:,}"])))
+        name = self.title or "[no title]"
+        return Link(id=self.paper, name=name, detail=detail, score=self.score, concept=self.concept)
+
+
 class ReadingList(BaseModel):
+    """The papers on a concept and on those under it, best first."""
+
     concept: Link
     papers: list[Link]
 
 
 class Tree(BaseModel):
+    """The branches under a concept, or the roots."""
+
     concept: Link | None
     lineage: list[Link]
     branches: list[Branch]
@@ -140,12 +184,16 @@ class Point(BaseModel):
 
 
 class Map(BaseModel):
+    """The most used concepts on a plane, and the fields that colour them."""
+
     fields: list[Link]
     points: list[Point]
     concepts_in_use: int
 
 
 class Reason(BaseModel):
+    """One piece of evidence."""
+
     evidence: str
     detail: str
     value: float | None = None
@@ -167,3 +215,7 @@ class Suggestion(BaseModel):
     score: float
     matched: list[str]
     similar: list[str]
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"

@@ -2,8 +2,8 @@
 
 from datetime import date
 
-from kg.web import views
-from kg.web.edition import Explorer
+from kg.web import routes
+from kg.web.explorer import Explorer
 from kg.web.rendering import templates
 from kg.workspace import Workspace
 
@@ -11,16 +11,16 @@ _PORTRAITS = 8
 
 
 def report(workspace: Workspace, title: str) -> str:
-    with Explorer(workspace).reading() as edition:
-        overview = views.home(edition)
+    with Explorer(workspace).reading() as view:
+        overview = routes.home(view)
         return templates.get_template("report.html").render(
             title=title,
             today=date.today(),
             offline=True,
-            invented=edition.is_demo,
-            incomplete=edition.incomplete,
-            states=edition.states,
+            invented=view.is_demo,
+            incomplete=view.incomplete,
+            states=view.states,
             it=overview,
-            map=views.concept_map(edition) if edition.has_run("embed") else None,
-            concepts=[views.concept(edition, c.id, 5) for c in overview.concepts[:_PORTRAITS]],
+            map=routes.concept_map(view) if view.has_run("embed") else None,
+            concepts=[routes.concept(view, c.id, 5) for c in overview.concepts[:_PORTRAITS]],
         )

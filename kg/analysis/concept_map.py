@@ -1,0 +1,55 @@
+"""Places the concepts on a plane, so that near vectors lie near each other."""
+
+from hashlib import sha256
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kg.analysis.models import Map, Point
+from kg.analysis.view import GraphView
+from kg.support.caches import cached_arrays
+
+MOST_POINTS = 2000
+
+
+def concept_map(view: GraphView) -> Map:
+    """The most used concepts, with coordinates from -1 to 1."""
+    view.states["embed"].check_readable(required=True, warn=False)
+    tree = view.tree
+    number: dict[str | None, int] = {field: place for place, field in enumerate(tree.fields)}
+    points = [
+        Point(
+            id=id,
+            name=tree.names[id],
+            x=x,
+            y=y,
+            papers=tree.papers[id],
+            field=number.get(tree.field_of.get(id)),
+        )
+        for id, (x, y) in view.keep("places", lambda: _places(view)).items()
+    ]
+    points.sort(key=lambda point: -point.papers)
+    return Map(fields=view.links(tree.fields), points=points, concepts_in_use=len(tree.own_papers))
+
+
+def _places(view: GraphView) -> dict[str, list[float]]:
+    """Kept on disk: t-SNE takes seconds."""
+    rows = view.graph.read("embedding/vectors", ids=view.tree.most_used(MOST_POINTS))
+    if not rows:
+        return {}
+    vectors = np.array([row["vector"] for row in rows], np.float32)
+    saved = view.workspace.cache / f"map-{sha256(vectors.tobytes()).hexdigest()[:16]}.npz"
+    [places] = cached_arrays(saved, lambda: [project(vectors)])
+    return {row["concept"]: place for row, place in zip(rows, places.tolist(), strict=True)}
+
+
+def project(vectors: NDArray[np.float32]) -> NDArray[np.float64]:
+    from sklearn.manifold import TSNE
+
+    if len(vectors) < 4 or not np.ptp(vectors, axis=0).any():
+        angles = np.linspace(0, 2 * np.pi, len(vectors), endpoint=False)
+        return np.column_stack([np.cos(angles), np.sin(angles)]).round(4)
+    perplexity = min(30, len(vectors) / 2.5)
+    places = TSNE(perplexity=perplexity, metric="cosine", random_state=0).fit_transform(vectors)
+    places = places.astype(np.float64) - (places.max(axis=0) + places.min(axis=0)) / 2
+    return (places / np.abs(places).max(axis=0).clip(1e-9)).round(4)

@@ -1,0 +1,62 @@
+"""What is too slow to work out for each question, kept while the graph stays as it is."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from threading import Lock
+from typing import Any, TypeVar
+
+from kg.analysis.models import Link, Year
+from kg.analysis.tree import ConceptTree
+from kg.graph.lookup import find_concept
+from kg.graph.stage_states import import_warning, read_states
+from kg.workspace import Workspace
+
+T = TypeVar("T")
+
+
+class GraphView:
+    """The graph as it stands between two changes. With `top`, it serves only that concept."""
+
+    def __init__(self, workspace: Workspace, top: str | None = None) -> None:
+        self.workspace, self.graph, self._top = workspace, workspace.graph, top
+        self.states = read_states(self.graph)
+        self.incomplete = import_warning(self.graph)
+        self.is_demo = bool(workspace.demo_files())
+        self.locks: defaultdict[str, Lock] = defaultdict(Lock)
+        self._kept: dict[str, Any] = {}
+
+    def keep(self, name: str, make: Callable[[], T]) -> T:
+        """Requests that need the same thing wait for one of them to make it."""
+        with self.locks[name]:
+            if name not in self._kept:
+                self._kept[name] = make()
+            return self._kept[name]
+
+    def has_run(self, stage: str) -> bool:
+        return bool(self.states[stage].revision)
+
+    @property
+    def tree(self) -> ConceptTree:
+        return self.keep("tree", lambda: ConceptTree(self.graph, self._top))
+
+    @property
+    def totals(self) -> dict[str, dict[Any, int]]:
+        """The `venues` of each kind, and the papers of all `years`."""
+        [row] = self.keep("totals", lambda: self.graph.read("analysis/totals"))
+        return {name: dict(pairs) for name, pairs in row.items()}
+
+    def concept(self, term: str) -> Link:
+        if term in self.tree.names:
+            return Link(id=term, name=self.tree.names[term])
+        return Link(**find_concept(self.graph, term)._asdict())
+
+    def links(self, concepts: Iterable[str]) -> list[Link]:
+        return [Link(id=id, name=self.tree.names[id]) for id in concepts]
+
+    def years(self, counts: Iterable[tuple[int, int]]) -> list[Year]:
+        """Every year in which the corpus has papers, so that charts are comparable."""
+        own = dict(counts)
+        return [
+            Year(year=year, papers=own.get(year, 0), share=own.get(year, 0) / total)
+            for year, total in self.totals["years"].items()
+        ]

@@ -1,0 +1,95 @@
+"""A concept's count, parents and children are the same wherever one asks."""
+
+import re
+from html import unescape
+
+from kg.api import dynamics, hierarchy
+from kg.api.export import export_concepts
+from kg.api.query import query
+from kg.api.reading import papers
+from kg.api.show import show
+from kg.web.report import report
+from tests.web.small import EX, import_small
+
+
+def answers(workspace, cli, client, name):
+    def of_rows(rows):
+        count = int(re.search(r"papers: (\d+)", rows[0]["detail"])[1])
+        return count, *(
+            {r["name"] for r in rows if r["section"] == s} for s in ("parents", "children")
+        )
+
+    def chips(portrait, heading):
+        found = re.search(rf"<h2>{heading}</h2>\s*<ul.*?</ul>", portrait, re.S)
+        return set(map(unescape, re.findall(r'"name">(.*?)<', found[0] if found else "")))
+
+    page = client.get("/api/concept", params={"id": name}).json()
+    portrait = re.search(
+        rf'"portrait">{name} <small>(\d+).*?</article>', report(workspace, ""), re.S
+    )
+    whole = [
+        of_rows(cli("show", name, "--format", "json").rows),
+        of_rows(show(workspace, name).to_dict("records")),
+        (page["paper_count"], *({c["name"] for c in page[s]} for s in ("parents", "children"))),
+        (int(portrait[1]), chips(portrait[0], "Parents"), chips(portrait[0], "Children")),
+    ]
+    tree = hierarchy.tree(workspace, page["id"], 1)
+    branches = client.get("/api/hierarchy", params={"id": name}).json()["branches"]
+    assert set(tree["name"][1:]) == {branch["name"] for branch in branches} == whole[0][2]
+    largest = query(workspace, "largest-concepts").set_index("concept")
+    counts = [
+        tree["papers"][0],
+        len(papers(workspace, name)),
+        len(client.get("/api/papers", params={"id": name}).json()["papers"]),
+        sum(year["papers"] for year in page["years"]),
+        dynamics.concept_history(workspace, name, neighbours=0)["papers"].sum(),
+        export_concepts(workspace).set_index("name")["all_papers"][name],
+        query(workspace, "papers-a-year", {"concept": name})["papers"].sum(),
+        largest["papers"][name],
+    ]
+    assert counts == [whole[0][0]] * len(counts) and whole == [whole[0]] * len(whole)
+    return whole[0]
+
+
+def test_one_answer_through_a_merge_a_rejection_and_their_undoing(
+    workspace, cli, tmp_path, serving, snapshot
+):
+    def correct(*arguments):
+        assert cli("correct", *arguments).code == 0
+
+    import_small(workspace, tmp_path)
+    given = snapshot()
+    with serving(workspace) as client:
+        assert answers(workspace, cli, client, "Tax") == (4, {"Economy"}, {"Carbon tax"})
+        assert answers(workspace, cli, client, "Climate") == (2, set(), set())
+        correct("merge", "Tax", "Climate")
+        assert answers(workspace, cli, client, "Climate") == (5, {"Economy"}, {"Carbon tax"})
+        correct("reject", "Economy")
+        correct("reject", "Carbon tax")
+        assert answers(workspace, cli, client, "Climate") == (5, set(), set())
+        assert "has been rejected" in cli("show", EX + "economy").err
+        for row in cli("correct", "list", "--format", "json").rows:
+            correct("undo", row["key"])
+        assert answers(workspace, cli, client, "Tax") == (4, {"Economy"}, {"Carbon tax"})
+    assert snapshot() == given
+
+
+def test_a_parent_that_a_user_made_has_papers_and_a_trend(workspace, cli, tmp_path):
+    import_small(workspace, tmp_path)
+    cli("correct", "accept", "Climate", "--parent", "term:Weather")
+    rows = cli("trends", "Weather", "--format", "json").rows
+    assert [(row["year"], row["papers"]) for row in rows][-1] == (2000, 2)
+    assert "Weather  (2 papers, 0 its own)" in cli("show", "--tree").out
+
+
+def test_a_merge_into_an_ancestor_makes_no_cycle(workspace, cli, tmp_path):
+    import_small(workspace, tmp_path)
+    cli("correct", "merge", "Carbon tax", "Economy")
+    assert list(hierarchy.tree(workspace, None, 5)["name"]) == ["Economy", "Tax"]
+
+
+def test_the_tree_of_a_vocabulary_without_papers(workspace, cli, tmp_path):
+    assert "no concepts yet" in cli("show", "--tree").out
+    (tmp_path / "flat.tsv").write_text(f"<{EX}1>\tTax\n<{EX}2>\tClimate\n")
+    cli("import", tmp_path / "flat.tsv")
+    assert cli("show", "--tree").out == "Climate  (0 papers)\nTax  (0 papers)\n"
