@@ -1,8 +1,7 @@
 """Measure the hierarchy through a real Neo4j: python benchmarks/hierarchy.py DATA [CASE...].
 
 DATA holds econbiz/ and medline/ (labels.tsv.gz, the papers, classes-gold.tsv.gz and
-broader-gold.tsv.gz) and hepth/papers.jsonl.gz. hepth has no gold: its edges are judged by the
-model-labelled sample beside this file, and --output writes a fresh sample to judge.
+broader-gold.tsv.gz) and hepth/papers.jsonl.gz. hepth has no gold: edges.py judges its edges.
 """
 
 import argparse
@@ -13,7 +12,7 @@ import pandas as pd
 
 from kg.analysis.evaluation.hierarchy import agreement
 from kg.api.discovery import discover
-from kg.api.export import export_concepts, export_hierarchy
+from kg.api.export import export_hierarchy
 from kg.api.hierarchy import build_hierarchy, evaluate_hierarchy, tree
 from kg.api.importing import import_files
 from kg.api.tagging import tag
@@ -27,8 +26,6 @@ FILES = {
     "medline": ["labels.tsv.gz", "train.jsonl.gz"],
     "hepth": ["papers.jsonl.gz"],
 }
-LABELS = Path(__file__).with_name("hierarchy-hepth-labels.tsv")
-SAMPLE = 200
 
 
 def against_gold(workspace: Workspace, folder: Path) -> dict[str, float]:
@@ -40,22 +37,6 @@ def against_gold(workspace: Workspace, folder: Path) -> dict[str, float]:
     listed = pd.read_csv(folder / "classes-gold.tsv.gz", sep="\t")["concept"]
     judged = {place[id] for id in listed if id in place}
     return agreement(read_edges(workspace.graph, concepts), pairs, judged)
-
-
-def against_labels(workspace: Workspace, output: Path | None) -> None:
-    for row in tree(workspace, None, 1).itertuples():
-        print("  " * (row.depth + 2) + f"{row.name} ({row.papers:,})")
-    names = export_concepts(workspace).set_index("concept")["name"]
-    edges = export_hierarchy(workspace).sort_values(["child", "parent"])
-    edges = edges.assign(child=edges["child"].map(names), parent=edges["parent"].map(names))
-    labels = pd.read_csv(LABELS, sep="\t", keep_default_na=False)
-    kept = labels.merge(edges, on=["child", "parent", "kind"])
-    shares = kept["label"].value_counts(normalize=True).round(3).to_dict()
-    print(f"  {len(kept)} of {len(labels)} labelled edges are in the tree: {shares}")
-    if output:
-        edges.sample(SAMPLE, random_state=2).to_csv(
-            output / "hepth-sample.tsv", sep="\t", index=False
-        )
 
 
 def measure(case: str, folder: Path, output: Path | None) -> None:
@@ -77,14 +58,15 @@ def measure(case: str, folder: Path, output: Path | None) -> None:
         if output:
             export_hierarchy(workspace).to_csv(output / f"{case}.tsv", sep="\t", index=False)
         if case == "hepth":
-            against_labels(workspace, output)
+            for row in tree(workspace, None, 1).itertuples():
+                print("  " * (row.depth + 2) + f"{row.name} ({row.papers:,})")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("cases", nargs="*", default=list(FILES), help=", ".join(FILES))
-    parser.add_argument("--output", type=Path, help="a folder for the exports and the sample")
+    parser.add_argument("--output", type=Path, help="a folder for the exports")
     arguments = parser.parse_args()
     if arguments.output:
         arguments.output.mkdir(parents=True, exist_ok=True)

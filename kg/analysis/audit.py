@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from kg.stages.hierarchy.broader import broader_edges
 from kg.stages.hierarchy.entity_types import clash
-from kg.stages.hierarchy.features import ConceptFeatures
-from kg.stages.hierarchy.names import Words, words_of
+from kg.stages.hierarchy.features import PERHAPS_THE_SAME, ConceptFeatures
+from kg.stages.hierarchy.names import SERIAL, Words, words_of
 from kg.support.dag import Dag, Pair, reachable
 from kg.text.tokens import tokenize
 
@@ -24,10 +24,6 @@ _NEARLY_THE_SAME = 0.9
 _BLOCK = 512
 _HABIT = 10
 _CLASS_MARK = re.compile(r"\S*[\d.]\S* |[A-Z] ")  # "V.11 Regional science" is a class, not a kind
-# What sets apart the members of a series: "type 1" and "type 2", "alpha" and "beta".
-_SERIAL = re.compile(
-    r".{1,3}|.*\d.*|alpha|beta|gamma|delta|kappa|(non|anti|hyp|un|intra|east|west|north|south).*"
-)
 
 
 class Finding(NamedTuple):
@@ -133,13 +129,13 @@ def doubtful_parents(thesaurus: Thesaurus) -> Iterator[Finding]:
 def near_duplicates(thesaurus: Thesaurus) -> Iterator[Finding]:
     features = thesaurus.features
     found: dict[Pair, Finding] = {}
-    for first, second in _nearly_the_same(features.vectors, thesaurus.members):
+    for first, second in _alike(features.vectors, thesaurus.members, _NEARLY_THE_SAME):
         words = [set(tokenize(features.names[each])) for each in (first, second)]
         differing = words[0] ^ words[1]
         is_variant = (
             differing
             and len(words[0]) == len(words[1])
-            and not any(map(_SERIAL.fullmatch, differing))
+            and not any(map(SERIAL.fullmatch, differing))
         )
         if is_variant and features.index.heads[first] == features.index.heads[second]:
             similarity = features.name_similarity(first, second)
@@ -164,7 +160,28 @@ def near_duplicates(thesaurus: Thesaurus) -> Iterator[Finding]:
         for short, long in [sorted(features.names[each] for each in pair)]
         if f"{short}s" == long
     }
-    return (found[pair] for pair in pairs if len(plurals) < _HABIT or pair not in plurals)
+    yield from (found[pair] for pair in pairs if len(plurals) < _HABIT or pair not in plurals)
+    yield from _doubtful_synonyms(thesaurus)
+
+
+def _doubtful_synonyms(thesaurus: Thesaurus) -> Iterator[Finding]:
+    """Discovered concepts that may be one, though discovery was not sure enough to join them.
+
+    `concept` is the less used of the two.
+    """
+    features = thesaurus.features
+    discovered = [concept for concept, scheme in enumerate(features.vocabularies) if not scheme]
+    for pair in _alike(features.vectors, discovered, PERHAPS_THE_SAME):
+        one, other = sorted(pair, key=lambda concept: (features.papers[concept], -concept))
+        if features.seem_one(one, other):
+            similarity = features.name_similarity(one, other)
+            in_context = features.context_similarity(one, other)
+            told = (
+                f"on a scale to 1, the names are {similarity:.2f} alike, and the other concepts on "
+                f"their {features.papers[one]:,} and {features.papers[other]:,} papers "
+                f"{in_context:.2f}"
+            )
+            yield Finding(one, other, (3 * min(similarity, 1) + max(in_context, 0)) / 4, told)
 
 
 def unused_concepts(thesaurus: Thesaurus) -> Iterator[Finding]:
@@ -185,10 +202,10 @@ def unused_concepts(thesaurus: Thesaurus) -> Iterator[Finding]:
             yield Finding(concept, None, 1 - 1 / (2 + len(below) + tagged), told)
 
 
-def _nearly_the_same(vectors: NDArray[np.float32], members: list[int]) -> Iterator[Pair]:
+def _alike(vectors: NDArray[np.float32], members: list[int], least: float) -> Iterator[Pair]:
     own = vectors[members]
     for start in range(0, len(members), _BLOCK):
-        rows, columns = np.nonzero(own[start : start + _BLOCK] @ own[start:].T >= _NEARLY_THE_SAME)
+        rows, columns = np.nonzero(own[start : start + _BLOCK] @ own[start:].T >= least)
         for row, column in zip(rows, columns, strict=True):
             if row < column:
                 yield members[start + row], members[start + column]

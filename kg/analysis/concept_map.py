@@ -1,4 +1,4 @@
-"""Places the concepts on a plane, so that near vectors lie near each other."""
+"""Places the concepts on a plane, so that those that share papers lie near each other."""
 
 from hashlib import sha256
 
@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from kg.analysis.models import Map, Point
 from kg.analysis.view import GraphView
+from kg.support.arrays import unit
 from kg.support.caches import cached_arrays
 
 MOST_POINTS = 2000
@@ -14,7 +15,6 @@ MOST_POINTS = 2000
 
 def concept_map(view: GraphView) -> Map:
     """The most used concepts, with coordinates from -1 to 1."""
-    view.states["embed"].check_readable(required=True, warn=False)
     tree = view.tree
     number: dict[str | None, int] = {field: place for place, field in enumerate(tree.fields)}
     points = [
@@ -34,13 +34,17 @@ def concept_map(view: GraphView) -> Map:
 
 def _places(view: GraphView) -> dict[str, list[float]]:
     """Kept on disk: t-SNE takes seconds."""
-    rows = view.graph.read("embedding/vectors", ids=view.tree.most_used(MOST_POINTS))
-    if not rows:
+    tree = view.tree
+    if not (ids := sorted(tree.most_used(MOST_POINTS))):
         return {}
-    vectors = np.array([row["vector"] for row in rows], np.float32)
-    saved = view.workspace.cache / f"map-{sha256(vectors.tobytes()).hexdigest()[:16]}.npz"
+    labels = tree.labels[:, [tree.concepts.position[id] for id in ids]]
+    shared = (labels.T @ labels).toarray()
+    expected = np.outer(shared.diagonal(), shared.diagonal()) / labels.shape[0]
+    # A concept's row is high at itself and at its companions, so companions have like rows.
+    vectors = unit(unit(((shared - expected) / np.sqrt(expected + 1)).clip(0)) ** 0.75)
+    saved = view.workspace.cache / f"map-{sha256(shared.tobytes()).hexdigest()[:16]}.npz"
     [places] = cached_arrays(saved, lambda: [project(vectors)])
-    return {row["concept"]: place for row, place in zip(rows, places.tolist(), strict=True)}
+    return dict(zip(ids, places.tolist(), strict=True))
 
 
 def project(vectors: NDArray[np.float32]) -> NDArray[np.float64]:

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from kg.analysis import models
 from kg.analysis.models import Link, ListedPaper, counted
+from kg.analysis.related import related
 from kg.analysis.tree import Relation
 from kg.analysis.view import GraphView
 from kg.errors import NotFoundError
@@ -31,7 +32,7 @@ def concept(view: GraphView, term: str, limit: int) -> models.Concept:
             "lineage": view.links(reversed(tree.lineage(found.id))),
             "parents": _relatives(view, parents, parents),
             "children": _relatives(view, ranked, children),
-            "related": view.graph.read("analysis/related", id=found.id, limit=limit),
+            "related": related(view, found.id, limit),
             "own_paper_count": tree.own_papers[found.id],
             "papers": [paper.link(paper.year) for paper in papers],
         }
@@ -89,7 +90,9 @@ def _of_papers(view: GraphView, kind: str, id: str, limit: int) -> Row:
         raise NotFoundError(f"No {kind} has the id {id!r}.")
     for link in (*rows[0]["authors"], *rows[0]["venues"]):
         link["detail"] = counted(link["score"], "paper")
-    return rows[0] | {"years": view.years(rows[0]["years"])}
+    dated = [pair for pair in rows[0]["years"] if pair[0] is not None]
+    count = sum(papers for _, papers in rows[0]["years"])
+    return rows[0] | {"paper_count": count, "years": view.years(dated)}
 
 
 def _relatives(view: GraphView, ids: Iterable[str], edges: Mapping[str, Relation]) -> list[Link]:

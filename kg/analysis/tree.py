@@ -73,12 +73,12 @@ class ConceptTree:
 
     @cached_property
     def papers(self) -> Counter[str]:
-        return self._counted(self.rolled_up(self._labels))
+        return self._counted(self.rolled_up(self.labels))
 
     @cached_property
     def own_papers(self) -> Counter[str]:
         """Without those that only concepts under it have."""
-        return self._counted(self._labels)
+        return self._counted(self.labels)
 
     @cached_property
     def under(self) -> Counter[str]:
@@ -135,7 +135,8 @@ class ConceptTree:
         return self._assign(self.fields)
 
     @cached_property
-    def _labels(self) -> Matrix:
+    def labels(self) -> Matrix:
+        """Papers by concepts: 1 for a subject or a tag."""
         ids = self.family(self._top) if self._top else None
         return read_labels(self._graph, None, self.concepts, ids)
 

@@ -1,4 +1,4 @@
-"""Check an imported thesaurus against the corpus."""
+"""Check the concepts, and an imported thesaurus, against the corpus."""
 
 from collections.abc import Sequence
 
@@ -38,8 +38,8 @@ def audit(workspace: Workspace, sorts: Sequence[str] = SORTS, limit: int = 20) -
         raise InputError(f"There is no finding {min(unknown)!r}. Use {', '.join(SORTS)}.")
     with workspace.reading(optional=("discover", "tag")) as graph:
         concepts = read_concepts(graph)
-        if "vocabulary" not in concepts.sources:
-            raise NotReadyError("There is no thesaurus to audit. Import one with `kg import FILE`.")
+        if not len(concepts):
+            raise NotReadyError("There are no concepts to audit. Run `kg run` first.")
         papers = read_papers(graph, abstracts=False)
         corrections = read_corrections(graph)
         constraints = constraints_of(concepts, read_given(graph, concepts), corrections)
@@ -59,7 +59,7 @@ def audit(workspace: Workspace, sorts: Sequence[str] = SORTS, limit: int = 20) -
         if check := _CHECKS.get(sort):
             for concept, other, score, evidence in check(thesaurus):
                 rows.append((sort, *named(concept), *named(other), score, evidence))
-        else:
+        elif thesaurus.members:
             terms = propose_terms(workspace)
             terms = terms[~terms["concept"].isin(corrections.rejected_concepts)]
             proposals = list(map(Proposal, terms["name"], terms["papers"], terms["confidence"]))
@@ -69,3 +69,17 @@ def audit(workspace: Workspace, sorts: Sequence[str] = SORTS, limit: int = 20) -
     rows.sort(key=lambda row: (SORTS.index(row[0]), -row[5], row[1], row[3] or ""))
     table = pd.DataFrame(rows, columns=_COLUMNS).astype({"score": float}).round(3)
     return table.groupby("finding").head(limit).reset_index(drop=True)
+
+
+def as_corrections(findings: pd.DataFrame) -> pd.DataFrame:
+    """The corrections that would settle an audit's findings, as `load_corrections` reads them."""
+    rows = []
+    for sort, concept, name, other, other_name, _, evidence in findings.itertuples(index=False):
+        if sort == "near-duplicate":
+            rows.append(("merge", concept, "", other, f"{name} into {other_name}: {evidence}"))
+        elif sort == "missing-parent":
+            note = f"{name} under {other_name}: {evidence}"
+            rows.append(("accept", concept, other, "broader", note))
+        elif sort == "missing-concept":
+            rows.append(("accept", concept, "", "", evidence))
+    return pd.DataFrame(rows, columns=["action", "concept", "parent", "value", "note"])

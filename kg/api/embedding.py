@@ -27,6 +27,8 @@ _COLUMNS = {
 }
 # Shorter words that name no concept are more likely a slip than a description.
 _FREE_TEXT_WORDS = 3
+_SPARE = 10  # times as many are fetched as are wanted, since some will be left out
+_LEAST_COSINE_OF_PAPERS = 0.3
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +69,7 @@ def similar(
         raise InputError("Give a concept or some text.")
     with workspace.reading("embed") as graph:
         concepts = [] if as_text else _concepts_named(graph, terms)
-        wanted = limit + len(concepts)
+        wanted = (limit + len(concepts)) * (_SPARE if kind == "concepts" else 1)
         if only != EVERY_PAPER:
             from kg.stages.embedding.induction import FilteredVectors
 
@@ -78,7 +80,10 @@ def similar(
             query = _direction(workspace, [_vector(workspace, found) for found in concepts], text)
             hits = _nearest(workspace, kind, query, wanted)
         asked = {found.id for found in concepts if kind == "concepts"}
-        return _described(graph, kind, [hit for hit in hits if hit[0] not in asked][:limit])
+        rows = _described(graph, kind, [hit for hit in hits if hit[0] not in asked])
+        if asked:
+            rows = rows.loc[_is_borne_out(workspace, concepts, rows)]
+        return rows.head(limit).reset_index(drop=True)
 
 
 def evaluate_embeddings(
@@ -142,6 +147,27 @@ def _nearest(
     from kg.stages.embedding import catalogue
 
     return catalogue.nearest(workspace.model_dir("embed"), kind, query, limit)
+
+
+def _is_borne_out(workspace: Workspace, asked: list[Found], hits: pd.DataFrame) -> list[bool]:
+    """The encoder knows a rare word only by its spelling, and takes Baclofen for Bicycling.
+
+    So where a name has one, the two concepts' papers must be alike too.
+    """
+    from kg.stages.embedding import catalogue
+    from kg.text.tokens import has_rare_word
+
+    from_papers = catalogue.concept_directions(workspace.model_dir("embed"))
+    if not all(concept.id in from_papers for concept in asked):
+        return [True] * len(hits)
+    known = np.array([from_papers[concept.id] for concept in asked])
+    is_rare = any(has_rare_word(concept.name) for concept in asked)
+    return [
+        id not in from_papers
+        or (known @ from_papers[id]).max() >= _LEAST_COSINE_OF_PAPERS
+        or not (is_rare or has_rare_word(name))
+        for id, name in zip(hits["concept"], hits["name"], strict=True)
+    ]
 
 
 def _described(graph: Graph, kind: Kind, hits: list[tuple[str, float]]) -> pd.DataFrame:

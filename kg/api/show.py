@@ -12,7 +12,7 @@ from kg.workspace import Workspace
 LISTS = ("parents", "children", "related", "papers", "authors", "venues")
 
 
-def show(workspace: Workspace, concept: str, limit: int = 8) -> pd.DataFrame:
+def show(workspace: Workspace, concept: str, limit: int = 10) -> pd.DataFrame:
     """Rows by `section`: concept, definition, synonyms, evidence, then each of LISTS."""
     with workspace.reading(optional=tuple(STAGES)) as graph:
         id = find_concept(graph, concept).id

@@ -1,5 +1,6 @@
 """Tag papers, suggest tags for new text, explain a tag, and measure the tagger."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -26,6 +27,8 @@ from kg.stages.tagging.tagger import Method, TagFilter, Tagger
 from kg.text.encoder import Encoder
 from kg.text.model_files import DEFAULT_ENCODER, lasting_name
 from kg.workspace import Workspace
+
+log = logging.getLogger(__name__)
 
 
 def tag(
@@ -132,6 +135,12 @@ def _suggest(
     ]
     frame = pd.DataFrame(rows, columns=Suggestion._fields).drop_duplicates(["paper", "concept"])
     frame = frame.groupby("paper").head(keep.limit or len(frame)).reset_index(drop=True)
+    if 0 < (tagged := frame["paper"].nunique()) < len(records):
+        log.info(
+            "No concept fits %s of the %s texts: they are from another field, or say too little.",
+            f"{len(records) - tagged:,}",
+            f"{len(records):,}",
+        )
     return frame.assign(paper=[names[row] for row in frame["paper"]])
 
 

@@ -78,14 +78,20 @@ def evaluate_hierarchy(
 def audit(
     only: Annotated[list[Finding] | None, typer.Option(help="Only this sort of finding.")] = None,
     limit: Annotated[int, typer.Option(min=1, help="The most findings of each sort.")] = 20,
+    corrections: Annotated[
+        bool, typer.Option("--corrections", help="Print a table to edit for `kg correct load`.")
+    ] = False,
     format: FormatOption = Format.TABLE,
 ) -> None:
-    """Check an imported thesaurus: what it lacks, misplaces, repeats and never uses."""
+    """Find likely duplicates, and what an imported thesaurus lacks, misplaces and never uses."""
+    from kg.api.audit import as_corrections
     from kg.api.audit import audit as find
 
     with open_workspace() as workspace:
         findings = find(workspace, [sort.value for sort in only or Finding], limit)
-    if format is not Format.TABLE:
+    if corrections:
+        print_rows(as_corrections(findings), Format.CSV if format is Format.TABLE else format)
+    elif format is not Format.TABLE:
         print_rows(findings, format)
     elif findings.empty:
         say("The audit found nothing.")

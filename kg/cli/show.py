@@ -19,7 +19,7 @@ def show(
         bool, typer.Option("--tree", help="Print the hierarchy under it, or from the roots.")
     ] = False,
     depth: Annotated[int, typer.Option(min=1, help="How many levels of the tree.")] = 2,
-    limit: LimitOption = 8,
+    limit: LimitOption = 10,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Show a concept: its definition, neighbours, papers, authors and venues."""

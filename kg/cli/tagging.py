@@ -96,7 +96,10 @@ def suggest(
                 raise InputError("Give a text or a file to suggest concepts for.")
             rows = tagging.suggest(workspace, text, limit, threshold, scheme).drop(columns="paper")
     if rows.empty:
-        log.info("No concept scores high enough. --threshold 0 shows the best guesses.")
+        log.info(
+            "No concept fits: the text is from another field, or says too little. "
+            "--threshold 0 shows the best guesses."
+        )
     if format is Format.TABLE:
         rows = rows.drop(columns="concept").assign(similar=[found[:1] for found in rows["similar"]])
     print_rows(rows, format)

@@ -16,6 +16,7 @@ from kg.graph.connection import Graph
 from kg.graph.lookup import find_concept, find_paper
 from kg.graph.subgraph import Concepts, read_concepts, read_given
 from kg.support.dag import MAX_LEVELS, Dag, Pair
+from kg.text.names import term_id
 from kg.text.tokens import normalise
 
 _LONGEST_NAME = 500
@@ -129,7 +130,7 @@ class Ledger:
                 return found
             name = term.removeprefix("term:").strip()
             if term.startswith("term:") and normalise(name):
-                id = f"term:{normalise(name)}"
+                id = term_id(name)
                 return self._snapshot(id) or Snapshot(id, name, "corpus", "corpus")
             raise
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from kg.analysis.concept_map import MOST_POINTS, concept_map
+from kg.analysis.concept_map import concept_map
 from kg.analysis.view import GraphView
 from kg.errors import NotReadyError
 from kg.graph.stage_states import STAGES
@@ -15,21 +15,20 @@ from kg.workspace import Workspace
 def tables(workspace: Workspace) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The map and the network, whose links count shared papers.
 
-    Without vectors or a hierarchy there are no positions or clusters; VOSviewer then makes its own.
+    Without a hierarchy there are no clusters; VOSviewer then makes its own.
     """
     with workspace.reading(optional=tuple(STAGES)) as graph:
         view = GraphView(workspace)
-        tree, points = view.tree, concept_map(view).points if view.has_run("embed") else []
+        tree, points = view.tree, concept_map(view).points
         places = {point.id: (point.x, point.y) for point in points}
-        ids = sorted(places or tree.most_used(MOST_POINTS))
+        ids = sorted(places)
         if not ids:
             raise NotReadyError("No paper has a concept yet. Run `kg run`.")
         papers = read_papers(graph, abstracts=False)
         labels = read_labels(graph, papers, tree.concepts, ids)
     labels = labels[:, [tree.concepts.position[id] for id in ids]].astype(np.int64)
     items = pd.DataFrame({"id": range(1, len(ids) + 1), "label": [tree.names[id] for id in ids]})
-    if places:
-        items[["x", "y"]] = [places[id] for id in ids]
+    items[["x", "y"]] = [places[id] for id in ids]
     if tree.fields:
         clusters = {field: number for number, field in enumerate([*tree.fields, None], 1)}
         items["cluster"] = [clusters[tree.field_of.get(id)] for id in ids]

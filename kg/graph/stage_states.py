@@ -33,9 +33,10 @@ class Stage:
 
     @cached_property
     def release(self) -> str:
-        """Its version, with a checksum of the models and word lists that ship beside its code."""
+        """Its version, with a checksum of the models and word lists that ship with its code."""
         folder = Path(__file__).parents[2].joinpath(*self.module.split(".")[:-1])
-        shipped = sorted(file for file in folder.iterdir() if file.suffix in _SHIPPED)
+        files = [*folder.iterdir(), *(folder.parents[1] / "text").iterdir()]
+        shipped = sorted(file for file in files if file.suffix in _SHIPPED)
         return f"{self.version}-{crc32(b''.join(map(Path.read_bytes, shipped))):08x}"
 
 
@@ -51,7 +52,7 @@ STAGES = {
             "kg build-hierarchy",
             "kg.stages.hierarchy.stage",
             (*_GIVEN, "discover", "tag"),
-            version=1,
+            version=2,
         ),
         Stage(
             "embed",

@@ -51,6 +51,7 @@ class Concepts:
     sources: list[str]
     seed_levels: list[int | None]
     seed_parents: list[list[str]]
+    confidences: list[float]  # discovery's
     merged: dict[str, str]  # the id that each merged id stands for
 
     def __len__(self) -> int:
@@ -77,7 +78,7 @@ def read_papers(
 
 def read_concepts(graph: Graph) -> Concepts:
     merged = {row["id"]: row["target"] for row in graph.read("subgraph/merged_concepts")}
-    columns: list[Any] = _columns(graph.stream("subgraph/concepts"), 9)
+    columns: list[Any] = _columns(graph.stream("subgraph/concepts"), 10)
     columns.append(merged)
     return Concepts(*columns)
 

@@ -1,5 +1,6 @@
 """Finds the concepts that go by a name, however it is spelled."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -28,13 +29,26 @@ N = TypeVar("N", bound=Named)
 
 @cache
 def key_of(name: str) -> str:
-    """What the spellings of a name share: "Non-commutative geometries" and its closed form."""
-    return "".join(map(get_american_spelling, normalise(name).split()))
+    """What the spellings of a name share: "Non-commutative geometries" and its closed form.
+
+    An acronym that would pass for a word or a plural keeps its capitals: AIDS is not "aid".
+    """
+    return (
+        name if is_lookalike(name) else "".join(map(get_american_spelling, normalise(name).split()))
+    )
 
 
-def label_key(name: str) -> str:
-    """A name's key. A short acronym keeps its capitals, so that "AIDS" is not "Aid"."""
-    return name if name.isupper() and name.isalpha() and len(name) <= 4 else key_of(name) or name
+def term_id(name: str) -> str:
+    """The id of a mined or added concept."""
+    return f"term:{name if is_lookalike(name) else normalise(name)}"
+
+
+def is_lookalike(name: str) -> bool:
+    if not (name.isupper() and name.isalpha() and len(name) <= 5):
+        return False
+    from lemminflect import getAllLemmas
+
+    return name.endswith("S") or bool(getAllLemmas(name.lower()))
 
 
 class NameIndex(Generic[N]):
@@ -47,18 +61,24 @@ class NameIndex(Generic[N]):
             self.add(concept)
 
     def add(self, concept: N) -> None:
-        self._by_name[label_key(concept.name)].append(concept)
-        for key in {*map(label_key, concept.synonyms)}:
+        self._by_name[key_of(concept.name)].append(concept)
+        for key in {*map(key_of, concept.synonyms)}:
             self._by_synonym[key].append(concept)
 
     def named(self, name: str, synonyms: Sequence[str] = ()) -> list[N]:
         """The concepts that go by a name, one a scheme. Failing that, a synonym must be unique."""
-        if found := self._by_name.get(label_key(name)):
+        if found := self._by_name.get(key_of(name)):
             closest = sorted(found, key=lambda c: (c.name.casefold() != name.casefold(), c.id))
             return [*{concept.scheme: concept for concept in reversed(closest)}.values()]
         # Acronyms are too often shared to identify anything.
-        others = [self._by_name.get(label_key(other)) for other in synonyms if not other.isupper()]
-        for found in (self._by_synonym.get(label_key(name)), *others):
+        others = [self._by_name.get(key_of(other)) for other in synonyms if not other.isupper()]
+        for found in (self._by_synonym.get(key_of(name)), *others):
             if found and len({concept.scheme for concept in found}) == len(found):
                 return [*found]
         return []
+
+
+def without_brackets(keyword: str) -> str:
+    """The long form of "Internet of Things (IoT)" or "IoT (Internet of Things)"."""
+    found = re.fullmatch(r"\s*[A-Z]\w{0,4}[A-Z]s?\s*\(([^()]* [^()]*)\)\s*", keyword)
+    return found[1] if found else re.sub(r" \(?L\.\)?(?: \w+\.?)?$|\s+\([^()]*\)", "", keyword)

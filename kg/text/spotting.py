@@ -48,6 +48,7 @@ class _Name(NamedTuple):
     concept: int
     label: int
     capitals: bool | None  # whether the text must be in capitals, must not be, or may be either
+    final_s: bool = False  # a capital S is no plural: SARS is not SAR
 
 
 class _Node(dict[str, "_Node"]):
@@ -73,7 +74,7 @@ class Spotter:
             self.size += 1
             for place, label in enumerate(labels):
                 for spelling in _spellings(label):
-                    name = _Name(concept, place, _capitals(spelling))
+                    name = _Name(concept, place, _capitals(spelling), _has_final_s(spelling))
                     self._add(tokenize(spelling), name)
                     if "." in spelling or "," in spelling:
                         self._add([fold(word) for word in split(spelling.rstrip("."))], name)
@@ -109,6 +110,7 @@ class Spotter:
                         names = defined[word]
                     elif has_case:
                         names = [n for n in names if n.capitals in (None, in_capitals)]
+                        names = [n for n in names if n.final_s == _has_final_s(written[start])]
                     elif word in _FUNCTION_WORDS or len(word) < 3:
                         continue
                 if not names or end <= idiom_end:
@@ -146,7 +148,7 @@ class Spotter:
         names = node.names
         if name.concept == _IDIOM and names:
             return  # a vocabulary that lists the phrase means it
-        if not names or names[-1].concept != name.concept:
+        if not names or (names[-1].concept, names[-1].final_s) != (name.concept, name.final_s):
             names.append(name)
         elif names[-1].capitals != name.capitals:
             names[-1] = names[-1]._replace(capitals=None)
@@ -180,6 +182,10 @@ def _capitals(label: str) -> bool | None:
 
 def _is_acronym(word: str) -> bool:
     return 2 <= len(word) <= 6 and word.removesuffix("s").isupper() and word[1] != "s"
+
+
+def _has_final_s(word: str) -> bool:
+    return word.endswith("S") and len(word) in (4, 5) and word.isupper()
 
 
 def _is_filler(words: list[str]) -> bool:

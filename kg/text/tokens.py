@@ -42,6 +42,8 @@ _PLURAL_ENDINGS = [
         (r"(ss|x|(?<!da)ch|sh|(vir|stat|fet|sin|cens|camp)us)es$", r"\1"),
         (r"s$", ""),
         (r"ae$", "a"),
+        (r"criteria$", "criterion"),  # in a compound: multicriteria
+        (r"(bacteri|equilibri)a$", r"\1um"),
     ]
 ]
 _BRITISH = [
@@ -105,3 +107,10 @@ def _singular(word: str) -> str:
         if ending.search(word):
             return ending.sub(singular, word)
     return word
+
+
+def has_rare_word(name: str) -> bool:
+    """Whether everyday English uses one of its words less than once in a million."""
+    from wordfreq import zipf_frequency
+
+    return any(zipf_frequency(word, "en") < 3 for word in split(name))

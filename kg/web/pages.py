@@ -52,7 +52,6 @@ _show("/tag", "evidence", routes.tag, kind="paper")
 
 @router.get("/map")
 def concept_map(request: Request, view: Current) -> HTMLResponse:
-    view.states["embed"].check_readable(required=True, warn=False)
     return page(request, "map", view)
 
 

@@ -21,6 +21,6 @@ def report(workspace: Workspace, title: str) -> str:
             incomplete=view.incomplete,
             states=view.states,
             it=overview,
-            map=routes.concept_map(view) if view.has_run("embed") else None,
+            map=routes.concept_map(view),
             concepts=[routes.concept(view, c.id, 5) for c in overview.concepts[:_PORTRAITS]],
         )

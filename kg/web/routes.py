@@ -103,7 +103,7 @@ def hierarchy(
 
 @router.get("/map")
 def concept_map(view: Current) -> models.Map:
-    """The most used concepts, their vectors projected on a plane by t-SNE."""
+    """The most used concepts, placed by t-SNE so that those that share papers lie close."""
     return lay_out(view)
 
 

@@ -1,7 +1,7 @@
-from tests.hierarchy.graphs import add_broader, add_concepts, add_sky_and_earth
+from tests.hierarchy.graphs import add_broader, add_concepts, add_papers, add_sky_and_earth
 
 
-def test_each_sort_of_finding(workspace, cypher, cli):
+def test_each_sort_of_finding(workspace, cypher, cli, tmp_path):
     add_sky_and_earth(cypher, source="vocabulary", scheme="urn:sky")
     add_concepts(cypher, ["comet", "nature"], source="vocabulary", scheme="urn:sky")
     add_broader(
@@ -32,12 +32,25 @@ def test_each_sort_of_finding(workspace, cypher, cli):
     cli("correct", "reject", "spiral galaxy", "--parent", "galaxy")
     assert "spiral galaxy" not in cli("audit", "--only", "missing-parent").out
 
+    (table := tmp_path / "fix.csv").write_text(cli("audit", "--corrections").out)
+    assert cli("correct", "load", table).code == 0
+    assert cli("show", "gravitational lensing").code == 0
 
-def test_without_a_thesaurus(workspace, cypher, cli):
-    add_sky_and_earth(cypher)
-    outcome = cli("audit")
-    assert outcome.code == 1
-    assert "no thesaurus" in outcome.err
+
+def test_doubtful_synonyms_come_as_corrections(workspace, cypher, cli, tmp_path):
+    names = ["emerging markets", "emerging economies", "wide band gap", "narrow band gap"]
+    names += ["indoor localization", "indoor localization system", "outdoor localization"]
+    add_concepts(cypher, names)
+    add_papers(cypher, [[name] for name in names] + [["indoor localization"], [names[0]]])
+    (table := tmp_path / "fix.csv").write_text(cli("audit", "--corrections").out)
+    assert cli("correct", "load", table).code == 0
+    assert {row["name"] for row in cypher("MATCH (c:Concept) RETURN c.name AS name")} == {
+        "emerging markets",
+        "wide band gap",
+        "narrow band gap",
+        "indoor localization",
+        "outdoor localization",
+    }
 
 
 def test_a_thesaurus_s_habits_are_no_faults(workspace, cypher, cli):

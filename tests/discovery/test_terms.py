@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kg.stages.discovery.acronyms import learn_acronyms
-from kg.stages.discovery.phrases import Casing, clean, runs_in
+from kg.stages.discovery.cleaning import Casing, clean, without_headings
 from kg.stages.discovery.terms import mine_terms
 from kg.text.names import key_of
 
@@ -104,15 +104,78 @@ def test_keywords_become_terms_and_merge():
 def test_an_acronym_with_two_senses_is_not_expanded():
     texts = ["in multiple sclerosis ( MS )", "by mass spectrometry ( MS )"] * 3
     texts += ["of quantum chromodynamics ( QCD )"]
-    assert learn_acronyms(map(str.split, texts)) == {"QCD": key_of("quantum chromodynamics")}
+    assert learn_acronyms(map(str.split, texts)) == {"QCD": "quantum chromodynamics"}
 
 
-def test_markup_and_verbs_do_not_enter_phrases():
-    text = clean(r"We show that <i>in vitro</i> growth yields the $\kappa$--symmetric action.")
-    assert list(runs_in(Casing([text]).words(text)))[-2:] == [
-        ("in-vitro", "growth"),
-        ("the", "kappa-symmetric", "action"),
+def test_markup_and_formulas_do_not_enter_phrases():
+    text = clean(r"<i>in vitro</i> growth, the $\kappa$--symmetric action at $\infty$")
+    assert (
+        " ".join(Casing([text]).words(text)) == "in-vitro growth , the kappa-symmetric action at 0"
+    )
+
+
+@pytest.mark.parametrize(
+    ("abstract", "left"),
+    [
+        ("Background Sickle cell disease is common.", "Sickle cell disease is common."),
+        ("It hurts. Materials and methods: We asked.", "It hurts. We asked."),
+        ("Background radiation is low.", "Background radiation is low."),
+    ],
+)
+def test_headings_are_taken_out(abstract, left):
+    assert without_headings(abstract) == left
+
+
+def groups_of(*keywords):
+    """The sets of names that are made of keywords, each given by three papers."""
+    given = [[keyword] for keyword in keywords] * 3
+    terms = mine_terms(["Untitled"] * len(given), [""] * len(given), given)
+    return [{term.name, *term.synonyms} for term in terms if term.source == "keyword"]
+
+
+@pytest.mark.parametrize(
+    "keywords",
+    [
+        ("multi-criteria analysis", "multicriteria analysis", "multiple criteria analysis"),
+        ("ELECTRE TRI", "ELECTRE TRI method"),
+        ("Bluetooth Low Energy(BLE)", "BLE", "Bluetooth low energy"),
+        ("diffusion of innovations", "innovation diffusion"),
+        ("Zea mays L.", "Zea mays"),
+        ("occupational health and safety", "occupational safety and health"),
+        ("intercropping", "intercropping systems"),
+    ],
+)
+def test_names_of_one_thing_are_one_term(keywords):
+    assert len(groups_of(*keywords)) == 1
+
+
+@pytest.mark.parametrize(
+    "keywords",
+    [
+        ("wide band gap", "narrow band gap"),
+        ("linear model", "nonlinear model"),
+        ("hypertension", "hypotension"),
+        ("type 1 diabetes", "type 2 diabetes"),
+        ("AIDS", "aid"),
+        ("SARS", "SAR"),
+        ("higher education", "multiple sclerosis", "gene expression"),
+    ],
+)
+def test_opposites_and_lookalikes_stay_apart(keywords):
+    assert len(groups_of(*keywords)) == len(keywords)
+
+
+def test_the_topic_of_every_paper_is_the_first_term():
+    chance = random.Random(0)
+    sectors = ["banks", "hospitals", "airlines", "farms", "ports", "schools"]
+    titles = [f"Data envelopment analysis of {chance.choice(sectors)}" for _ in range(80)]
+    abstracts = [
+        f"We rank {chance.choice(sectors)} by data envelopment analysis (DEA). DEA is applied."
+        for _ in titles
     ]
+    terms = mine_terms(titles, abstracts, [[]] * 80)
+    assert (terms[0].name, terms[0].synonyms) == ("data envelopment analysis", ["DEA"])
+    assert not {"envelopment analysis", "data envelopment"} & {term.name for term in terms}
 
 
 WORDS = st.sampled_from(["of", "the", "(", ")", "AB", "ABC", "a", "big cat", "X-ray", "$", "."])
@@ -130,6 +193,13 @@ def test_a_clipped_name_merges_and_an_ordinary_phrase_does_not():
     titles = ["On the AdS/CFT correspondence", "On social network analysis"] * 12
     titles += ["Tests in AdS/CFT", "Trust in social networks"] * 6
     terms = {t.name: t.synonyms for t in mine_terms(titles, [""] * 36, [[]] * 36)}
-    assert terms["AdS/CFT correspondence"] == ["AdS/CFT"]
+    assert terms["AdS/CFT"] == ["AdS/CFT correspondence"]
     assert terms["social network analysis"] == []
-    assert "AdS/CFT" not in terms
+    assert "AdS/CFT correspondence" not in terms
+
+
+def test_a_cited_person_is_no_term():
+    titles, abstracts = invented_papers()
+    abstracts[::6] = [f"As shown by Polchinski, it holds. {text}" for text in abstracts[::6]]
+    titles[::12] = [f"Polchinski: {title}" for title in titles[::12]]
+    assert "Polchinski" not in {term.name for term in mine_terms(titles, abstracts, [[]] * 120)}

@@ -35,7 +35,7 @@ def test_trends_list_rising_first_and_hide_later_years(cli):
     now = cli("trends", *JSON)
     assert list(now.rows[0])[:2] == ["concept", "name"]
     assert calls(now)[0] == (NEW, "new")
-    assert calls(now)[-2:] == [("Pulsar", "fading"), ("Trade", "fading")]
+    assert calls(now)[-3:] == [("Pulsar", "fading"), ("Astronomy", "fading"), ("Trade", "fading")]
     assert "Comparing 2006-2007 with 2001-2005, by subjects" in now.err
     assert calls(cli("trends", "--as-of", 2005, "--limit", 1, *JSON)) == [("Asthma", "rising")]
     assert calls(cli("trends", "--only", "new", *JSON)) == [(NEW, "new")]

@@ -120,9 +120,11 @@ def test_a_back_test_judges_calls_by_years_that_they_did_not_see():
     lasting, blip = [10, 10, 100, 150, 200, 250], [20, 20, 100, 20, 15, 10]
     late, flicker = [10, 10, 10, 300, 300, 300], [0, 0, 5, 0, 0, 0]
     past = history([1000] * 6, lasting, blip, late, flicker)
-    rising = back_test(past, None, [2002], limit=5).query("trend == 'rising'").set_index("method")
+    rising = (
+        back_test(past, past, None, [2002], limit=5).query("trend == 'rising'").set_index("method")
+    )
     assert rising.loc["any", ["calls", "held"]].tolist() == [4, 2]
     assert rising.loc["kg", ["held", "continued"]].tolist() == [1, 1]
     assert rising.loc["naive", "calls"] == rising.loc["kg", "calls"]
     with pytest.raises(InputError, match="Choose from 2001 to 2002"):
-        back_test(past, None, [2004], limit=5)
+        back_test(past, past, None, [2004], limit=5)

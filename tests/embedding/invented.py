@@ -53,7 +53,7 @@ def corpus(count=240, seed=0):
 
 
 def misleading_authors():
-    """The nth concept of every field has one author, who mostly writes on a hobby of that number."""
+    """The nth concepts of all fields share an author, who mostly writes on a hobby."""
     topics = [*range(12)] * 10 + [12, 13, 14, 15] * 100
     titles = [f"topic{t} field{t // 4} area{t // 4}" if t < 12 else f"hobby{t}" for t in topics]
     authors, about = np.eye(4)[np.array(topics) % 4], np.eye(16)[topics]

@@ -14,6 +14,7 @@ from kg.stages.runner import Job
 from kg.support.arrays import unit
 from tests.embedding import invented
 from tests.embedding.invented import FIELDS, uri
+from tests.hierarchy.graphs import add_concepts, add_papers
 
 JSON = ("--format", "json")
 VECTORS = "MATCH (c:Concept) WHERE c.embedding IS NOT NULL RETURN c.name AS name, c.embedding AS v"
@@ -195,3 +196,12 @@ def test_evaluation_compares_methods_with_chance_and_draws(library, cli, tmp_pat
 
     cli("embed", "--no-names", "--broader")
     assert "the thesaurus cannot judge them" in cli("evaluate", "embeddings").err
+
+
+def test_a_rare_name_is_not_similar_by_its_spelling_alone(workspace, cli, cypher, similar):
+    pairs = [["Baclofen", "Spasticity"], ["Diclofenac", "Arthritis"], ["Tax", "Trade"]]
+    add_concepts(cypher, [name for pair in pairs for name in pair])
+    add_papers(cypher, pairs * 10)
+    cypher("MATCH (p:Paper)-->(c) WITH p, min(c.name) AS name SET p.title = name + ' study'")
+    cli("embed")
+    assert similar("Baclofen") == ["Spasticity"]

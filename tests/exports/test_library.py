@@ -26,13 +26,13 @@ ANSWERS = {
         [["Tax and growth", 2], ["Who pays?", 1]],
     ),
     "institutions": ({"concept": "Climate"}, "institution papers", [["Oslo College", 2]]),
-    "largest-concepts": ({}, "concept papers", [["Tax", 3]]),
+    "largest-concepts": ({}, "concept papers own_papers", [["Tax", 5, 3], ["Economy", 5, 0]]),
     "missed-subjects": ({"threshold": 0.5}, "title concept score", [["Warm seas", "El Niño", 0.9]]),
     "nearest-concepts": ({"concept": "Levy"}, "neighbour", [["Carbon tax"], ["Climate"]]),
     "papers-a-year": (
         {"concept": "Tax"},
         "year papers share",
-        [[1990, 1, 1], [1995, 1, 1], [2000, 1, 0.3333]],
+        [[1990, 1, 1], [1995, 1, 1], [2000, 3, 1]],
     ),
     "relative-coverage": (
         {"child": "El Niño", "parent": "Climate"},

@@ -86,7 +86,9 @@ def test_tree_explanations_and_a_gold_table(built, cli, tmp_path):
     told = {row["evidence"]: row["detail"] for row in told}
     assert told["edge"].startswith("broader")
     assert "name" in told
-    assert told["subsumption"].endswith(f"relative coverage {1 - 8 / 44:.2f}")
+    assert told["subsumption"].count(
+        f"100% of the child's papers, and {8 / 44:.0%} of the parent's"
+    )
     assert "the other way" in cli("explain", "galaxy", "quasar").out
     assert "share no paper" in cli("explain", "lava", "galaxy").out
 

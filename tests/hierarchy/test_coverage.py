@@ -39,7 +39,7 @@ def test_cypher_equals_brute_force(
 ):
     cypher("MATCH (n:Paper|Concept|RetiredConcept) DETACH DELETE n")
     cypher(
-        """FOREACH (id IN $concepts | CREATE (:Concept {id: id, merged_into: $merged[id]}))
+        """FOREACH (c IN $concepts | CREATE (:Concept {id: c, name: c, merged_into: $merged[c]}))
         FOREACH (id IN range(0, 5) | CREATE (:Paper {id: id}))
         WITH 1 AS once UNWIND $links AS link
         MATCH (p:Paper {id: link[0]}), (c:Concept {id: link[1]})

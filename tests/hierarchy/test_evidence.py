@@ -8,7 +8,7 @@ from kg.corrections.hierarchy import Constraints
 from kg.stages.hierarchy.broader import broader_edges
 from kg.stages.hierarchy.build import build
 from kg.stages.hierarchy.features import ConceptFeatures, Overlap
-from kg.stages.hierarchy.names import Names
+from kg.stages.hierarchy.names import Names, are_twins
 from kg.stages.hierarchy.statements import genus, stated_kinds
 from kg.text.encoder import Encoder
 
@@ -62,6 +62,11 @@ def named(features, edges):
         ("non-abelian group", "group", True),
         ("noncommutative geometry", "commutative geometry", False),
         ("Antibodies", "Body", False),
+        ("Parathyroid Glands", "Thyroid Gland", False),
+        ("Parasympathetic Nervous System", "Sympathetic Nervous System", False),
+        ("Malnutrition", "Nutrition", False),
+        ("Antarctic", "Arctic", False),
+        ("Groundwater", "Water", True),
         ("Research and development", "Development", False),
     ],
 )
@@ -163,3 +168,26 @@ def test_hubs_and_small_counts_make_no_topic(features):
     found = named(made, build(made, Constraints()).edges)
     assert ("Inhalers", "Asthma") in found
     assert not [pair for pair in found if "Humans" in pair or "Chess" in pair]
+
+
+def test_endings_make_twins_but_a_longer_stem_does_not():
+    assert are_twins(("integrable", "model"), ("integrability", "theory"))
+    assert not are_twins(("graviton",), ("gravity",))
+
+
+def test_nothing_hangs_from_an_empty_word_or_a_check_tag(features):
+    names = ["Adult", "Young Adult", "quality", "forage quality", "forage", "forage crops", "Chess"]
+    papers = [names[:2]] * 30 + [["Adult"]] * 300 + [names[2:6]] * 20 + [names[2:5:2]] * 60
+    made = features(
+        names, papers + [["Chess"]] * 300, termhood=dict.fromkeys(range(2, len(names)), 0.2)
+    )
+    assert {parent for _, parent in named(made, build(made, Constraints()).edges)} == {"forage"}
+
+
+def test_the_score_chooses_between_parents_that_share_as_many_papers(features):
+    names = ["phytoextraction", "phytoremediation", "Portugal's economy", "willow", "tax", "Chess"]
+    papers = [names[:2]] * 10 + [[names[0], names[2]]] * 10
+    papers += [[names[1], "willow"]] * 60 + [[names[2], "tax"]] * 60 + [["Chess"]] * 200
+    made = features(names, papers)
+    edges = named(made, build(made, Constraints()).edges)
+    assert {parent for child, parent in edges if child == names[0]} == {"phytoremediation"}

@@ -45,7 +45,7 @@ def test_xml_dump(read):
     ]
     soil, dirt, mercury, note = read(b"".join(bz2.compress(part.encode()) for part in streams))
     assert soil.text == "Soil is rock up to 2 m deep, with ß & air."
-    assert soil.types == ("ConceptFeatures", "Earth science")
+    assert soil.types == ("Material", "Earth science")
     assert soil.links == (
         "Clay",
         "Field",

@@ -54,6 +54,7 @@ def corpus(texts, concepts, subjects=(), verdicts=(), links=(), venues=None):
         column("source", "vocabulary"),
         column("level", None),
         column("parents", []),
+        column("confidence", 1.0),
         {},
     )
     venue_names = {venue: venue for venue in records.venues}

@@ -1,8 +1,11 @@
+import random
 from dataclasses import replace
 from itertools import pairwise
 
 import pytest
+from wordfreq import top_n_list
 
+from kg.stages.tagging.features import Text
 from tests.tagging.invented import corpus, fit, shelved, tags, tags_of_texts
 
 FIELDS = [
@@ -121,3 +124,45 @@ def test_one_verdict_does_not_spread_over_a_language_that_the_encoder_lacks():
     texts = [f"Die {a}{b} und der {a}{c}" for a in stems for b, c in pairwise(ends)]
     found = tags(*fit(corpus(texts, ["Arbeitsrecht", "Chemie"], verdicts=[(0, "Arbeitsrecht", 1)])))
     assert sum("Arbeitsrecht" in paper for paper in found) <= 2
+
+
+def test_an_author_s_keyword_is_a_tag_though_the_text_never_says_it():
+    papers = corpus(["Prices in Peru", "Tides"], ["Inflation", "Tide"])
+    papers.records.texts[0] = Text("Prices in Peru", "", ("inflation",))
+    assert tags(*fit(papers))[0] == {"Inflation": 1}
+
+
+def cosmology(subject="Inflation"):
+    chance, everyday = random.Random(0), top_n_list("en", 400)
+    words = "inflaton brane tachyon dilaton supergravity curvature spacetime moduli".split()  # noqa: SIM905
+    return [
+        f"{subject} in {chance.choice(words)} cosmology\n"
+        + " ".join([subject, *chance.sample(words, 4), *chance.sample(everyday, 60)])
+        for _ in range(150)
+    ]
+
+
+def test_a_text_from_another_field_gets_no_concept():
+    *texts, unseen = cosmology()
+    tagger, _ = fit(corpus(texts, ["Inflation", "Brane"]))
+    ours, theirs = tags_of_texts(
+        tagger,
+        [
+            unseen,
+            "Inflation and monetary policy\nCentral banks raise interest rates to curb inflation.",
+        ],
+    )
+    assert ("Inflation" in ours, theirs) == (True, {})
+
+
+@pytest.mark.parametrize(
+    ("definition", "is_tag"),
+    [
+        ("Recording three-dimensional images on photographic plates with coherent lasers.", False),
+        ("The duality between supergravity in a curved spacetime and a theory on a brane.", True),
+    ],
+)
+def test_a_heading_must_mean_what_the_corpus_means(definition, is_tag):
+    texts = cosmology("Holography")
+    found = tags(*fit(corpus(texts, [{"name": "Holography", "text": definition}, "Brane"])))
+    assert any("Holography" in each for each in found) == is_tag

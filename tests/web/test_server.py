@@ -40,12 +40,15 @@ def test_concept(api):
     assert (tax["id"], tax["definition"], tax["paper_count"]) == (
         EX + "tax",
         "A tax is a charge.",
-        3,
+        5,
     )
+    assert tax["own_paper_count"] == 3
     assert tax["wikipedia"] == "https://en.wikipedia.org/wiki/Tax"
     assert names(tax["parents"]) == ["Economy"]
-    assert names(api("concept", id="Carbon tax")["related"]) == ["Climate"]
-    assert tax["years"][-1] == {"year": 2000, "papers": 1, "share": 1 / 3}
+    related = api("concept", id="Carbon tax")["related"]
+    assert "Climate" in names(related) and "Tax" not in names(related)
+    assert all(each["detail"].startswith("shares ") for each in related)
+    assert tax["years"][-1] == {"year": 2000, "papers": 3, "share": 1}
 
 
 def test_paper_author_and_venue(api):
@@ -91,7 +94,8 @@ def test_branches_open_and_close_by_keyboard(page):
 
 def test_markup_in_any_field_stays_text(page):
     for address in (
-        *("/", "/search?q=onerror", "/concept?id=term:odd", "/papers?id=term:odd", "/map"),
+        *("/", "/search?q=onerror", "/concept?id=term:odd", "/papers?id=term:odd"),
+        "/map?id=term:odd",
         *("/paper?id=p5", "/author?id=odd", "/venue?id=odd", f"/hierarchy?id={EX}tax"),
         *(f"/edge?child=term:odd&parent={EX}tax", "/venue?id=<img src=x onerror=1>"),
     ):

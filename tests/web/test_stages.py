@@ -23,15 +23,15 @@ def test_pages_follow_the_stages_while_the_server_runs(workspace, tmp_path, serv
     import_small(workspace, tmp_path)
     with serving(workspace) as client:
         for address, commands in {
-            "/": ["kg tag", "kg build-hierarchy", "kg embed"],
-            "/concept?id=Tax": ["kg tag", "kg build-hierarchy", "kg embed"],
+            "/": ["kg tag", "kg build-hierarchy"],
+            "/concept?id=Tax": ["kg tag", "kg build-hierarchy"],
             "/paper?id=p1": ["kg tag"],
             "/author?id=ada": ["kg tag"],
             "/hierarchy": ["kg build-hierarchy"],
         }.items():
             html = client.get(address).raise_for_status().text
             assert all(f"<code>{command}</code> has not run" in html for command in commands)
-        assert "Run <code>kg embed</code> first" in client.get("/map").text
+        assert "Tax" in [point["name"] for point in client.get("/api/map").json()["points"]]
         assert "Run <code>kg tag</code> first" in client.get("/suggest").text
         assert not client.get("/v1/projects/kg").json()["is_trained"]
         assert client.post("/v1/projects/kg/suggest", data={"text": "tax"}).status_code == 503

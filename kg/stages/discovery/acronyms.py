@@ -5,10 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from kg.stages.discovery.words import Role, role_of
 from kg.text.names import key_of
+from kg.text.variants import have_same_stems
+from kg.text.words import Role, role_of
 
 DOMINANT_SHARE = 0.6
+_DEFINING_SHARE = 0.15
 
 
 @cache
@@ -20,25 +22,33 @@ def acronym_in(word: str) -> str:
 
 
 def learn_acronyms(papers: Iterable[list[str]]) -> dict[str, str]:
-    """Map each acronym with one dominant sense to the key of its long form.
+    """Map each acronym with one dominant sense to its long form.
 
     A definition in brackets is enough. Matching initials elsewhere in a paper can be chance, and
-    count half, as does anything said of two letters.
+    count half. Two letters stand for many things, so a good share of their papers must define them.
     """
     senses: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    users: Counter[str] = Counter()
     for words in papers:
-        defined = dict(_definitions(words))
+        defined, used = dict(_definitions(words)), {acronym_in(word) for word in words}
+        users.update(used)
         for acronym, long_form in defined.items():
-            senses[acronym][key_of(long_form)] += 2 if len(acronym) > 2 else 1
-        for acronym in sorted({acronym_in(word) for word in words} - defined.keys()):
+            senses[acronym][long_form] += 2 if len(acronym) > 2 else 1
+        for acronym in sorted(used - defined.keys()):
             if len(acronym) > 2 and (long_form := _by_initials(acronym, words)):
-                senses[acronym][key_of(long_form)] += 1
-    expansions = {}
+                senses[acronym][long_form] += 1
+    long_forms = {}
     for acronym, votes in senses.items():
-        [(key, count)] = votes.most_common(1)
-        if count >= max(2, DOMINANT_SHARE * votes.total()):
-            expansions[acronym] = key
-    return expansions
+        by_key: Counter[str] = Counter()
+        for long_form, count in votes.items():
+            by_key[key_of(long_form)] += count
+        [(key, _)] = by_key.most_common(1)
+        best = next(form for form, _ in votes.most_common() if key_of(form) == key)
+        support = sum(count for form, count in votes.items() if have_same_stems(form, best))
+        needed = users[acronym] * (_DEFINING_SHARE if len(acronym) == 2 else 0)
+        if support >= max(2, DOMINANT_SHARE * votes.total(), needed):
+            long_forms[acronym] = best
+    return long_forms
 
 
 def without_definitions(words: list[str]) -> list[str]:
@@ -58,18 +68,18 @@ def _bracketed(words: list[str]) -> list[int]:
 def _definitions(words: list[str]) -> Iterator[tuple[str, str]]:
     for place in _bracketed(words):
         acronym = acronym_in(words[place])
-        before = words[max(0, place - len(acronym) - 3) : place - 1]
+        before = words[max(0, place - len(acronym) - 4) : place - 1]
         if long_form := _by_initials(acronym, before, at_end=True) or _by_letters(acronym, before):
             yield acronym, long_form
 
 
 def _by_initials(acronym: str, words: list[str], at_end: bool = False) -> str:
-    pattern = r"[^\W\d_]+[ -](?:(?:of|and) )?".join(acronym) + r"[^\W\d_]+"
+    pattern = r"[^\W\d_]+(?:[ -]| , )(?:(?:of|and) )?".join(acronym) + r"[^\W\d_]+"
     text = " ".join(words)
     for match in re.finditer(rf"(?<!\S){pattern}{'$' if at_end else r'(?![^ ])'}", text, re.I):
         found = match[0].split()
         if at_end or all(role_of(word) is not Role.BREAK for word in found):
-            return match[0]
+            return match[0].replace(" ,", ",")
     return ""
 
 

@@ -1,13 +1,14 @@
 """Gives each term, seed and page its concept: one that exists if it names one, else a new one."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from kg.corrections.records import Corrections
 from kg.stages.discovery.pages import Pages, Verdict
 from kg.stages.discovery.seeds import Seed
 from kg.stages.discovery.terms import Term
-from kg.text.names import NameIndex, key_of, label_key
+from kg.text.names import NameIndex, is_lookalike, key_of
 
 # Such a page shares no more than a name with a heading: "Friends", "Nature", "Queen".
 _NAMESAKES = ("work", "organisation", "list")
@@ -32,16 +33,18 @@ class Concept:
 class Register:
     """The imported concepts, and those that this run adds: terms first, then seeds and pages."""
 
-    def __init__(self, vocabulary: Iterable[Concept], earlier_ids: Iterable[str]) -> None:
+    def __init__(
+        self, vocabulary: Iterable[Concept], earlier: Mapping[str, str], corrections: Corrections
+    ) -> None:
+        """`earlier` has the names, by id, of the concepts that were discovered before."""
         self.concepts: dict[str, Concept] = {}
         self._index = NameIndex[Concept]()
         self._by_page: defaultdict[int, list[Concept]] = defaultdict(list)
-        self._earlier = {
-            key_of(name): concept
-            for concept in sorted(earlier_ids, reverse=True)
-            for kind, _, name in [concept.partition(":")]
-            if kind in ("term", "wiki")
-        }
+        self._held = corrections.relied_on
+        self._rejected = _by_key({id: self._name(id) for id in corrections.rejected_concepts})
+        self._earlier = _by_key(earlier) | _by_key(
+            {id: self._name(id) for id in earlier if id in self._held}
+        )
         for concept in vocabulary:
             self._add(concept)
 
@@ -50,8 +53,11 @@ class Register:
         twins = self._index.named(term.name, term.synonyms)
         if any(twin.source == "vocabulary" for twin in twins):
             return
-        earlier = (self._earlier.get(key_of(label)) for label in (term.name, *term.synonyms))
-        for concept in (*filter(None, earlier), term.id):
+        keys = [key_of(label) for label in (term.name, *term.synonyms)]
+        earlier = [self._earlier[key] for key in keys if key in self._earlier]
+        earlier.sort(key=lambda id: id not in self._held)
+        # Whoever rejected a synonym, as a duplicate perhaps, has not rejected the term.
+        for concept in (*earlier, self._rejected.get(keys[0], term.id)):
             if concept not in self.concepts:
                 self._add(
                     Concept(
@@ -71,7 +77,7 @@ class Register:
         claims = [
             (
                 title.casefold() != concept.name.casefold(),
-                label_key(title) != label_key(concept.name),
+                key_of(title) != key_of(concept.name),
                 page,
                 concept.id,
             )
@@ -119,6 +125,9 @@ class Register:
         )
         return {page for page in found if page is not None}
 
+    def _name(self, id: str) -> str:
+        return self._held[id].name if id in self._held else ""
+
     def _wiki_concept(self, title: str, redirects: list[str], source: str, sure: float) -> Concept:
         return self.concepts.get(f"wiki:{title}") or self._add(
             Concept(f"wiki:{title}", title, redirects, "wikipedia", source, round(float(sure), 4))
@@ -133,3 +142,13 @@ class Register:
         self.concepts[concept.id] = concept
         self._index.add(concept)
         return concept
+
+
+def _by_key(names: Mapping[str, str]) -> dict[str, str]:
+    """Ids by the name that they were made from. The id of AIDS may be "term:aid"."""
+    return {
+        key_of(names[id] if is_lookalike(names[id]) else made_from): id
+        for id in sorted(names, reverse=True)
+        for kind, _, made_from in [id.partition(":")]
+        if kind in ("term", "wiki")
+    }

@@ -34,7 +34,7 @@ def read_existing(graph: Graph) -> Existing:
     replaceable -= corrections.relied_on.keys()
     terms = {row["id"]: row["name"] for row in earlier if row["source"] in ("corpus", "keyword")}
     return Existing(
-        Register(imported, {row["id"] for row in earlier}),
+        Register(imported, {row["id"]: row["name"] for row in earlier}, corrections),
         corrections,
         has_vocabulary=any(concept.in_vocabulary for concept in vocabulary),
         terms=[name for id, name in terms.items() if id in replaceable],

@@ -6,14 +6,15 @@ from functools import cached_property, partial
 from operator import itemgetter
 from typing import NamedTuple
 
+import numpy as np
 from scipy.sparse import csr_array
 
 from kg.graph.connection import Graph
 from kg.stages.discovery.kinds import excluded_kind
 from kg.stages.discovery.neighbours import NEIGHBOURS, Links, nearest_pages
-from kg.stages.discovery.phrases import sparse_counts
 from kg.support.parallel import map_shards
 from kg.support.progress import track
+from kg.support.sparse import count_words
 
 MAX_PAGES_FOR_CYPHER = 50_000
 SHARD_SIZE = 500
@@ -73,8 +74,9 @@ class Verdict(NamedTuple):
 
 def read_pages(graph: Graph) -> Pages:
     rows = sorted(graph.stream("discovery/pages"), key=itemgetter("title"))
-    place = {row["title"]: page for page, row in enumerate(rows)}
-    links = sparse_counts([[place[title] for title in row["links"]] for row in rows], len(rows))
+    links = count_words((row["links"] for row in rows), [row["title"] for row in rows]).astype(
+        np.int32
+    )
     titles, texts, types, synonyms = (
         [row[column] for row in rows] for column in ("title", "text", "types", "synonyms")
     )

@@ -21,12 +21,12 @@ from kg.stages.discovery.pages import Pages, Verdict, choose_ballot, read_pages
 from kg.stages.discovery.seeds import DEFAULT_SEEDS, Seed, read_seeds
 from kg.stages.discovery.shen import discover_by_vote
 from kg.stages.discovery.terms import Term, mine_terms
-from kg.stages.discovery.words import is_generic
 from kg.stages.runner import Job
 from kg.support.progress import step
 from kg.text.encoder import Encoder
 from kg.text.model_files import DEFAULT_ENCODER
 from kg.text.spotting import Spotter
+from kg.text.words import is_generic
 
 MAX_CHARACTERS = 50_000_000  # about 50,000 abstracts
 MAX_PAPERS = 300_000

@@ -1,25 +1,35 @@
 """Mine a field's terms from its papers' keywords, titles and abstracts."""
 
 import math
-import re
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
+from kg.stages.discovery import termhood
 from kg.stages.discovery.acronyms import acronym_in
-from kg.stages.discovery.phrases import Casing, Phrases, Run, clean, count_phrases
-from kg.stages.discovery.termhood import is_well_formed, termhood
-from kg.stages.discovery.words import Role, role_of
-from kg.text.names import key_of
+from kg.stages.discovery.candidates import Candidate, Candidates, find_candidates
+from kg.stages.discovery.synonyms import synonym_groups
+from kg.text.names import term_id
 from kg.text.tokens import normalise
+from kg.text.words import Role, is_foreign, is_light, parts_of_speech, role_of
 
-MIN_TERMHOOD = 0.55
-SMALL_HARVEST = 100
-MAX_KEYWORD_LENGTH = 100
-
-_BRACKETED_ACRONYM = re.compile(r"\s*\((\w*[A-Z]\w*[A-Z]\w*)\)")
+FEWEST_TERMS = 400
+_LEAST_RATE = 0.025
+_LEAST_RATE_OF_LIGHT = 0.12  # for a word that every field uses: "quality"
+_MANY_KEYWORDS = 5
+_LEAST_KEYWORDS = 0.3  # that a term is expected to get
+# A phrase that nearly always has one word beside it is a piece of a longer one.
+_LEAST_FREE = 0.2
+_SURROUNDINGS = (
+    "after one fixed word",
+    "before one fixed word",
+    "after a symbol",
+    "inside one longer phrase",
+)
+_MOSTLY, _ALWAYS = 0.5, 0.95
+_CITED = 0.2
+_USUAL_SIZE = 2000
+_IN_MANY_TITLES = 0.0015
+_COMMON = 0.05  # of the papers
 
 
 @dataclass
@@ -29,13 +39,13 @@ class Term:
     name: str
     synonyms: list[str]
     papers: int  # how many mention it or have it as a keyword
-    confidence: float
+    confidence: float  # the chance that such a paper's author would list it as a keyword
     source: str = "corpus"
     evidence: list[str] = field(default_factory=list)
 
     @property
     def id(self) -> str:
-        return f"term:{normalise(self.name)}"
+        return term_id(self.name)
 
 
 def mine_terms(
@@ -44,169 +54,122 @@ def mine_terms(
     keywords: Sequence[Sequence[str]],
     limit: int | None = None,
 ) -> list[Term]:
-    """The best-attested terms, best first. The default limit grows with the corpus's root."""
-    titles, abstracts = [*map(clean, titles)], [*map(clean, abstracts)]
-    casing = Casing([*titles, *abstracts])
-    title_words, abstract_words = [*map(casing.words, titles)], [*map(casing.words, abstracts)]
-    phrases = count_phrases(title_words, abstract_words, [k for some in keywords for k in some])
-    # A few dozen papers give no phrase much evidence, so their best ones pass on less.
-    wanted = min(SMALL_HARVEST, len(titles)) - sum(map(len, keywords))
-    terms = _text_terms(phrases, casing, wanted)
-    terms |= _keyword_terms(keywords, phrases, casing, terms)
-    for acronym, key in sorted(phrases.expansions.items()):
-        if key in terms and acronym not in (terms[key].name, *terms[key].synonyms):
-            terms[key].synonyms.append(acronym)
-    ranked = sorted(
-        terms.values(), key=lambda term: (-(term.confidence**3) * term.papers, term.name)
+    return choose_terms(find_candidates(titles, abstracts, keywords), limit)
+
+
+def choose_terms(corpus: Candidates, limit: int | None = None) -> list[Term]:
+    """Those that authors would most often choose, best first. The limit grows with the corpus."""
+    size = corpus.phrases.tokens.papers
+    indexed = set().union(*(each.keyword_of for each in corpus.by_key.values()))
+    expected = termhood.expected_rates(corpus)
+    rates, names = {}, {}
+    for key, candidate in corpus.by_key.items():
+        rate = termhood.updated(expected[key], candidate, indexed)
+        is_likely = rate >= _LEAST_RATE or _is_jargon(candidate, rate)
+        if is_likely and rate < _LEAST_RATE_OF_LIGHT and is_light(" ".join(candidate.name)):
+            is_likely = _titles(candidate, corpus) >= _COMMON
+        if is_likely and size > _USUAL_SIZE and _is_everyday_word(candidate):
+            # In a large corpus, such a word earns its expected keywords by sheer number.
+            is_likely = rate >= _LEAST_RATE * math.sqrt(size / _USUAL_SIZE)
+            is_likely |= _titles(candidate, corpus) >= _IN_MANY_TITLES
+        if is_likely and _is_well_formed(candidate, corpus):
+            rates[key], names[key] = rate, candidate.name
+    worth = {key: _keywords(rates[key], corpus.by_key[key]) for key in names}
+    ranked = []
+    for group in synonym_groups(corpus, names):
+        keys = sorted(group, key=lambda key: (-worth[key], key))
+        if (total := sum(map(worth.__getitem__, keys))) >= _LEAST_KEYWORDS:
+            ranked.append((total, _term([corpus.by_key[key] for key in keys], rates[keys[0]])))
+    ranked.sort(key=lambda pair: (-pair[0], pair[1].name))
+    terms: dict[str, Term] = {}
+    for _, term in ranked:
+        terms.setdefault(term.id, term)
+    best = list(terms.values())[: limit or max(FEWEST_TERMS, round(12 * math.sqrt(size)))]
+    _add_acronyms(best, corpus)
+    return best
+
+
+def _keywords(rate: float, candidate: Candidate) -> float:
+    """How many papers have it as a keyword, or might have."""
+    return len(candidate.keyword_of) + rate * len(candidate.mentioned_by - candidate.keyword_of)
+
+
+def _is_everyday_word(candidate: Candidate) -> bool:
+    return len(name := candidate.name) == 1 and bool(parts_of_speech(name[0]))
+
+
+def _is_jargon(candidate: Candidate, rate: float) -> bool:
+    """A word such as "Bluetooth" is a term even where most papers name something narrower."""
+    [word, *more] = next(iter(candidate.spellings))
+    return not (more or parts_of_speech(word)) and _keywords(rate, candidate) >= _MANY_KEYWORDS
+
+
+def _is_well_formed(candidate: Candidate, corpus: Candidates) -> bool:
+    """A whole noun phrase that is more than filler, in a form that the model may not have met."""
+    name, roles = candidate.name, [*map(role_of, candidate.name)]
+    if " ".join(name).lower() in corpus.pieces_of_lists:
+        return False
+    if len("".join(name)) < 2 or not normalise(" ".join(name)) or all(map(str.isdigit, name)):
+        return False
+    if all(role in (Role.BREAK, Role.FILLER_NOUN, Role.OF) for role in roles):
+        # "Construction" is filler in most fields, and the subject of one.
+        return roles == [Role.FILLER_NOUN] and _titles(candidate, corpus) >= _COMMON
+    has_plural = any(words[-1] == f"{name[-1]}s" for words in candidate.spellings)
+    is_noun = roles[-1] in (Role.NOUN, Role.FILLER_NOUN) or has_plural or name[-1][-1] == "s"
+    is_unknown = not parts_of_speech(name[-1].rpartition("-")[2])
+    if candidate.column is None or len(candidate.keyword_of) > 1:
+        return is_noun or is_unknown or len(name) > 1
+    if corpus.in_double_names[" ".join(name)] > candidate.spellings.total():
+        return False
+    is_name = all(word.istitle() or word == "and" for word in name)
+    if is_name and corpus.after_by[candidate.column] >= _CITED:
+        return False  # "as shown by Polchinski"
+    features = {key: values[candidate.column] for key, values in corpus.features.items()}
+    if name[1:] and name[0].endswith("ing") and features["after a stop"] > _ALWAYS:
+        return False  # "Rethinking supersymmetry"
+    # "Biochar" only looks like an adjective, but "supersymmetric" mostly stands before a noun.
+    is_noun |= is_unknown and features["closing a phrase"] >= _MOSTLY
+    free = 1 - max(features[key] for key in _SURROUNDINGS)
+    is_common = free * len(candidate.mentioned_by) >= _COMMON * corpus.phrases.tokens.papers
+    is_whole = min(free, features["closing a phrase"]) >= _LEAST_FREE or is_common
+    return is_noun and is_whole and not all(map(is_foreign, name))
+
+
+def _titles(candidate: Candidate, corpus: Candidates) -> float:
+    """The share of all titles that have it."""
+    if candidate.column is None:
+        return 0
+    return math.expm1(corpus.features["titles"][candidate.column]) / corpus.phrases.tokens.papers
+
+
+def _term(group: list[Candidate], rate: float) -> Term:
+    """Named after the first."""
+    name = " ".join(group[0].name)
+    papers = set().union(*(each.papers for each in group))
+    chosen_by = set().union(*(each.keyword_of for each in group))
+    labels = {term_id(name): name}
+    for each in group:
+        for spelling, count in each.spellings.most_common():
+            label = acronym_in(" ".join(spelling)) or " ".join(spelling)
+            is_slip = count == 1 and each.spellings.total() > 20 and not each.keyword_of
+            if not is_slip or any(map(acronym_in, spelling)):
+                labels.setdefault(term_id(label), label)
+    evidence = f"a keyword of {len(chosen_by)} of its" if chosen_by else "in"
+    return Term(
+        name,
+        list(labels.values())[1:],
+        len(papers),
+        round(rate, 3),
+        "keyword" if chosen_by else "corpus",
+        [f"{evidence} {len(papers)} papers"],
     )
-    distinct = {term.id: term for term in reversed(ranked)}
-    limit = limit or max(250, round(12 * math.sqrt(len(titles))))
-    return [term for term in ranked if distinct[term.id] is term][:limit]
 
 
-def _text_terms(phrases: Phrases, casing: Casing, wanted: int) -> dict[str, Term]:
-    papers = ((phrases.in_titles + phrases.in_abstracts) > 0).sum(axis=0)
-    titled = (phrases.in_titles > 0).sum(axis=0)
-    fewest = max(2, round(math.log10(max(1, phrases.in_titles.shape[0])) ** 2 / 2.5))
-    names = {
-        column: name
-        for column in np.flatnonzero(papers >= fewest).tolist()
-        if is_well_formed(name := _best_spelling(phrases.spellings[column]))
-        and not _is_proper_name(phrases.spellings[column], casing)
-    }
-    if not names:
-        return {}
-    scores = termhood(phrases, [*names], [*names.values()])
-    best = np.sort(scores)[::-1][: max(0, wanted)]
-    needed = max(best.min(initial=MIN_TERMHOOD), MIN_TERMHOOD / 4)
-    keys = [*phrases.columns]
-    terms = {
-        keys[column]: Term(
-            " ".join(name),
-            _synonyms(name, phrases.spellings[column]),
-            int(papers[column]),
-            round(float(score * papers[column] / (papers[column] + 1)), 3),
-            evidence=[f"in {papers[column]} papers and {titled[column]} of their titles"],
-        )
-        for (column, name), score in zip(names.items(), scores, strict=True)
-        if score >= needed
-    }
-    _absorb_clippings(terms, phrases)
-    _absorb_initials(terms)
-    return terms
-
-
-def _best_spelling(spellings: Counter[Run]) -> Run:
-    """The commonest, but spelled out where the corpus does so often enough."""
-
-    def merit(spelling: Run) -> tuple[float, Run]:
-        acronyms = sum(bool(acronym_in(word)) for word in spelling)
-        return spellings[spelling] / (100 if len(spelling) == 1 else 4) ** acronyms, spelling
-
-    return max(spellings, key=merit)
-
-
-def _is_proper_name(spellings: Counter[Run], casing: Casing) -> bool:
-    as_name = sum(
-        count
-        for spelling, count in spellings.items()
-        if all(casing.is_name(word) or word in ("of", "de") for word in spelling)
-    )
-    spelled_out = sum(n for spelling, n in spellings.items() if not acronym_in(spelling[0]))
-    return as_name > 0.8 * spelled_out
-
-
-def _synonyms(name: Run, spellings: Counter[Run]) -> list[str]:
-    """One spelling for each form that spotting would otherwise miss."""
-    forms = {normalise(" ".join(name)): ""}
-    for spelling, count in spellings.most_common():
-        label = " ".join(spelling)
-        if count == 1 and spellings.total() > 20 and not any(map(acronym_in, spelling)):
-            continue  # likely a slip
-        forms.setdefault(normalise(acronym_in(label) or label), acronym_in(label) or label)
-    return [label for label in forms.values() if label]
-
-
-def _absorb_clippings(terms: dict[str, Term], phrases: Phrases) -> None:
-    """Merge "AdS/CFT" into "AdS/CFT correspondence", when that is what it mostly begins."""
-    totals = phrases.in_titles.sum(axis=0) + phrases.in_abstracts.sum(axis=0)
-    for key, term in sorted(terms.items()):
-        *start, _ = term.name.split()
-        column = phrases.columns.get(clipped := phrases.key(start))
-        if column is None or clipped == key or key not in terms:
-            continue
-        label = " ".join(start)
-        # An ordinary noun means something of its own: "social network" is not its analysis.
-        distinctive = not (start[-1][1:].islower() or start[-1].isalpha())
-        share = totals[phrases.columns[key]] / totals[column]
-        if distinctive and share >= 0.5 and phrases.whole[column] >= max(2, 0.05 * totals[column]):
-            shorter = terms.pop(clipped, None)
-            labels = [label, *(shorter.synonyms if shorter else ())]
-            term.synonyms = [*dict.fromkeys([*term.synonyms, *labels])]
-
-
-def _absorb_initials(terms: dict[str, Term]) -> None:
-    """Merge an acronym that no paper defines into the one term that has its initials."""
-    by_initials = defaultdict(list)
-    for term in terms.values():
-        by_initials["".join(word[0] for word in re.findall(r"\w+", term.name)).upper()].append(term)
-    for key, term in list(terms.items()):
-        acronym = acronym_in(term.name)
-        if len(acronym) > 2 and len(matches := by_initials[acronym]) == 1:
-            matches[0].synonyms.append(acronym)
-            matches[0].papers += terms.pop(key).papers
-
-
-def _keyword_terms(
-    keywords: Sequence[Sequence[str]], phrases: Phrases, casing: Casing, mined: dict[str, Term]
-) -> dict[str, Term]:
-    """Authors vouch for their keywords, so only filler is left out."""
-    spellings: defaultdict[str, Counter[Run]] = defaultdict(Counter)
-    users: defaultdict[str, set[int]] = defaultdict(set)
-    for paper, given in enumerate(keywords):
-        for keyword in given:
-            words = _keyword_words(keyword, casing)
-            if len(keyword) <= MAX_KEYWORD_LENGTH and not _is_filler(words):
-                key = phrases.key(words)
-                spellings[key][words] += 1
-                users[key].add(paper)
-
-    mentions = (phrases.in_titles + phrases.in_abstracts).tocsc()
-    terms = {}
-    for key, given_as in spellings.items():
-        name, papers, everywhere = _best_spelling(given_as), users[key], Counter(given_as)
-        if (column := phrases.columns.get(key)) is not None:
-            everywhere += phrases.spellings[column]
-            name = tuple(mined[key].name.split()) if key in mined else _best_spelling(everywhere)
-            if key in mined or len(name) > 1:
-                start, stop = mentions.indptr[column : column + 2]
-                papers = papers | set(mentions.indices[start:stop].tolist())
-        doubt = (1 - mined[key].confidence if key in mined else 1) / (len(users[key]) + 1)
-        terms[key] = Term(
-            " ".join(name),
-            [
-                *dict.fromkeys(
-                    _synonyms(name, everywhere) + (mined[key].synonyms if key in mined else [])
-                )
-            ],
-            len(papers),
-            round(1 - doubt / 2, 3),
-            "keyword",
-            [f"a keyword of {len(users[key])} of its {len(papers)} papers"],
-        )
-    return terms
-
-
-def _keyword_words(keyword: str, casing: Casing) -> Run:
-    """Without the capitals that a vendor gave to the first word, or to all."""
-    text = clean(_BRACKETED_ACRONYM.sub("", keyword)).strip(" .;,").removeprefix("and ")
-    if text.isupper() or text[1:].islower():
-        return tuple(casing.restore(word) if word[0].isupper() else word for word in text.split())
-    return tuple(text.split())
-
-
-def _is_filler(keyword: Run) -> bool:
-    return not key_of(" ".join(keyword)) or all(
-        role_of(word) in (Role.BREAK, Role.FILLER_NOUN, Role.OF) or word.isdigit()
-        for word in keyword
-    )
+def _add_acronyms(terms: list[Term], corpus: Candidates) -> None:
+    """A definition gives both forms, though the papers may go on to use only one."""
+    by_key = {corpus.phrases.key(term.name.split()): term for term in terms}
+    for acronym, key in sorted(corpus.phrases.expansions.items()):
+        if term := by_key.get(key):
+            known = {*map(normalise, (term.name, *term.synonyms))}
+            forms = (acronym, corpus.long_forms[acronym])
+            term.synonyms += [form for form in forms if normalise(form) not in known]

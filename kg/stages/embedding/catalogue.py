@@ -12,9 +12,10 @@ import pandas as pd
 
 from kg.stages.embedding.corpus import DIMENSIONS
 from kg.stages.embedding.inputs import EmbeddingInputs
-from kg.support.arrays import Vectors
+from kg.support.arrays import Vectors, unit
 from kg.support.sparse import count_words, divided
 
+TOTALS = "concept-totals"
 KINDS = ("papers", "authors", "venues")
 # An author of one fitting paper should rank below an author of ten.
 _PRIOR_PAPERS = 2
@@ -63,6 +64,14 @@ def paper_vectors(folder: Path, papers: Sequence[str]) -> Vectors:
         rows = wanted.get_indexer(ids)
         vectors[rows[rows >= 0]] = block[rows >= 0]
     return vectors
+
+
+def concept_directions(folder: Path) -> dict[str, Vectors]:
+    """Each concept's unit vector from its papers alone, as of the last full run."""
+    if not (folder / f"{TOTALS}.json").exists():  # DeepWalk has none
+        return {}
+    ids, totals = read(folder, TOTALS)
+    return dict(zip(ids, unit(totals[:, :-1]), strict=True))
 
 
 def write(folder: Path, name: str, ids: Sequence[str], vectors: Vectors) -> None:

@@ -20,8 +20,6 @@ from kg.support.progress import step
 from kg.support.sparse import count_words
 from kg.text.model_files import DEFAULT_ENCODER
 
-_TOTALS = "concept-totals"
-
 
 class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Those of `kg embed`."""
@@ -61,7 +59,7 @@ def run(job: Job, options: Options) -> str:
     catalogue.save(job.model_dir, inputs, model.place_papers(inputs.corpus, learned, vectors))
     if learned.papers is not None:
         catalogue.write(
-            job.model_dir, _TOTALS, ids, _totals(inputs.corpus.concepts, learned.papers)
+            job.model_dir, catalogue.TOTALS, ids, _totals(inputs.corpus.concepts, learned.papers)
         )
     with job.writing() as graph, step("Writing vectors"):
         clear(graph)
@@ -82,7 +80,7 @@ def update(job: Job, options: Options) -> str:
     model = Model.load(job.model_dir)
     if model.encoder is None:
         return "kept until retraining, because DeepWalk cannot place new papers."
-    known, saved_totals = catalogue.read(job.model_dir, _TOTALS)
+    known, saved_totals = catalogue.read(job.model_dir, catalogue.TOTALS)
     inputs = EmbeddingInputs.read_since(job.graph, job.state.papers_trained, known)
     ids, about = inputs.used(inputs.concepts.ids), inputs.corpus.concepts
     papers = model.encoder.encode(inputs.corpus)

@@ -20,7 +20,6 @@ _EXAMPLES = {
 }
 _ENDINGS = {
     "disease": ("itis", "emia", "algia", "noma", "rrhage", "opathy", "phrenia", "diabetes"),
-    "body part": (" hair", " skin", " brain"),
     "procedure": ("ectomy", "plasty", "scopy", "therapy"),
 }
 _TYPES = list(_EXAMPLES)
@@ -50,9 +49,7 @@ def entity_types(heads: Sequence[str], vectors: NDArray[np.float32], encode: Enc
     best[~is_clear] = _TYPES.index("")
     types = [_TYPES[kind] for kind in best]
     for kind, endings in _ENDINGS.items():
-        types = [
-            kind if f" {h}".endswith(endings) else old for h, old in zip(heads, types, strict=True)
-        ]
+        types = [kind if h.endswith(endings) else old for h, old in zip(heads, types, strict=True)]
     for country in countries(vectors, encode):
         types[country] = "place"
     return types

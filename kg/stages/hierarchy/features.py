@@ -1,6 +1,6 @@
 """All that the hierarchy is built from, with each concept as its place in the lists."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -10,11 +10,14 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from kg.stages.hierarchy.entity_types import Encode, entity_types
-from kg.stages.hierarchy.names import Names
+from kg.stages.hierarchy.names import Names, may_be_synonyms
 from kg.support.arrays import unit
 from kg.support.dag import Pair
+from kg.text.words import is_generic
 
+PERHAPS_THE_SAME = 0.82  # a cosine of names
 _NOISE = 1e-4  # a shorter context is rounding error, and has no direction
+_FEWEST_CHECKED, _CHECKED_SHARE = 200, 0.03  # of the papers, which make a group a check tag
 
 
 class Overlap(NamedTuple):
@@ -38,6 +41,7 @@ class ConceptFeatures:
     encode: Encode
     overlaps: dict[Pair, Overlap] = field(default_factory=dict)
     abstracts: Sequence[str] = ()
+    termhood: Mapping[int, float] = field(default_factory=dict)  # of the mined terms
 
     @cached_property
     def index(self) -> Names:
@@ -93,7 +97,29 @@ class ConceptFeatures:
         """The cosine of two concepts' contexts, which is 0 for one without papers."""
         return float(self.contexts[first] @ self.contexts[second])
 
+    @cached_property
+    def is_empty(self) -> list[bool]:
+        """Whether a concept says too little to head others.
+
+        Such are a mined word that any field uses ("quality"), and a check tag ("Adult"), with
+        which indexers note whom a paper studied.
+        """
+        many = max(_FEWEST_CHECKED, _CHECKED_SHARE * self.labels.shape[0])
+        return [
+            is_generic(name)
+            if concept in self.termhood
+            else self.papers[concept] >= many and self.types[concept] == "people"
+            for concept, name in enumerate(self.names)
+        ]
+
     def may_link(self, child: int, parent: int) -> bool:
-        """Two imported vocabularies stay apart."""
+        """Two imported vocabularies stay apart, and so do two mined names for one thing."""
         first, second = self.vocabularies[child], self.vocabularies[parent]
-        return child != parent and (first == second or not first or not second)
+        if child == parent or self.is_empty[parent] or (first and second and first != second):
+            return False
+        return bool(first) or not self.seem_one(child, parent)
+
+    def seem_one(self, first: int, second: int) -> bool:
+        """Whether two names may well be synonyms."""
+        is_close = self.name_similarity(first, second) >= PERHAPS_THE_SAME
+        return is_close and may_be_synonyms(self.index.words[first], self.index.words[second])

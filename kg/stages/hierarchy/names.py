@@ -1,21 +1,34 @@
 """What one name says about another: "knee pain" is a kind of "pain", and mentions "knee"."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import combinations
 
-from rapidfuzz.distance import Prefix
+from lemminflect import getAllLemmas
 
 from kg.text.tokens import split_qualifier, tokenize, uninvert
+from kg.text.variants import EMPTY_HEADS, have_one_stem
 
 Words = tuple[str, ...]
 
 PREPOSITIONS = frozenset(
     "of for in on to from under with without as by at against between among".split()  # noqa: SIM905
 )
-# A "non-abelian group" is no "abelian group", and an "antibody" is no "body".
-_DENIALS = frozenset("non anti un dis pseudo quasi semi counter para post pre".split())  # noqa: SIM905
-_EMPTY_HEADS = ("model", "theory", "system", "method", "problem")
+# A "non-abelian group" is no "abelian group", an "antibody" no "body", "malnutrition" no nutrition.
+_DENIALS = (
+    *("non", "anti", "un", "dis", "mal", "dys", "pseudo", "quasi", "semi", "counter"),
+    *("para", "peri", "extra", "hyper", "hypo", "post", "pre"),
+)
+# These place one thing by another, so they make no kind of it: "subculture", "interface".
+_POSITIONS = ("sub", "super", "supra", "inter", "intra", "ant")
+_ENDING = re.compile(r"e?|y|ing|ed|ment|(?:at)?ion|al|ic(?:al|s)?|(?:il)?ity|le|ce|t|ism|ive")
+_EMPTY_HEADS = EMPTY_HEADS | {"model", "theory", "system", "problem", "technology"}
+# What sets apart the members of a series: "type 1" and "type 2", "alpha" and "beta".
+SERIAL = re.compile(
+    r".{1,3}|.*\d.*|alpha|beta|gamma|delta|kappa|(non|anti|hyp|un|intra|east|west|north|south).*"
+)
 _LONGEST_NAME = 8
 _SHORTEST_STEM = 5
 _SHORTEST_PREFIX = 3
@@ -86,9 +99,30 @@ def are_twins(first: Words, second: Words) -> bool:
     stems = [sorted(w for w in words if w not in _EMPTY_HEADS) for words in (first, second)]
     if len(stems[0]) != len(stems[1]) or len(second) == 1 < len(first):
         return False  # "string theory" says more than "string"
-    return all(
-        Prefix.similarity(*pair) >= max(0.8 * min(map(len, pair)), 0.5 * max(map(len, pair)))
-        for pair in zip(*stems, strict=True)
+    return all(have_one_stem(*pair, _ENDING) for pair in zip(*stems, strict=True))
+
+
+def are_siblings(first: Words, second: Words) -> bool:
+    """Whether two names modify one head noun, as classical and quantum mechanics do."""
+    ends = [core_of(words)[1:][-1:] for words in (first, second)]
+    return bool(ends[0]) and ends[0] == ends[1] and ends[0][0] not in _EMPTY_HEADS
+
+
+def may_be_synonyms(first: Words, second: Words) -> bool:
+    """Whether names of like meaning can be of one thing: not opposites, and neither narrower."""
+    if are_twins(first, second) or "".join(first) == "".join(second):
+        return True
+    own = [word for word in first if word not in second], [w for w in second if w not in first]
+    if not all(own):
+        longer = max(first, second, key=len)
+        return [*own[0], *own[1]] == [longer[-1]] and longer[-1] in _EMPTY_HEADS
+    if are_twins(*map(tuple, own)):
+        return True
+    # Opposites are adjectives, or begin with a prefix: wide and narrow, upstream and downstream.
+    return len(first) == len(second) and not any(
+        SERIAL.fullmatch(word) or ("ADJ" in getAllLemmas(word) and (word,) != name[1:][-1:])
+        for name, words in zip((first, second), own, strict=True)
+        for word in words
     )
 
 
@@ -102,6 +136,13 @@ def _shortenings(core: Words) -> Iterator[Words]:
                 continue
             first, *rest = (core[place] for place in places)
             yield (first, *rest)
-            if not first.startswith(("non", "anti", "un", "dis", "pseudo", "quasi", "counter")):
-                for cut in range(_SHORTEST_PREFIX, len(first) - _SHORTEST_STEM + 1):
+            for cut in range(_SHORTEST_PREFIX, len(first) - _SHORTEST_STEM + 1):
+                if _narrows(first[:cut]):
                     yield (first[cut:], *rest)
+
+
+@cache
+def _narrows(prefix: str) -> bool:
+    """Whether it is a word, as in "groundwater", or a combining form, as in "osteoarthritis"."""
+    is_modifier = prefix[-1] in "aeio" or bool(getAllLemmas(prefix))
+    return is_modifier and prefix not in (*_DENIALS, *_POSITIONS) and not prefix.startswith("non")

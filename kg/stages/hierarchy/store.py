@@ -43,6 +43,11 @@ def read_features(
         encode=encode,
         overlaps=read_overlaps(graph, concepts.ids, min_papers, min_coverage),
         abstracts=[row["abstract"] for row in abstracts],
+        termhood={
+            concept: concepts.confidences[concept]
+            for concept, scheme in enumerate(concepts.schemes)
+            if scheme == "corpus"
+        },
     )
 
 

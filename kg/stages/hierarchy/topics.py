@@ -3,31 +3,42 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache, lru_cache
+from importlib.resources import files
 
+import msgspec
 import numpy as np
 from scipy import sparse
+from scipy.special import expit
 
 from kg.graph.hierarchy import Edge
 from kg.stages.hierarchy.entity_types import clash
 from kg.stages.hierarchy.features import ConceptFeatures, Overlap
 from kg.stages.hierarchy.fields import field_edges
-from kg.stages.hierarchy.names import are_twins, denies
+from kg.stages.hierarchy.names import are_siblings, are_twins, denies
 
 MIN_PAPERS = 3
 MIN_COVERAGE = 0.02
-STRONG_SCORE = 0.5
-_SOUND_SCORE = 0.38
-# The least score of an edge, as a share of the median, which is taken to be at least sound.
-_FLOOR, _FLOOR_FOR_FAMILIES = 0.55, 0.35
+# A score is the chance that an expert would accept the edge.
+STRONG_SCORE = 0.85
+_LEAST_SCORE = 0.55
+_USUAL_TERMHOOD = 0.3  # for a concept that was not mined
 _MIN_SHARED = 2.5
 _DOUBT = 5  # papers' worth of scepticism, which shrinks a coverage that rests on few
 _MIN_RATIO = 1.5
 _MIN_FAMILY_SIMILARITY = 0.5
 _OFFERS = 4
+_MOST_USED = 1000
 # The endings of areas of study, under which anything that is studied there can go.
 _AREAS = ("theory", "ology", "ics", "metry", "graphy", "science", "engineering", "medicine")
 # These say whom or what a paper looked at, and not what it is about.
 _WHOM_AND_WHERE = ("people", "place", "organism", "body part")
+
+
+@cache
+def shipped_weights() -> dict[str, float]:
+    """Of a logistic regression on `Topics.signals`. `benchmarks/edges.py --refit` fits them."""
+    return msgspec.json.decode(files(__package__).joinpath("topics.json").read_bytes())
 
 
 def shen_edges(features: ConceptFeatures, threshold: float) -> list[Edge]:
@@ -85,6 +96,10 @@ class Topics:
         )
         self.breadth = np.bincount((features.labels @ belongs).indices, minlength=size)
         self.relatives = Counter(head for c, head in zip(members, heads, strict=True) if c != head)
+        most_used = np.argsort(-features.papers, kind="stable")[:_MOST_USED]
+        usual_names = features.vectors[most_used[: max(1, np.count_nonzero(features.papers))]]
+        self._typical_name = usual_names.mean(axis=0)
+        self._nearness = lru_cache(1)(lambda child: usual_names @ features.vectors[child])
         # As if a family's members fell on the child's papers independently.
         self.coverage: defaultdict[int, dict[int, float]] = defaultdict(dict)
         for (child, member), overlap in sorted(features.overlaps.items()):
@@ -96,21 +111,13 @@ class Topics:
         """The broadest children first, so that the tree grows from the top; the best first."""
         fields = field_edges(self.features)
         order = np.argsort(-self.breadth, kind="stable")[: np.count_nonzero(self.breadth)].tolist()
-        offers = [self._offers(child) for child in order]
-        # Scores run higher in a corpus of a few narrow subjects, so the floor follows them.
-        usual = max(_SOUND_SCORE, float(np.median([b[0].score for b in offers if b] or [0])))
-        for rank, (child, best) in enumerate(zip(order, offers, strict=True)):
-            # A small family takes a weak parent, or it would be a root that nobody expects.
-            is_small_family = self.relatives[child] and rank >= 2 * math.sqrt(len(order))
-            floor = usual * (_FLOOR_FOR_FAMILIES if is_small_family else _FLOOR)
-            # A field is a safe parent, so only a sound edge comes before it.
-            yield from (edge for edge in best if edge.score >= _SOUND_SCORE)
+        for child in order:
+            yield from (edge for edge in self.offers(child) if edge.score >= _LEAST_SCORE)
             yield from fields.pop(child, ())
-            yield from (edge for edge in best if floor <= edge.score < _SOUND_SCORE)
         for edges in fields.values():
             yield from edges
 
-    def _offers(self, child: int) -> list[Edge]:
+    def offers(self, child: int) -> list[Edge]:
         parents = (parent for parent in self._candidates(child) if self._suits(child, parent))
         offers = (self._weigh(child, parent) for parent in parents)
         return sorted(offers, key=lambda edge: (-edge.score, edge.parent))[:_OFFERS]
@@ -129,57 +136,60 @@ class Topics:
             return False
         if of_child == "disease" and clash(of_child, of_parent):
             return False  # a disease belongs neither under its organ nor under its cure
-        words, heads = self.features.index.words, self.features.index.heads
-        if are_twins(words[child], words[parent]):
+        words = self.features.index.words
+        if are_twins(words[child], words[parent]) or self.features.seem_one(child, parent):
             return False
         if parent in self.mentions[child]:
             return True
-        if denies(words[child], words[parent]):
+        if denies(words[child], words[parent]) or are_siblings(words[child], words[parent]):
             return False
-        if heads[child] == heads[parent] != "theory" and len(words[parent]) > 1:
-            return False  # classical and quantum mechanics stay side by side
         if of_child and self.genera[child] & self.genera[parent]:
             return False  # two forms of arthritis stay side by side
         if of_child == "disease":  # which often just accompanies another
             return of_parent == "disease" and self.coverage[child][parent] >= 0.5
         return of_parent not in _WHOM_AND_WHERE or of_child == of_parent
 
-    def _weigh(self, child: int, parent: int) -> Edge:
-        features = self.features
-        similarity, in_context = (
-            features.name_similarity(child, parent),
-            features.context_similarity(child, parent),
-        )
+    def signals(self, child: int, parent: int) -> dict[str, float]:
+        """What the score of an edge is made of. None depends on the field."""
+        features, index = self.features, self.features.index
         coverage = self.coverage[child].get(parent, 0)
-        chance = self.breadth[parent] / features.labels.shape[0]
         shared = coverage * features.papers[child]
-        subsumption = max(0, coverage - chance) * shared / (shared + _DOUBT)
-        score = (0.7 * similarity + in_context + math.sqrt(subsumption)) / 3
+        subsumption = max(0, coverage - self._chance(parent)) * shared / (shared + _DOUBT)
+        similarity = features.name_similarity(child, parent)
+        termhood = max(0.01, features.termhood.get(child, _USUAL_TERMHOOD))
+        nearer = np.count_nonzero(self._nearness(child) > similarity + 1e-6)
+        return {
+            "names alike": similarity,
+            "names nearer to the child's": math.log1p(nearer) / 5,
+            "contexts alike": features.context_similarity(child, parent),
+            "subsumption": math.sqrt(subsumption),
+            "child named after parent": parent in self.mentions[child],
+            "parent's name typical": features.vectors[parent] @ self._typical_name,
+            "parent's relatives": min(1, math.log1p(self.relatives[parent]) / 3),
+            "parent's share of its family": features.papers[parent] / self.breadth[parent],
+            "parent is an area": index.heads[parent].endswith(_AREAS),
+            "parent is one word": len(index.words[parent]) == 1,
+            "child's specificity": features.specificity[child].clip(-0.3, 0.5),
+            "child's termhood": math.log10(termhood) / 2,
+            "child is an area": index.heads[child].endswith(_AREAS),
+            "constant": 1,
+        }
+
+    def _chance(self, parent: int) -> float:
+        return self.breadth[parent] / self.features.labels.shape[0]
+
+    def _weigh(self, child: int, parent: int) -> Edge:
+        signals = self.signals(child, parent)
+        score = expit(sum(weight * signals[name] for name, weight in shipped_weights().items()))
         evidence = [
-            f"meaning: on a scale to 1, the names are {similarity:.2f} alike, and the other "
-            f"concepts on their papers {in_context:.2f}"
+            f"meaning: on a scale to 1, the names are {signals['names alike']:.2f} alike, and the "
+            f"other concepts on their papers {signals['contexts alike']:.2f}"
         ]
-        if coverage:
+        if coverage := self.coverage[child].get(parent):
             evidence.append(
                 f"coverage: about {coverage:.0%} of the child's papers are on the parent or a "
-                f"concept named after it, where chance would give {chance:.0%}"
+                f"concept named after it, where chance would give {self._chance(parent):.0%}"
             )
         if parent in self.mentions[child]:
-            score += 0.1
             evidence.append("name: the child's name holds the parent's")
-        else:
-            score *= self._trust(child, parent)
         return Edge(child, parent, "topic", float(score), tuple(evidence))
-
-    def _trust(self, child: int, parent: int) -> float:
-        """Under 1 for a hub, a likely sibling, or a thing that the child merely occurs with."""
-        features = self.features
-        trust = np.interp(features.specificity[parent], (-0.1, 0.3), (0.5, 1))
-        trust *= np.interp(self.relatives[parent], (0, 3), (0.7, 1))
-        ratio = math.log2(self.breadth[parent] / self.breadth[child])
-        if features.index.heads[parent].endswith(_AREAS):
-            return float(trust * np.interp(ratio, (0, 4), (0.7, 1)))
-        trust *= np.interp(ratio, (0, 4), (0.5, 1))
-        return float(
-            trust * np.interp(features.name_similarity(child, parent), (0.2, 0.6), (0.7, 1))
-        )

@@ -16,6 +16,7 @@ from kg.text.tokens import fold, split
 
 _SIMILAR_PAPERS = 3
 _WORDS = 6
+_STRANGE = 0.5
 
 
 class Reason(NamedTuple):
@@ -91,6 +92,12 @@ def reasons(tagger: Tagger, records: Records, concept: int, venue_name: str) -> 
         yield Reason("citations", detail, linked - text)
     if venue_name:
         yield Reason("venue", venue_name, score - linked)
+    if whole.own.keywords[0, concept]:
+        yield Reason("keyword", "the authors list it")
+    if tagger.prior and (chance := float(tagger.prior.is_of_the_field(whole)[0])) < _STRANGE:
+        yield Reason(
+            "another field", "its words are unlike the corpus's, which cuts scores", chance
+        )
     if matched := _matched(tagger, records.texts[0]).get(concept):
         counted = (f"{words} ({matched.count(words)}×)" for words in dict.fromkeys(matched))
         yield Reason("matched words", ", ".join(counted))

@@ -1,6 +1,6 @@
 """Turns the text of papers into sparse rows: their words, word pairs and mentions of concepts."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -14,10 +14,12 @@ from scipy import sparse
 from kg.support.arrays import Array, blocks
 from kg.support.progress import track
 from kg.support.sparse import Matrix, matrix, number_words, unit_rows, with_values
+from kg.text.names import key_of, without_brackets
 from kg.text.spotting import Mention, Spotter
 from kg.text.tokens import tokenize
 
 PAPERS_PER_SHARD = 2048
+_FEW_WORDS = 2000  # in a small vocabulary's definitions, every word counts
 _MOST_WORDS = 200_000
 _TITLE_WEIGHT = 2
 _LONGEST_TITLE = 250
@@ -28,10 +30,11 @@ class Text(Struct, frozen=True):
 
     title: str
     body: str = ""
+    keywords: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, title: str, abstract: str, keywords: Sequence[str]) -> Self:
-        return cls(title, "\n".join([*keywords, abstract]))
+        return cls(title, "\n".join([*keywords, abstract]), tuple(keywords))
 
     @classmethod
     def pasted(cls, text: str) -> Self:
@@ -49,6 +52,8 @@ class TextFeatures:
     words: Matrix  # tf-idf at unit length
     title_words: Matrix
     word_pairs: Matrix
+    unknown: Matrix  # one column: how many of its words the lexicon lacks
+    keywords: Matrix  # 1 if one of its keywords is a name of the concept
     mentions: Matrix  # counts, not of those inside a longer name
     nested: Matrix  # counts of those
     in_title: Matrix
@@ -62,6 +67,10 @@ class TextFeatures:
     @classmethod
     def stack(cls, parts: Sequence[Self]) -> Self:
         return cls(*(sparse.vstack([getattr(p, f.name) for p in parts]) for f in fields(cls)))
+
+    @cached_property
+    def has_abstract(self) -> Array:
+        return np.diff(self.words.indptr) > np.diff(self.title_words.indptr) + 10
 
     @cached_property
     def mentioned(self) -> Matrix:
@@ -90,7 +99,8 @@ class Lexicon(Struct, dict=True):
         known = {word for word, _ in frequency.most_common(_MOST_WORDS)}
         known.update(tokenize(" ".join(chain.from_iterable(labels))))
         defining = Counter(chain.from_iterable(set(tokenize(text)) for text in definitions))
-        words = sorted(known.union(word for word, count in defining.items() if count > 1))
+        fewest = 1 if len(defining) < _FEW_WORDS else 2
+        words = sorted(known.union(word for word, count in defining.items() if count >= fewest))
         weights = _rarity(np.array([frequency[word] for word in words]), len(texts))
         lexicon = cls(labels, words, weights, np.zeros(0, np.int64), np.zeros(0, np.float32))
         if with_pairs:
@@ -107,6 +117,16 @@ class Lexicon(Struct, dict=True):
     @cached_property
     def position(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.words)}
+
+    @cached_property
+    def concepts_by_key(self) -> dict[str, list[int]]:
+        """A name comes before another concept's synonym."""
+        named, also_named = defaultdict(list), defaultdict(list)
+        for concept, (name, *synonyms) in enumerate(self.labels):
+            named[key_of(name)].append(concept)
+            for key in {*map(key_of, synonyms)}:
+                also_named[key].append(concept)
+        return also_named | named
 
     def bag(self, texts: Sequence[str]) -> Matrix:
         """Tf-idf at unit length."""
@@ -125,12 +145,29 @@ class Lexicon(Struct, dict=True):
         rows, in_title = piece // 2, piece % 2 == 0
         shape = (len(texts), len(self.words))
         counts = matrix(rows, words, shape, np.where(in_title, _TITLE_WEIGHT, 1))
+        unknown = [
+            sum(word.isalpha() for word in {*title, *body}.difference(self.position))
+            for title, body in zip(documents[::2], documents[1::2], strict=True)
+        ]
         return TextFeatures(
             _weigh(counts, self.word_weights),
             _weigh(matrix(rows[in_title], words[in_title], shape), self.word_weights),
             self._word_pairs(piece, words, len(texts)),
+            matrix(np.arange(len(texts)), np.zeros(len(texts)), (len(texts), 1), unknown),
+            self._keywords(texts),
             *self._mentions(mentions),
         )
+
+    def _keywords(self, texts: Sequence[Text]) -> Matrix:
+        def named(keyword: str) -> list[int]:
+            forms = (keyword, without_brackets(keyword), without_brackets(keyword).lower())
+            return next(filter(None, (self.concepts_by_key.get(key_of(f)) for f in forms)), [])
+
+        pairs = {
+            (row, c) for row, text in enumerate(texts) for k in text.keywords for c in named(k)
+        }
+        rows, concepts = np.reshape(sorted(pairs), (-1, 2)).T
+        return matrix(rows, concepts, (len(texts), len(self.labels)))
 
     def _pair_codes(self, rows: Array, words: Array) -> tuple[Array, Array]:
         together = rows[1:] == rows[:-1]

@@ -2,7 +2,7 @@
 
 from functools import cache, cached_property
 from importlib.resources import files
-from typing import Self
+from typing import Literal, Self
 
 import msgspec
 import numpy as np
@@ -63,10 +63,13 @@ class Ranker(msgspec.Struct, dict=True):
 
 
 @cache
-def shipped_ranker() -> Ranker:
-    """The ranker for schemes with no labels. `benchmarks/tagging.py prior` fits it."""
+def shipped_ranker(name: Literal["prior", "terms"]) -> Ranker:
+    """A ranker for schemes with no labels: imported ones, or mined terms.
+
+    `benchmarks/tagging.py prior` fits the first, and `benchmarks/topical.py --refit` the second.
+    """
     return msgspec.json.decode(
-        files("kg.stages.tagging").joinpath("prior.json").read_bytes(), type=Ranker
+        files(__package__).joinpath(f"{name}.json").read_bytes(), type=Ranker
     )
 
 

@@ -16,10 +16,11 @@ from kg.stages.tagging.ranker import Ranker, joined, shipped_ranker
 from kg.stages.tagging.senses import Senses
 from kg.stages.tagging.signals import NameStatistics, Signals
 from kg.stages.tagging.space import Shard, VectorSpace
+from kg.stages.tagging.typicality import Typicality
 from kg.support.arrays import Array, blocks, sample
 from kg.support.parallel import in_parallel
 from kg.support.progress import step
-from kg.support.sparse import Matrix, only_columns, values_at, with_values
+from kg.support.sparse import Matrix, only_columns, row_of, values_at, with_values
 
 FEWEST_EXAMPLES = 50
 MOST_EXAMPLES = 200_000
@@ -32,6 +33,9 @@ _THRESHOLD_IF_HALF_NAMED = 0.8
 _LOWEST_THRESHOLD = 0.1
 # The shipped ranker learned what indexers assign, and much that they leave out is still right.
 _LENIENCY = 1.2
+# Authors list only about five keywords, so a score of 0.5 means one chance in 13 of being one.
+_LENIENCY_OF_TERMS = 2.5
+_MOST_TERMHOOD = 0.6  # that of a term which a person has accepted
 
 
 class Prior(Struct):
@@ -39,11 +43,16 @@ class Prior(Struct):
 
     usage: NameStatistics
     senses: Senses
+    typicality: Typicality | None = None
+
+    def is_of_the_field(self, shard: Shard) -> Array:
+        """The chance of that for each paper. A small corpus cannot tell."""
+        return self.typicality.chance(shard.own) if self.typicality else np.ones(len(shard))
 
     def signals(self, space: VectorSpace, shard: Shard, pairs: Matrix) -> Signals:
         found = signals.signals(space, self.usage, shard, pairs)
         doubt = self.senses.doubt(shard, pairs, found)
-        return found | {"prior": shipped_ranker().log_odds(found) - doubt}
+        return found | {"prior": shipped_ranker("prior").log_odds(found) - doubt}
 
 
 class Scheme(Struct):
@@ -55,6 +64,7 @@ class Scheme(Struct):
     reviewed: Feedback | None = None
     examples: Examples | None = None
     ranker: Ranker | None = None
+    termhood: Array | None = None  # of every concept, if this scheme's are mined terms
 
     @classmethod
     def fit(
@@ -66,6 +76,8 @@ class Scheme(Struct):
         shard_of: Callable[[Array], Shard],
     ) -> Self:
         scheme = cls(members, is_imported=corpus.concepts.sources[members[0]] == "vocabulary")
+        if corpus.concepts.schemes[members[0]] == "corpus":
+            scheme.termhood = np.log(np.clip(corpus.concepts.confidences, 0.01, _MOST_TERMHOOD))
         subjects = only_columns(corpus.records.subjects, members)
         verdicts = only_columns(corpus.verdicts, members)
         labelled = np.flatnonzero(np.diff(subjects.indptr))
@@ -91,7 +103,7 @@ class Scheme(Struct):
         if self.reviewed:
             similar = self.reviewed.neighbours(shard)
             log_odds += self.reviewed.log_odds(similar, pairs, found, bool(self.ranker))
-        scores = expit(log_odds)
+        scores = expit(log_odds) * prior.is_of_the_field(shard)[row_of(pairs)]
         thresholds = np.full(len(scores), self.threshold)
         if not self.ranker:
             if self.is_imported:
@@ -100,6 +112,7 @@ class Scheme(Struct):
             # A paper that has "tax" and lacks "fuel" is seldom about a fuel tax.
             half_named = ~found["spotted"] & (found["coverage"] > 0) & (found["coverage"] < 0.99)
             thresholds[half_named] = _THRESHOLD_IF_HALF_NAMED
+            scores = np.maximum(scores, values_at(pairs, shard.own.keywords))
         return with_values(pairs, scores), thresholds
 
     def candidates(self, space: VectorSpace, prior: Prior, shard: Shard) -> tuple[Matrix, Signals]:
@@ -112,6 +125,11 @@ class Scheme(Struct):
             pairs += only_columns(self.examples.candidates(shard, neighbours), self.members)
         pairs.sum_duplicates()
         found = prior.signals(space, shard, pairs)
+        if self.termhood is not None:
+            found["termhood"] = self.termhood[pairs.indices]
+            found["prior"] = (
+                shipped_ranker("terms").log_odds(found) + _LENIENCY_OF_TERMS - _LENIENCY
+            )
         if self.examples:
             found |= self.examples.signals(shard, neighbours, pairs)
         return pairs, found

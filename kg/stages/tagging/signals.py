@@ -66,6 +66,7 @@ def candidates(space: VectorSpace, shard: Shard, members: Array) -> Matrix:
     return (
         matrix(rows[has_words], near.ravel()[has_words], own.mentions.shape)
         + top(only_columns(own.mentions + own.earliness, members), _MOST_MENTIONS)
+        + only_columns(own.keywords, members)
         + top(only_columns(shard.linked_mentions, members), _FROM_LINKED_PAPERS)
     )
 
@@ -81,7 +82,7 @@ def signals(space: VectorSpace, usage: NameStatistics, shard: Shard, pairs: Matr
     title_meaning = products_at(pairs, space.embed(own.title_words), space.concept_vectors)
     coverage = products_at(pairs, with_values(own.words, 1), space.name_shares)
     title_coverage = products_at(pairs, with_values(own.title_words, 1), space.name_shares)
-    has_abstract = (np.diff(own.words.indptr) > np.diff(own.title_words.indptr) + 10)[paper]
+    has_abstract = own.has_abstract[paper]
     return {
         "spotted": spotted,
         "mentions": np.log1p(mentions),

@@ -20,6 +20,7 @@ from kg.stages.tagging.senses import Senses
 from kg.stages.tagging.shen import Shen, skip_gram
 from kg.stages.tagging.signals import NameStatistics
 from kg.stages.tagging.space import Shard, VectorSpace, Venues
+from kg.stages.tagging.typicality import Typicality
 from kg.support.arrays import Array, blocks, sample
 from kg.support.parallel import in_parallel, map_shards
 from kg.support.progress import step, track
@@ -118,8 +119,10 @@ class Tagger(msgspec.Struct, dict=True):
             tagger.shen = Shen.fit(corpus, in_use, fields, space, features, entity_vectors)
             return tagger, papers
         shard_of = partial(papers.shard, space)
-        senses = Senses.fit(concepts, space, features, encoder.name)
-        tagger.prior = prior = Prior(NameStatistics.fit(space, features), senses)
+        senses = Senses.fit(corpus, texts, space, features, encoder)
+        tagger.prior = prior = Prior(
+            NameStatistics.fit(space, features), senses, Typicality.fit(lexicon, features)
+        )
         for name in wanted:
             tagger.schemes[name] = Scheme.fit(corpus, members[name], space, prior, shard_of)
         if len(fields):

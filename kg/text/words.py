@@ -7,25 +7,18 @@ from functools import cache
 from importlib.resources import files
 
 from lemminflect import getAllLemmas
+from wordfreq import zipf_frequency
 
+LINKS = ("of", "and")  # may stand inside a term, but not at its ends
 _LISTS = {
     name: frozenset(words.split())
     for name, words in tomllib.loads(
         files(__package__).joinpath("words.toml").read_text(encoding="utf-8")
     ).items()
 }
-_WORD = re.compile(r"(?!\d+(?:st|nd|rd|th)\b)(?:\d{1,2}-?)?[^\W\d_][^\W_]*(?:[-/'][^\W_]+)*")
+_WORD = re.compile(r"(?!\d+(?:st|nd|rd|th)\b)(?:\d{1,2}-?)?[^\W\d_][^\W_]*(?:[-/'&][^\W_]+)*")
 _ADJECTIVE = re.compile(r"(?:al|ic|ive|ous|ble|ar|ary|ory|less|like|ed|ent|ant|wise|free)$")
-_NAME_PARTICLES = frozenset(
-    {
-        "de",
-        "der",
-        "van",
-        "von",
-        "non",
-        "anti",
-    }
-)
+_NAME_PARTICLES = frozenset({"de", "der", "van", "von", "non", "anti"})
 
 
 class Role(Enum):
@@ -43,6 +36,24 @@ class Role(Enum):
 def parts_of_speech(word: str) -> dict[str, tuple[str, ...]]:
     """A word's lemmas for each part of speech; empty for jargon and names."""
     return getAllLemmas(word.lower())
+
+
+def is_boundary(word: str) -> bool:
+    """Whether no term can hold the word: punctuation, formulas and the commonest function words."""
+    if role_of(word) in (Role.NOUN, Role.MODIFIER) or word in LINKS:
+        return False
+    is_grammar = word.lower() in _LISTS["function"] or word.endswith("n't")
+    return is_grammar or role_of(word) is Role.SYMBOL or not any(map(str.isalnum, word))
+
+
+def is_foreign(word: str) -> bool:
+    """Catalogues mix in titles of other languages, whose everyday words would pass for jargon."""
+    return (
+        not parts_of_speech(word)
+        and not word.isupper()
+        and max(zipf_frequency(word, language, "small") for language in ("de", "es", "fr"))
+        > zipf_frequency(word, "en") + 1
+    )
 
 
 def is_light(word: str) -> bool:
@@ -72,13 +83,19 @@ def role_of(word: str) -> Role:
         if word == "a":
             return Role.BREAK
         return Role.NOUN if word.isupper() else Role.MODIFIER if word in "123" else Role.SYMBOL
+    if re.fullmatch(r"[2-6]\.0", word):  # Web 2.0, Industry 4.0
+        return Role.NOUN
     if lower == "of":
         return Role.OF
     if len(word) > 60 or not _WORD.fullmatch(word) or lower.partition("/")[0] in _LISTS["numbers"]:
         return Role.SYMBOL
     if word.isupper():  # WHO, AIDS
         return Role.NOUN
-    if lower in _LISTS["function"] or is_filler_modifier(word) or lower.endswith("n't"):
+    if (
+        lower in _LISTS["function"] | _LISTS["particles"]
+        or is_filler_modifier(word)
+        or lower.endswith("n't")
+    ):
         return Role.BREAK
     if _is_listed(word, "filler_nouns"):
         return Role.FILLER_NOUN

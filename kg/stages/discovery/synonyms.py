@@ -1,0 +1,130 @@
+"""Joins the candidates that name one thing."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import combinations
+
+import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
+
+from kg.stages.discovery.acronyms import acronym_in
+from kg.stages.discovery.candidates import Candidates
+from kg.stages.discovery.phrases import Tokens, Words
+from kg.text.names import key_of
+from kg.text.variants import EMPTY_HEADS, have_same_stems, stem_words, variant_key
+from kg.text.words import Role, parts_of_speech, role_of
+
+# These add nothing to a name that has an acronym of its own: "DEA model", "BLE technology".
+_HEADS_OF_ACRONYMS = frozenset({"model", "technology", "algorithm", "protocol", "analysis"})
+_SHARED_PAPERS = 0.4
+_FEWEST_GLOSSES = 3
+_GLOSSED_SHARE = 0.1
+
+Link = tuple[str, str]
+
+
+def synonym_groups(corpus: Candidates, names: Mapping[str, Words]) -> list[set[str]]:
+    """The keys of `names`, in sets."""
+    groups = DisjointSet(names)
+    for find in (_variants, _empty_heads, _endings, _initials, _glosses):
+        for one, other in find(corpus, names):
+            groups.merge(one, other)
+    return groups.subsets()
+
+
+def _variants(corpus: Candidates, names: Mapping[str, Words]) -> Iterator[Link]:
+    first: dict[str, str] = {}
+    spelled_out = _symbols(corpus.phrases.tokens) | corpus.long_forms
+    for key, name in names.items():
+        long_form = " ".join(spelled_out.get(word, word) for word in name)
+        yield key, first.setdefault(variant_key(long_form), key)
+
+
+def _symbols(tokens: Tokens) -> dict[str, str]:
+    """Those that papers define, as in "nitrogen (N)"."""
+    opened = np.flatnonzero(np.equal(tokens.words, "(")[tokens.numbers[:-2]])
+    uses = Counter(
+        (symbol, word)
+        for word, _, symbol, end in (tokens.spelled(place - 1, 4) for place in opened.tolist())
+        if end == ")" and re.fullmatch("[A-Z][a-z]?", symbol) and word[0] == symbol[0].lower()
+    )
+    return dict(pair for pair, count in reversed(uses.most_common()) if count >= _FEWEST_GLOSSES)
+
+
+def _glosses(corpus: Candidates, names: Mapping[str, Words]) -> Iterator[Link]:
+    """A name that mostly stands in brackets after another, as in "maize (Zea mays L.)"."""
+    phrases, keys = corpus.phrases, list(corpus.phrases.columns)
+    words, numbers = phrases.tokens.words, phrases.tokens.numbers
+    is_named = np.array([key in names for key in keys], bool)[phrases.column]
+    is_bracket, ends = np.equal(words, "(")[numbers], phrases.start + phrases.size
+    glossed = defaultdict(list)
+    # "Napier grass" is glossed, not "grass". After a name comes a place or a taxon's author.
+    opens = np.array([role_of(word) in (Role.BREAK, Role.OF) for word in words])[
+        numbers[phrases.start - 1]
+    ]
+    is_plain = np.array([not word.istitle() for word in words])[numbers[phrases.start]]
+    for place in np.flatnonzero(is_named & is_bracket[ends] & opens & is_plain):
+        glossed[ends[place]].append(keys[phrases.column[place]])
+    before: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    is_closed = np.isin(words, (")", "L"))[numbers[ends]]
+    for place in np.flatnonzero(is_named & is_closed & is_bracket[phrases.start - 1]):
+        before[phrases.column[place]].update(glossed[phrases.start[place] - 1])
+    for column, counts in before.items():
+        for key, count in counts.items():
+            papers = min(phrases.papers[column], phrases.papers[phrases.columns[key]])
+            if count >= max(_FEWEST_GLOSSES, _GLOSSED_SHARE * papers):
+                yield keys[column], key
+
+
+def _empty_heads(corpus: Candidates, names: Mapping[str, Words]) -> Iterator[Link]:
+    abbreviated = tuple(key for short, key in corpus.phrases.expansions.items() if len(short) > 2)
+    for key, (*start, head) in names.items():
+        if (short := corpus.phrases.key(start)) not in names:
+            continue
+        # An ordinary noun means something of its own: "capability" is not its approach.
+        is_ordinary = len(names[short]) == 1 and bool(parts_of_speech(names[short][0]))
+        is_named = short.endswith(abbreviated) or bool(acronym_in(start[-1]))
+        # "AdS/CFT" is short for the "AdS/CFT correspondence", if that is what it mostly begins.
+        papers = [len(corpus.by_key[each].papers) for each in (key, short)]
+        is_clipping = (
+            not (start[-1].isalpha() or start[-1][1:].islower()) and 2 * papers[0] >= papers[1]
+        )
+        if (
+            (key_of(head) in EMPTY_HEADS and (is_named or not is_ordinary))
+            or (key_of(head) in _HEADS_OF_ACRONYMS and is_named)
+            or (key_of(head) == "system" and start[-1].endswith("ing") and not is_ordinary)
+            or is_clipping
+        ):
+            yield key, short
+
+
+def _endings(corpus: Candidates, names: Mapping[str, Words]) -> Iterator[Link]:
+    """Names that differ in an ending, and that authors use in turn or abbreviate alike.
+
+    So "Kalman filtering" joins "Kalman filter", and "energy marketing" stays beside its market.
+    """
+    abbreviated = set(corpus.phrases.expansions.values())
+    alike: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
+    for key, name in names.items():
+        alike[tuple(word[:3] for word in stem_words(" ".join(name)))].append(key)
+    for stems, keys in alike.items():
+        for pair in combinations(keys, 2):
+            if have_same_stems(*(" ".join(names[key]) for key in pair)):
+                one, other = (corpus.by_key[key].papers for key in pair)
+                in_turn = len(one & other) >= max(2, _SHARED_PAPERS * min(len(one), len(other)))
+                if in_turn or (len(stems) > 2 and not abbreviated.isdisjoint(pair)):
+                    yield pair
+
+
+def _initials(corpus: Candidates, names: Mapping[str, Words]) -> Iterator[Link]:
+    """An acronym that no paper defines, and the one name in its papers that has its letters."""
+    by_initials: defaultdict[str, list[str]] = defaultdict(list)
+    for key, name in names.items():
+        by_initials["".join(word[:1] for word in stem_words(" ".join(name))).upper()].append(key)
+    for key, (word, *more) in names.items():
+        if not more and len(acronym := acronym_in(word)) > 2 and acronym not in corpus.long_forms:
+            papers = corpus.by_key[key].papers
+            forms = [long for long in by_initials[acronym] if papers & corpus.by_key[long].papers]
+            if len(forms) == 1:
+                yield key, forms[0]

@@ -1,0 +1,90 @@
+"""Tells whether a text belongs to the corpus's field at all, from how it uses the field's words."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Self
+
+import msgspec
+import numpy as np
+from scipy.special import expit
+
+from kg.stages.tagging.features import Lexicon, TextFeatures
+from kg.support.arrays import Array
+from kg.support.sparse import Matrix
+
+FEWEST_PAPERS = 100
+_FEWEST_WORDS = 300
+_TITLE_WEIGHT = 3
+_LEAST_CHANCE = 0.02  # so that the best guesses can still be ranked
+# That of the narrowest fields. In a corpus of formulaic texts, any new text would be strange.
+_LEAST_SPREAD = [[0.6, 1.2], [0.24, 0.55]]
+_RARE = 1e-4  # in everyday English
+_RAREST = 2e-8
+_ENGLISH_SHARE = 0.3  # with which the corpus's word frequencies are smoothed
+_KEY = 3  # a key word is at least e to this power times as frequent as in everyday English
+
+
+class Typicality(msgspec.Struct):
+    """Two measures against everyday English: the corpus's key words, and rare words' likelihood."""
+
+    weights: Array  # of each word: its keyness, its log-likelihood ratio, and whether it is rare
+    usual: Array  # for titles alone and for whole texts, the median of each measure
+    spread: Array  # and how far its tenth percentile lies below that
+
+    @classmethod
+    def fit(cls, lexicon: Lexicon, features: TextFeatures) -> Self | None:
+        from wordfreq import word_frequency
+
+        size, papers = features.words.shape[0], features.words.sign().sum(axis=0)
+        if size < FEWEST_PAPERS or np.count_nonzero(papers) < _FEWEST_WORDS:
+            return None
+        english = np.array([word_frequency(word, "en", minimum=_RAREST) for word in lexicon.words])
+        is_word = np.array([word.isalpha() and len(word) > 2 for word in lexicon.words])
+
+        def weights(counts: Array) -> Array:
+            ratio, is_rare = counts / max(1, papers.sum()) / english, is_word & (english < _RARE)
+            keyness = np.sqrt(counts / size) * (np.log(ratio + 1e-9) - _KEY).clip(0) * is_word
+            likelihood = np.log((1 - _ENGLISH_SHARE) * ratio + _ENGLISH_SHARE) * is_rare
+            return np.column_stack([keyness, likelihood, is_rare]).astype(np.float32)
+
+        # Each paper is measured as a new one would be: without its own words in the counts.
+        others, unknown = weights((papers - 1).clip(0)), np.zeros(size)
+        titles = _measures(features.title_words, features.title_words, unknown, others)
+        whole = _measures(features.words, features.title_words, unknown, others)
+        long = (
+            whole[features.has_abstract] if features.has_abstract.sum() >= FEWEST_PAPERS else whole
+        )
+        of_titles, of_long = (
+            np.quantile(titles, [0.5, 0.1], axis=0),
+            np.quantile(long, [0.5, 0.1], axis=0),
+        )
+        medians, tenths = np.stack([of_titles, of_long], axis=1)
+        return cls(weights(papers), medians, np.maximum(medians - tenths, _LEAST_SPREAD))
+
+    def signals(self, features: TextFeatures) -> Array:
+        """A row a text: each measure on the corpus's own scale, apart for short and long texts."""
+        unknown, is_long = features.unknown.sum(axis=1), features.has_abstract.astype(int)
+        found = _measures(features.words, features.title_words, unknown, self.weights)
+        scaled = ((found - self.usual[is_long]) / self.spread[is_long]).clip(max=0)
+        scaled = np.column_stack([scaled, np.ones(len(scaled))])
+        return np.hstack([scaled * (1 - is_long)[:, None], scaled * is_long[:, None]])
+
+    def chance(self, features: TextFeatures) -> Array:
+        """That each text is of the corpus's field, relative to that of its median paper."""
+        signals, weights = self.signals(features), shipped_weights()
+        typical = signals.clip(min=0)  # only the intercepts are above zero
+        return (expit(signals @ weights) / expit(typical @ weights)).clip(_LEAST_CHANCE)
+
+
+@cache
+def shipped_weights() -> list[float]:
+    """Of a logistic regression. `benchmarks/topical.py --refit` fits them."""
+    return msgspec.json.decode(files(__package__).joinpath("typicality.json").read_bytes())
+
+
+def _measures(words: Matrix, title_words: Matrix, unknown: Array, weights: Array) -> Array:
+    counted = words.sign() + (_TITLE_WEIGHT - 1) * title_words.sign()
+    keyness, likelihood, rare = (counted @ weights).T
+    mean_keyness = keyness / (counted.sum(axis=1) + unknown + 1)
+    mean_likelihood = (likelihood + unknown * np.log(_ENGLISH_SHARE)) / (rare + unknown + 1)
+    return np.column_stack([np.sqrt(10 * mean_keyness), mean_likelihood])

@@ -1,0 +1,62 @@
+"""Keys under which near-certain synonyms meet, though they differ by more than spelling."""
+
+import re
+
+from rapidfuzz.distance import Prefix
+
+from kg.text.names import key_of
+
+# After the name of a technique, these add nothing: "ELECTRE TRI method".
+EMPTY_HEADS = frozenset({"method", "methodology", "approach", "technique"})
+_PAIR = re.compile(r"(?<![\w-])(?<!, )(\w+) and (\w+)$")  # "safety and health", in either order
+_SUFFIX = re.compile(r"e?|ing|ed|ment|(?:at)?ion|al|ic")
+_ENDINGS = [
+    (re.compile(long), short)
+    for long, short in [
+        (r"^multiple$", "multi"),
+        (r"(?<=...)ical$", "ic"),  # economical, economic
+        (r"(?<=..)(ion|ment)al$", r"\1"),  # occupational, occupation
+        (r"(?<=..)ural$", "ure"),
+    ]
+]
+
+
+def variant_key(name: str) -> str:
+    """The same for "diffusion of innovations" and "innovation diffusion", but never for opposites.
+
+    Only the order and the endings of words are changed, so no word can stand in for another.
+    """
+    name = re.sub(r"^([A-Z][a-z]+ [a-z]+) L\.?$", r"\1", name)  # a species that Linnaeus named
+    name = _PAIR.sub(lambda pair: " ".join(sorted(pair.groups())), name)
+    words = [key_of(word) for word in re.split(r"[\s,-]+", name) if word != "and"] or [""]
+    if len(words) > 2 and words[1] == "of":
+        words = [*words[2:], words[0]]
+    *modifiers, head = words
+    return "".join([*map(_stem, modifiers), head])
+
+
+def _stem(modifier: str) -> str:
+    for long, short in _ENDINGS:
+        modifier = long.sub(short, modifier)
+    return modifier
+
+
+def stem_words(name: str) -> list[str]:
+    """The folded words that give a name its initials."""
+    text = re.sub(r"\bmulti(?:ple )?-?", "multi ", name.lower())
+    return [key_of(word) for word in re.findall(r"\w+", text) if word not in ("of", "and")]
+
+
+def have_same_stems(one: str, other: str) -> bool:
+    """Whether two names differ at most in endings, as "decision aid" and "decision aiding" do."""
+    mine, theirs = stem_words(one), stem_words(other)
+    return key_of(one) == key_of(other) or (
+        len(mine) == len(theirs) and all(map(have_one_stem, mine, theirs))
+    )
+
+
+def have_one_stem(one: str, other: str, ending: re.Pattern[str] = _SUFFIX) -> bool:
+    shared = Prefix.similarity(one, other)
+    # A consonant is doubled before an ending: trap, trapping.
+    rests = (word[shared:].removeprefix(one[shared - 1 : shared]) for word in (one, other))
+    return one == other or (shared >= 3 and all(map(ending.fullmatch, rests)))
