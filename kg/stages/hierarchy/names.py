@@ -99,7 +99,7 @@ def are_twins(first: Words, second: Words) -> bool:
     stems = [sorted(w for w in words if w not in _EMPTY_HEADS) for words in (first, second)]
     if len(stems[0]) != len(stems[1]) or len(second) == 1 < len(first):
         return False  # "string theory" says more than "string"
-    return all(have_one_stem(*pair, _ENDING) for pair in zip(*stems, strict=True))
+    return all(have_one_stem(one, other, _ENDING) for one, other in zip(*stems, strict=True))
 
 
 def are_siblings(first: Words, second: Words) -> bool:
