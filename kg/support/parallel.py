@@ -18,6 +18,7 @@ Submit = Callable[[Callable[[Any], Any]], Any]
 
 # Starting workers takes seconds, so a little work is quicker done here.
 FEWEST_SHARDS_FOR_WORKERS = 4
+_SECONDS_BETWEEN_CHECKS = 10
 CLUSTER_WAIT_SECONDS = 30
 
 _shared_in_worker: Any = None
@@ -91,13 +92,30 @@ def _cluster(shared: object, scheduler: str) -> Iterator[tuple[Submit, Callable[
         held = client.submit(partial(_itself, shared), pure=False)
         try:
             yield (
-                lambda task: client.submit(task, held, pure=False),
+                lambda task: _ClusterJob(client, partial(client.submit, task, held, pure=False)),
                 lambda: max(1, sum(client.nthreads().values())),
             )
         except distributed.KilledWorker as error:
             raise KgError(
                 "A shard kept killing its workers, perhaps for lack of memory."
             ) from error
+
+
+class _ClusterJob:
+    """A future that is sent again if news of its end is lost, as may happen when a worker dies."""
+
+    def __init__(self, client: Any, submit: Callable[[], Any]) -> None:
+        self._client, self._submit, self._future = client, submit, submit()
+
+    def result(self) -> Any:
+        while True:
+            try:
+                return self._future.result(timeout=_SECONDS_BETWEEN_CHECKS)
+            except TimeoutError:
+                if self._future.status == "error":
+                    raise
+                if not any(self._client.processing().values()):
+                    self._future = self._submit()
 
 
 def _apply(function: Callable[[Any, Any], Any], shard: object, shared: object) -> object:

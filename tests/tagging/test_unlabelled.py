@@ -133,7 +133,7 @@ def test_an_author_s_keyword_is_a_tag_though_the_text_never_says_it():
 
 
 def cosmology(subject="Inflation"):
-    chance, everyday = random.Random(0), top_n_list("en", 400)
+    chance, everyday = random.Random(0), top_n_list("en", 1400)
     words = "inflaton brane tachyon dilaton supergravity curvature spacetime moduli".split()  # noqa: SIM905
     return [
         f"{subject} in {chance.choice(words)} cosmology\n"

@@ -13,7 +13,7 @@ from kg.support.arrays import Array
 from kg.support.sparse import Matrix
 
 FEWEST_PAPERS = 100
-_FEWEST_WORDS = 300
+_FEWEST_WORDS = 1000
 _TITLE_WEIGHT = 3
 _LEAST_CHANCE = 0.02  # so that the best guesses can still be ranked
 # That of the narrowest fields. In a corpus of formulaic texts, any new text would be strange.
