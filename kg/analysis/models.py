@@ -106,6 +106,7 @@ class Paper(BaseModel):
     year: int | None
     doi: str | None
     type: str | None
+    retracted: bool
     citations: int
     keywords: list[str]
     institutions: list[str]

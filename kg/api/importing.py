@@ -14,7 +14,7 @@ from kg.errors import InputError
 from kg.graph.stage_states import STAGES
 from kg.importers.inputs import ReadOptions, find_inputs
 from kg.ingest.importing import Importer
-from kg.ingest.report import Report
+from kg.ingest.report import Report, remarks
 from kg.workspace import Workspace
 
 OUTCOMES = ("new", "updated", "unchanged", "skipped")
@@ -53,9 +53,13 @@ def import_files(
             log.info("Took the demo's invented records out, so that they do not mix with yours.")
         reports = [importer.add(source, options) for source in inputs]
         importer.settle()
+        for report in reports:
+            if report.has_references and not graph.read("ingest/cites_any", file=report.file_id):
+                report.remark_on_uncited()
         [waiting] = graph.read("ingest/waiting_subjects")
     _excuse_empty_members(reports, named)
-    _remark_on(reports)
+    for remark in remarks(reports):
+        log.info("%s", remark)
     if waiting["subjects"]:
         log.info(
             "Subjects that match no concept yet: %s, such as %s. They link up when their "
@@ -125,13 +129,3 @@ def _excuse_empty_members(reports: list[Report], named: list[Path]) -> None:
         for report in reports:
             if report.is_empty and Path(report.file) not in named:
                 report.error = ""
-
-
-def _remark_on(reports: list[Report]) -> None:
-    """Say each thing once, however many files it is true of."""
-    files_by_remark: dict[str, list[str]] = {}
-    for report in reports:
-        for remark in report.remarks():
-            files_by_remark.setdefault(remark, []).append(Path(report.file).name)
-    for remark, (first, *others) in files_by_remark.items():
-        log.info("%s%s: %s", first, f" and {len(others)} more" if others else "", remark)

@@ -14,6 +14,7 @@ from kg.importers.inputs import Input, ReadOptions, find_inputs
 from kg.importers.records import Paper, Skipped
 from kg.importers.source import MAX_DOCUMENT
 from kg.ingest.papers import find_papers
+from kg.text.countries import country_code
 from kg.workspace import Workspace
 
 _WRITERS = {"marc": marc.enrich_binary, "marcxml": marc.enrich_xml}
@@ -51,11 +52,14 @@ def export_marc(
         concepts = read_concepts(graph)
         names = _wanted_names(concepts, scheme)
         tags = _tags(workspace, papers)
+        places = {row["id"] for row in graph.read("export/places")}
     headings: list[list[marc.Heading]] = [[] for _ in records]
     for place, paper in papers.items():
         held = {key.casefold() for subject in paper.subjects for key in (subject.id, subject.name)}
         headings[place] = [
-            marc.Heading(id, names[id], score, source_code)
+            marc.Heading(
+                id, names[id], score, source_code, id in places or bool(country_code(names[id]))
+            )
             for id, score in tags.get(place, ())
             if id in names
             and score >= threshold

@@ -112,7 +112,9 @@ def evaluate_tags(
         options = msgspec.json.decode(read_states(graph)["tag"].options, type=Options)
         options.scheme = scheme
         corpus = store.read_corpus(graph, scheme, options.concept_venues)
-    rows = evaluation.evaluate(corpus, options, Encoder(options.encoder, workspace.cache), share, k)
+        by_machine = {row["id"] for row in graph.read("tagging/indexed_by_machine")}
+    encoder = Encoder(options.encoder, workspace.cache)
+    rows = evaluation.evaluate(corpus, options, encoder, share, k, by_machine)
     return pd.DataFrame(rows, columns=["scheme", "measure", "value"]).round(4)
 
 

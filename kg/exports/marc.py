@@ -15,20 +15,9 @@ from xml.parsers import expat
 from xml.sax.saxutils import escape
 
 from kg.exports.files import one_line
+from kg.importers.papers.marc import from_references, holds_utf8
+from kg.importers.subject_sources import source_of
 
-# The subject source codes of the Library of Congress, by a part of the vocabulary's URIs.
-_SOURCE_CODES = {
-    "id.nlm.nih.gov/mesh": "mesh",
-    "d-nb.info/gnd": "gnd",
-    "zbw.eu/stw": "stw",
-    "id.loc.gov/authorities/subjects": "lcsh",
-    "id.worldcat.org/fast": "fast",
-    "yso.fi/onto/yso": "yso",
-    "aims.fao.org/aos/agrovoc": "agrovoc",
-    "eurovoc.europa.eu": "eurovocen",
-    "vocab.getty.edu/aat": "aat",
-    "vocabularies.unesco.org/thesaurus": "unescot",
-}
 _LONGEST_RECORD = 99_999
 _LONGEST_FIELD = 9_999
 
@@ -42,6 +31,7 @@ class Heading(NamedTuple):
     name: str
     score: float
     source_code: str = ""
+    is_place: bool = False
 
 
 class Field(NamedTuple):
@@ -53,22 +43,26 @@ class Field(NamedTuple):
 
 
 def new_fields(headings: Sequence[Heading], values: Iterable[tuple[str, str]]) -> list[Field]:
-    """A 650 for each heading that the record's subfields lack, and an 883 that says who made it."""
+    """A 650 or 651 for each heading that the record lacks, and an 883 that says who made it."""
     values = list(values)
     present = {value.strip() for code, value in values if code == "0"}
     links = [re.match(r"\d{1,9}", value) for code, value in values if code == "8"]
     link = max((int(found[0]) for found in links if found), default=0)
     fields = []
-    for id, name, score, source_code in headings:
+    for id, name, score, source_code, is_place in headings:
         authority = id if re.match(r"https?://", id) else f"(kg){id}"
         if authority in present:
             continue
         link += 1
-        known = next((code for part, code in _SOURCE_CODES.items() if part in id), "local")
+        source = source_of(id)
+        indicator = source.indicator if source and source_code in ("", source.code) else "7"
         tie = ("8", f"{link}\\p")
-        subject = [("a", one_line(name)), ("0", one_line(authority)), ("2", source_code or known)]
+        subject = [("a", one_line(name)), ("0", one_line(authority))]
+        if indicator == "7":
+            subject.append(("2", source_code or (source.code if source else "local")))
         origin = [("a", "kg"), ("c", f"{score:.3f}"), ("d", f"{date.today():%Y%m%d}")]
-        fields += [Field("650", " 7", [tie, *subject]), Field("883", "0 ", [tie, *origin])]
+        fields.append(Field("651" if is_place else "650", f" {indicator}", [tie, *subject]))
+        fields.append(Field("883", "0 ", [tie, *origin]))
     return sorted(fields, key=lambda field: field.tag)
 
 
@@ -97,9 +91,9 @@ def _enriched(record: bytes, headings: Sequence[Heading]) -> bytes:
         if (start := directory[at + 7 : at + 12])
     ]
     # Characters beyond ASCII go into MARC-8 as character references, the standard's lossless way.
-    is_utf8 = record[9:10] == b"a" or _holds_utf8(record)
+    is_utf8 = record[9:10] == b"a" or holds_utf8(record)
     subfields = re.findall("\x1f(.)([^\x1e\x1f]*)", body.decode(errors="replace"))
-    fields = new_fields(headings, [(code, _from_references(text)) for code, text in subfields])
+    fields = new_fields(headings, [(code, from_references(text)) for code, text in subfields])
     for tag, indicators, parts in fields:
         text = indicators + "".join(f"\x1f{code}{value}" for code, value in parts) + "\x1e"
         added = (text if is_utf8 else _as_references(text)).encode()
@@ -117,16 +111,8 @@ def _enriched(record: bytes, headings: Sequence[Heading]) -> bytes:
     return leader + directory + b"\x1e" + body if fields else record
 
 
-def _holds_utf8(record: bytes) -> bool:
-    return not record.isascii() and record.decode(errors="ignore").encode() == record
-
-
 def _as_references(text: str) -> str:
     return re.sub(r"[^\x00-\x7f]", lambda found: f"&#x{ord(found[0]):04X};", text)
-
-
-def _from_references(text: str) -> str:
-    return re.sub(r"&#x([0-9A-F]{4,5});", lambda found: chr(int(found[1], 16)), text)
 
 
 @dataclass

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from kg.exports.files import one_line
+from kg.text.people import name_parts
 
 # kg's type: RIS's, BibTeX's, and BibTeX's field for the venue.
 _ARTICLE = ("JOUR", "article", "journal")
@@ -28,7 +29,6 @@ _TEX = str.maketrans(
     | {"{": r"\textbraceleft{}", "}": r"\textbraceright{}", "\\": r"\textbackslash{}"}
     | {"~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 )
-_TRAILING_INITIALS = re.compile(r"([^,]+?) ((?:\w\.[ -]?)+)")
 
 
 def ris(papers: pd.DataFrame) -> str:
@@ -37,9 +37,9 @@ def ris(papers: pd.DataFrame) -> str:
         fields = [
             ("TY", _type(paper)[0]),
             ("TI", paper["title"]),
-            *(("AU", name) for name in paper["authors"]),
+            *(("AU", ", ".join(filter(None, name))) for name in paper["authors"]),
             ("PY", paper["year"]),
-            ("T2", paper["venue"]),
+            ("C3" if paper["type"] == "conference-paper" else "T2", paper["venue"]),
             ("VL", paper["volume"]),
             ("SP", paper["page"]),
             ("DO", paper["doi"]),
@@ -55,9 +55,8 @@ def bibtex(papers: pd.DataFrame) -> str:
     keys: Counter[str] = Counter()
     for paper in _records(papers):
         _, kind, venue_field = _type(paper)
-        names = [name.translate(_TEX) for name in paper["authors"]]
         fields = {
-            "author": " and ".join(f"{{{n}}}" if _is_organisation(n) else n for n in names),
+            "author": " and ".join(_bibtex_name(*name) for name in paper["authors"]),
             # The inner braces keep a style from lowering the case of DNA or AdS.
             "title": paper["title"] and f"{{{paper['title'].translate(_TEX)}}}",
             venue_field: paper["venue"].translate(_TEX),
@@ -78,7 +77,7 @@ def bibtex(papers: pd.DataFrame) -> str:
 
 def _records(papers: pd.DataFrame) -> Iterator[dict[str, Any]]:
     for row in papers.astype(object).where(papers.notna(), "").to_dict("records"):
-        names = [_family_first(one_line(name)) for name in row.pop("authors")]
+        names = [name_parts(one_line(name)) for name in row.pop("authors")]
         yield {field: one_line(str(value)) for field, value in row.items()} | {"authors": names}
 
 
@@ -86,15 +85,11 @@ def _type(paper: dict[str, Any]) -> tuple[str, str, str]:
     return _TYPES.get(paper["type"], _ARTICLE if paper["venue"] else _OTHER)
 
 
-def _family_first(name: str) -> str:
-    """Reference managers would take the initials of "Doe J.A." for the family name."""
-    found = _TRAILING_INITIALS.fullmatch(name)
-    return f"{found[1]}, {found[2]}" if found else name
-
-
-def _is_organisation(name: str) -> bool:
-    """Or anything else that BibTeX would split."""
-    return " and " in f" {name.lower()} " or name.count(",") > 1
+def _bibtex_name(family: str, given: str, suffix: str) -> str:
+    """Braces keep whole what BibTeX would split: an organisation, or an "and" in a name."""
+    parts = [part.translate(_TEX) for part in (family, suffix, given) if part]
+    is_whole = not given and bool(re.search("[ ,]", family))
+    return ", ".join(f"{{{p}}}" if is_whole or " and " in f" {p.lower()} " else p for p in parts)
 
 
 def _key(paper: dict[str, Any]) -> str:
@@ -102,6 +97,6 @@ def _key(paper: dict[str, Any]) -> str:
         plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
         return re.findall(r"[a-z]+", plain.lower())
 
-    family = words("".join(paper["authors"][:1]).partition(",")[0])[-1:]
+    family = words(paper["authors"][0][0] if paper["authors"] else "")[-1:]
     subject = [word for word in words(paper["title"]) if len(word) > 3][:1]
     return "".join([*family, paper["year"], *subject]) or "paper"

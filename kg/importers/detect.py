@@ -10,6 +10,7 @@ from kg.importers.formats import FORMATS
 from kg.importers.json_files import Json, dig
 from kg.importers.papers import annif, native
 from kg.importers.source import NothingToImportError, Source
+from kg.importers.unread import why_unread_bytes, why_unread_text
 
 _MARC_LEADER = re.compile(rb"\s*\d{5}[a-z ][a-z].{5}\d{5}.{7}\d{12}", re.S)
 _XML = re.compile(r"<[?!]|<[\w:.-]+(?:\s|>\s*<)")
@@ -18,30 +19,33 @@ _XML_TAGS = {
     "mediawiki-xml": r"<mediawiki\b",
     "pubmed-xml": r"<(?:Pubmed(?:Book)?Article(?:Set)?|MedlineCitation)\b",
     "marcxml": r"<(?:\w+:)?(?:leader|controlfield|datafield)\b|MARC21/slim",
+    "endnote-xml": r"<(?:ref-type|rec-number|source-app)\b|<record>\s*<(?:contributors|titles)>",
+    "dublin-core": r"<(?:\w+:)?dc\b(?!:)",
+    "mesh-xml": r"<DescriptorRecord\b",
 }
 # The earliest match wins, since an abstract or a note may quote another format.
 _LINES = {
     "ris": r"^TY {1,2}- ",
     "medline": r"^PMID- *\d",
+    "eric": r"^OWN - ERIC",
+    "endnote": r"^%0 \w",
+    "refworks": r"^RT [A-Z].*\n[A-Z][A-Z\d] ",
+    "obo": r"^(?:format-version: |\[Term\]\s*$)",
     "wos": r"^(?:FN .*\n\s*VR |PT [A-Z]\w*\s*\n[A-Z][A-Z\d] )",
     "bibtex": r"^[ \t]*@(?!prefix|base)[A-Za-z]+\s*[{(]",
     "skos": r"^\s*(?:@prefix\s|@base\s|(?i:prefix)\s+[\w-]*:\s*<|(?:<\S+>|_:\S+) +<\S+> +[<\"_])",
     "mediawiki-sql": r"^(?:CREATE TABLE|INSERT INTO) ",
-}
-_OTHER_FILES = {
-    b"%PDF": "it is a PDF; export its record from a reference manager instead",
-    b"7z\xbc\xaf": "it is a 7z archive; unpack it first",
-    b"\x28\xb5\x2f\xfd": "it is compressed with zstd; unpack it first",
-    b"\x1f\x8b": "it is compressed twice; unpack it first",
 }
 
 
 class UnknownFormatError(InputError):
     """No format fits."""
 
-    def __init__(self, source: Source, cause: str) -> None:
+    def __init__(self, source: Source, cause: str, is_named: bool = False) -> None:
         super().__init__(
-            f"Cannot tell the format of {source.name}: {cause}. Tried {', '.join(FORMATS)}; "
+            f"Cannot read {source.name}: {cause}."
+            if is_named
+            else f"Cannot tell the format of {source.name}: {cause}. Tried {', '.join(FORMATS)}; "
             "--format names one."
         )
 
@@ -50,11 +54,8 @@ def detect(source: Source) -> str:
     start = source.head_bytes()
     if _MARC_LEADER.match(start):
         return "marc"
-    for magic, cause in _OTHER_FILES.items():
-        if start.startswith(magic):
-            raise UnknownFormatError(source, cause)
-    if start[257:262] == b"ustar":
-        raise UnknownFormatError(source, "it is a tar archive; unpack it first")
+    if cause := why_unread_bytes(start):
+        raise UnknownFormatError(source, cause, is_named=True)
     if (
         start.startswith(b"PAR1")
         and "authorships" in next(json_files.objects(source), (0, 0, ()))[2]
@@ -67,6 +68,8 @@ def detect(source: Source) -> str:
         raise NothingToImportError(f"{source.name} is empty.")
     if head.count("\0") > len(head) / 10:
         raise UnknownFormatError(source, "it is binary, or UTF-16 that needs --encoding utf-16-le")
+    if cause := why_unread_text(head):
+        raise UnknownFormatError(source, cause, is_named=True)
     if head.startswith("```"):
         raise UnknownFormatError(source, "it starts with a Markdown code fence (```); remove that")
     if re.match(r'(?://.*\n\s*)*(?:\{\s*["}]|\[\s*[\[\]{])', head):
@@ -82,7 +85,8 @@ def _xml_format(source: Source, head: str) -> str:
     root = re.search(r"<([\w:.-]+)", re.sub(r"<!--.*?-->", "", head, flags=re.S))
     if root and root[1].lower() == "html":
         raise UnknownFormatError(source, "it is a web page, as a failed download leaves")
-    raise UnknownFormatError(source, f"it is XML of another kind (<{root[1] if root else ''}>)")
+    cause = f"it is XML of another kind (<{root[1] if root else ''}>)"
+    raise UnknownFormatError(source, f"{cause}; export the records as RIS, BibTeX or CSV instead")
 
 
 def _text_format(source: Source, head: str) -> str:
@@ -119,7 +123,7 @@ def _earliest(patterns: dict[str, str], head: str) -> str | None:
 
 def _json_format(source: Source) -> str:
     head = source.head()
-    if '"@context"' in head or ('"@id"' in head and "skos" in head):
+    if '"@context"' in head or ('"@id"' in head and "/skos/" in head):
         return "skos"
     sample = [value for _, _, value in islice(json_files.objects(source), 100)]
     records = [native.renamed(r, source.options.columns) for r in sample if isinstance(r, dict)]
@@ -153,6 +157,12 @@ def _record_format(record: Json, source: Source) -> str | None:
         return "openalex"
     if entity and not keys & {"year", "authors", "abstract", "references", "subjects", "venue"}:
         return "openalex"
+    if keys & {"authors_parsed", "journal-ref"} or keys >= {"categories", "versions"}:
+        return "arxiv"
+    if keys & {"authorString", "pubYear", "abstractText"} and "title" in keys:
+        return "europe-pmc"
+    if dig(record, "info", "title"):
+        return "dblp"
     if keys & {"paperId", "corpusid", "corpusId", "citingPaper", "citedPaper", "externalIds"}:
         return "semantic-scholar"
     if (

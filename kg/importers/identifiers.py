@@ -25,6 +25,8 @@ _MESH = re.compile(
     r"(?:https?://id\.nlm\.nih\.gov/mesh/(?:\d{4}/)?|https?://purl\.bioontology\.org/ontology/MESH/)"
     r"(D\d+)(?:Q\d+)?"
 )
+_SCOPUS = re.compile(r"2-s2\.0-\d+", re.I)
+_CONGRESS = re.compile(r"^https?://(id\.loc\.gov/\S*?)(?:\.html)?$")
 _ORCID = re.compile(r"(?<!\d)(\d{4})-?(\d{4})-?(\d{4})-?(\d{3}[\dX])\b", re.I)
 _ISSN = re.compile(r"(?<![\d-])(\d{4})-?(\d{3}[\dX])(?![\d-])", re.I)
 
@@ -74,6 +76,8 @@ def paper_ids(**ids: str) -> dict[str, str]:
     for kind, value in ids.items():
         if not value:
             continue
+        if kind == "wos" and _SCOPUS.fullmatch(value):  # bibliometrix has both in one column
+            kind, value = "eid", value.lower()
         if kind in _SPELLERS:
             value = _SPELLERS[kind](value)
         elif kind in _PREFIXED:
@@ -86,12 +90,19 @@ def paper_ids(**ids: str) -> dict[str, str]:
 
 
 def concept_id(text: str) -> str:
-    """Drop angle brackets, and the edition and qualifier from a MeSH URI."""
+    """Without angle brackets. MeSH's and the Library of Congress's URIs get their plain form."""
     text = text.strip().removeprefix("<").removesuffix(">")
     if text.startswith(("term:", "wiki:", "kg:")):  # kg's own ids, as its SKOS export writes them
         return unquote(text.removeprefix("kg:"))
     found = _MESH.fullmatch(text)
-    return MESH + found[1] if found else text
+    if found:
+        return MESH + found[1]
+    return _CONGRESS.sub(r"http://\1", text) if "id.loc.gov" in text else text
+
+
+def obo_id(text: str) -> str:
+    """The URI that OWL has for an OBO id such as GO:0008150; anything else unchanged."""
+    return re.sub(r"^([A-Za-z]\w*):(\w+)$", r"http://purl.obolibrary.org/obo/\1_\2", text)
 
 
 def orcid(text: str) -> str:
@@ -113,4 +124,4 @@ def _wos_id(text: str) -> str:
 
 _SPELLERS = {"doi": doi_id, "pmid": pubmed_id, "openalex": openalex_id, "wos": _wos_id}
 # Bare values of these kinds would not be unique across kinds.
-_PREFIXED = {"s2", "corpusid", "arxiv", "lens", "marc"}
+_PREFIXED = {"s2", "corpusid", "arxiv", "lens", "marc", "eric", "dblp", "europepmc"}

@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from kg.errors import InputError
+from kg.importers.boilerplate import without_boilerplate
+from kg.importers.cleaning import cleaned
 from kg.importers.detect import UnknownFormatError, detect
 from kg.importers.formats import FORMATS, Holds
-from kg.importers.records import Item
+from kg.importers.records import Item, Paper
 from kg.importers.source import WORKBOOK_PARTS, NothingToImportError, ReadOptions, Source
 
 __all__ = ["Input", "ReadOptions", "find_inputs"]
@@ -43,8 +45,11 @@ class Input:
         return FORMATS[self.format].holds
 
     def read(self) -> Iterator[Item]:
+        items = FORMATS[self.format].reader()(*self.sources)
+        if self.holds == "papers":
+            items = without_boilerplate(cleaned(i) if type(i) is Paper else i for i in items)
         try:
-            yield from FORMATS[self.format].reader()(*self.sources)
+            yield from items
         except RecursionError as error:
             raise self.sources[0].error("it is nested too deeply") from error
 

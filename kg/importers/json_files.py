@@ -14,7 +14,10 @@ from kg.importers.source import Source
 Json = dict[str, Any]
 
 # Where services put the records of a reply.
-_ENVELOPES = ("results", "message", "items", "data", "papers", "works", "records", "entities")
+_ENVELOPES = (
+    *("results", "message", "items", "data", "papers", "works", "records", "entities"),
+    *("resultList", "result", "hits", "hit"),
+)
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]|//.*)*+")
 _decode = msgspec.json.Decoder().decode
 # Slower, but takes the NaN and raw control characters that scripts write.

@@ -7,6 +7,9 @@ format: add fields with defaults, and never rename one without a migration.
 from msgspec import Struct
 
 MESH = "http://id.nlm.nih.gov/mesh/"
+# Raise it when a reader gives other values for the same bytes: a file that is imported again then
+# replaces what it gave before.
+READERS_VERSION = 2
 
 
 class Institution(Struct, omit_defaults=True, frozen=True):
@@ -36,7 +39,7 @@ class Venue(Struct, omit_defaults=True, frozen=True):
 
 
 class Subject(Struct, omit_defaults=True, frozen=True):
-    """A heading that a person assigned.
+    """A heading that a record came with: a person's, unless the record says otherwise.
 
     With a `scheme` and a `name`, it becomes a concept at once. A name alone becomes one until a
     vocabulary has that name. An id without a scheme waits for its vocabulary.
@@ -45,6 +48,8 @@ class Subject(Struct, omit_defaults=True, frozen=True):
     id: str = ""
     name: str = ""
     scheme: str = ""
+    by_machine: bool = False
+    is_place: bool = False
 
 
 class CitedWork(Struct, omit_defaults=True, frozen=True):
@@ -84,6 +89,7 @@ class Paper(Struct, omit_defaults=True, frozen=True):
     references: tuple[str, ...] = ()  # ids, spelled as in `ids`
     cited_works: tuple[CitedWork, ...] = ()
     partial: bool = False
+    retracted: bool = False
 
 
 class Concept(Struct, omit_defaults=True, frozen=True):
@@ -98,6 +104,7 @@ class Concept(Struct, omit_defaults=True, frozen=True):
     broader: tuple[str, ...] | None = None
     deprecated: bool | None = None
     successors: tuple[str, ...] | None = None
+    is_place: bool | None = None
 
 
 class Page(Struct, omit_defaults=True, frozen=True):
@@ -124,6 +131,12 @@ class Note(Struct, frozen=True):
 
     text: str
     excuses_emptiness: bool = False  # the file is sound, and it is no error that it gave nothing
+
+
+class Unused(Note, frozen=True):
+    """The columns, tags or fields (`text` says which) that had values and filled nothing."""
+
+    fits: dict[str, str] = {}  # the field that each might fill, or ""
 
 
 Record = Paper | Concept | Page

@@ -1,6 +1,5 @@
-"""Tidy the values that all formats share."""
+"""Read the values that all formats share: numbers, years, lists, types and names."""
 
-import html
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -15,28 +14,19 @@ T = TypeVar("T")
 _INVISIBLE = re.compile(
     r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\udfff]"
 )
-_INLINE_TAG = re.compile(
-    r"</?(?:mml:\w+|(?:jats:)?(?:i|b|u|em|strong|sub|sup|inf|sc|scp|span|italic|bold|tt|font|"
-    r"small|underline|inline-formula|tex-math|ext-link|xref|named-content)|a(?= href|(?<=/a)))"
-    r"(?:\s+[\w:-]+\s*=[^<>]*)?/?>",
-    re.I,
-)
-_BLOCK_TAG = re.compile(
-    r"</?(?:jats:[\w-]+|p|br|div|sec|title|h\d|li|ul|ol)(?:\s+[\w:-]+\s*=[^<>]*)?\s?/?>", re.I
-)
-_ENTITY = re.compile(r"&(?:amp;)*(#?\w{2,8};)")
 _PLACEHOLDER = re.compile(
-    r"\[no [\w ]+ (?:available|found)\]|\[?anon(?:ymous|\.)?\]?|\[not available\]\.?|et al\.?|"
-    r"others|unknown(?: author)?|n/a|#n/a|#[a-z/0]+[!?]|null|none|nan|(?-i:NA)|-+|"
-    r"(?:null|deleted) author(?:_id)?",
+    r"\[no [\w ]+ (?:available|found|listed)\]|\[?anon(?:ymous|\.)?\]?|\[not available\]\.?|"
+    r"et al\.?|others|unknown(?: author)?|n/a|#n/a|#[a-z/0]+[!?]|null|none|nan|(?-i:NA)|-+|"
+    r"(?:null|deleted) author(?:_id)?|no authorship indicated|\.\.\.|…",
     re.I,
 )
-_NOTICE = re.compile(
-    r"(?:Copyright:?\s*)?©|Copyright:?\s*(?:\(c\)\s*)?(?:19|20)\d\d|\([Cc]\)\s*(?:19|20)\d\d|"
-    r"\(Psyc(?:INFO|Info) Database Record"
+EMAIL = re.compile(
+    r"(?:(?:Electronic address|e-?mail)\s*:\s*)?[(<]?(?<![\w.+-])[\w.+-]{1,64}@[^\s,;]+", re.I
 )
-_NOTICE_LENGTH = 700  # the longest licence statements
+# What databases put after a name: Scopus's id, or DBLP's number for a namesake.
+_NUMBERED_NAME = re.compile(r"(.+?) ?\((\d{8,12})\)|(.+) 0\d{3}")
 _YEAR = re.compile(r"(?<!\d)(1[0-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
+_ENTITY = re.compile(r"&(?:#\w+|[lg]t|[A-Za-z][a-z]{2,7});")
 _GROUPED = re.compile(r"\d{1,3}(?:[,. ']\d{3})+")
 _FLOAT = re.compile(r"\d+(?:[.,]0+|(?:[.,]\d+)?[eE]\+?\d{1,2})")
 
@@ -47,14 +37,14 @@ _TYPES = {
     "letter": r"letter|comment",
     "other": r"book review|peer review",
     "review": r"review|survey",
-    "conference-paper": r"conference|proceeding|congress|meeting|^conf$|^cpaper$",
+    "conference-paper": r"conference|proceeding|congress|meeting|^c(?:onf|paper)?$",
     "chapter": r"chapter|^e?chap$|incollection|inbook|book ?(?:section|part)",
     "thesis": r"thes|dissertation",
     "book": r"book|monograph",
     "preprint": r"preprint|posted content|^unp",
     "report": r"report(?!s)|^rprt$|working paper",
     "dataset": r"^data ?(?:set)?$",
-    "article": r"article|^e?jour|^j$|^mgzn$|data paper",
+    "article": r"article|^e?jour|^j$|^mgzn$|data paper|^retracted$",
 }
 _VENUE_KINDS = {
     "conference": r"conference|proceeding",
@@ -83,31 +73,6 @@ def present(value: Any) -> str:
     return "" if _PLACEHOLDER.fullmatch(text) else text
 
 
-def prose(value: Any) -> str:
-    """Clean text without publishers' HTML or JATS markup. "p < 0.05" is no markup."""
-    text = clean(value)
-    if text.startswith("[") and _PLACEHOLDER.fullmatch(text):
-        return ""
-    if "&" in text:
-        text = _ENTITY.sub(lambda found: html.unescape("&" + found[1]), text)
-    if "</" in text or "<br" in text or "<p>" in text:
-        text = _BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", text))
-    return clean(text)
-
-
-def abstract(value: Any) -> str:
-    """Prose without the heading before it and the copyright notice after it."""
-    text = re.sub(r"^(?:Abstract|ABSTRACT)(?:[:.] ?| (?=[A-Z])|$)", "", present(prose(value)))
-    for notice in _NOTICE.finditer(text, max(0, len(text) - _NOTICE_LENGTH)):
-        before = text[: notice.start()]
-        # "SPSS©" in mid-sentence is a mark on a name.
-        if before.rstrip().endswith((".", "?", "!", ")", '"', "”")) or (
-            before.endswith(" ") and _YEAR.search(text, notice.start(), notice.end() + 8)
-        ):
-            return before.strip()
-    return text
-
-
 def digits(value: Any) -> str:
     """Undo what a spreadsheet does to a whole number: "1,234", "12.0", "1.2E+01"."""
     text = unicodedata.normalize("NFKC", present(value))
@@ -134,7 +99,9 @@ def year(*values: Any) -> int | None:
 
 
 def first_page(pages: Any) -> str:
-    return digits(re.split(r"\s*[-–—]", clean(pages))[0])
+    """Not a remark such as "No Pagination Specified"."""
+    page = digits(re.split(r"\s*[-–—]", clean(pages))[0])
+    return page if re.search(r"\d|^[ivxlc]+$", page, re.I) else ""
 
 
 def unique(values: Iterable[T | None]) -> tuple[T, ...]:
@@ -145,12 +112,17 @@ def split(text: str, separator: str = ";") -> tuple[str, ...]:
     return unique(present(part) for part in text.split(separator))
 
 
-def keywords(*texts: str) -> tuple[str, ...]:
-    """A lone field may list its keywords with semicolons, bars or else commas."""
-    if len(texts) == 1 and not re.search(r"[;|\n]", texts[0].strip()):
-        return split(prose(texts[0]), ",")
-    lines = (prose(line) for text in texts for line in text.splitlines())
-    return unique(present(part) for line in lines for part in re.split(r"[;|]", line))
+def keywords(text: str) -> tuple[str, ...]:
+    """A field may list its keywords with semicolons, bars, lines or else commas."""
+    # A semicolon also ends an entity, and a comma may stand between a heading's qualifiers.
+    marks = r"[;|\n；]" if re.search(r"[;|\n；]", _ENTITY.sub("", text.strip())) else "[,，、]"
+    items = re.findall(rf"(?:{_ENTITY.pattern}|\[[^\[\]\n;]*\]|\([^()\n;]*\)|(?!{marks}).)+", text)
+    return unique(map(present, items))
+
+
+def is_retracted(*types: str) -> bool:
+    """Of the paper that was withdrawn. The notice about it is a "Retraction"."""
+    return any("retracted" in each.lower() for each in types)
 
 
 def document_type(*names: Any) -> str:
@@ -164,7 +136,7 @@ def document_type(*names: Any) -> str:
 
 def venue(name: Any, kind: Any = "", id: str = "", issn: Iterable[Any] = ()) -> Venue | None:
     """`kind` is the vendor's word for the venue or, failing that, kg's type of the document."""
-    if not (name := present(prose(name))):
+    if not (name := present(name)):
         return None
     return Venue(name, id, _venue_kind(clean(kind).lower()), issns(*map(clean, issn)))
 
@@ -178,7 +150,14 @@ def _venue_kind(said: str) -> str:
 def author(
     name: Any, id: str = "", orcid_text: Any = "", institutions: Iterable[Institution | None] = ()
 ) -> Author | None:
-    if not (name := present(clean(name).strip(" ,;"))):
+    name = clean(name)
+    if "@" in name:
+        name = clean(EMAIL.sub("", name))
+    name = name.strip(" ,;*†‡")
+    if name[-1:] in "0123456789)" and (numbered := _NUMBERED_NAME.fullmatch(name)):
+        id = id or (f"scopus:{numbered[2]}" if numbered[2] else f"dblp:{name}")
+        name = numbered[1] or numbered[3]
+    if not present(name) or name.endswith("…"):
         return None
     return Author(name, id, orcid(clean(orcid_text)), unique(institutions))
 
@@ -192,9 +171,9 @@ def family_first(family: Any, given: Any) -> str:
     return ", ".join(part for part in (clean(family), clean(given)) if part)
 
 
-def mesh_heading(text: str, descriptor: str = "") -> Subject | None:
+def mesh_heading(text: str, descriptor: str = "", **marks: bool) -> Subject | None:
     """Read "*Soil/analysis" as the heading Soil."""
-    name = clean(text.split("/")[0]).strip("* ")
+    name = clean(re.split(r"/| \[", text)[0]).strip("* ")
     if not name and not descriptor:
         return None
-    return Subject(MESH + descriptor if descriptor else "", name, MESH)
+    return Subject(MESH + descriptor if descriptor else "", name, MESH, **marks)

@@ -104,4 +104,5 @@ def _common_fields(old: R, new: R) -> dict[str, Any]:
     fields: dict[str, Any] = {"partial": old.partial and new.partial}
     if isinstance(old, Paper) and isinstance(new, Paper):
         fields["ids"] = old.ids | new.ids
+        fields["retracted"] = old.retracted or new.retracted
     return fields

@@ -14,7 +14,16 @@ from kg.graph.connection import Graph, Row
 from kg.graph.retiring import count_retired, reinstate_concepts
 from kg.graph.stage_states import touch
 from kg.importers.inputs import Input, ReadOptions
-from kg.importers.records import Concept, Note, Page, Paper, Record, Skipped
+from kg.importers.records import (
+    READERS_VERSION,
+    Concept,
+    Note,
+    Page,
+    Paper,
+    Record,
+    Skipped,
+    Unused,
+)
 from kg.ingest.changes import Changes
 from kg.ingest.claims import Claim, decode, own_id
 from kg.ingest.identity import IdMaker
@@ -60,10 +69,12 @@ class Importer:
             id=file,
             path=source.name,
             format=source.format,
-            digest=hashlib.sha256(msgspec.json.encode(options) + content).hexdigest(),
+            digest=hashlib.sha256(
+                msgspec.json.encode((options, READERS_VERSION)) + content
+            ).hexdigest(),
             bytes=hashlib.sha256(source.format.encode() + content).hexdigest(),
         )
-        report = Report(source.name, source.format)
+        report = Report(source.name, source.format, file)
         batches: dict[type, list[Claim[Any]]] = {Concept: [], Page: [], Paper: []}
         earlier, weight = self._predecessors(source, file, opened), 0
         try:
@@ -188,6 +199,9 @@ class Importer:
 def _claims(source: Input, file: int, edition: int, report: Report) -> Iterator[Claim[Any]]:
     id_maker, row = IdMaker(), 0
     for item in track(source.read(), f"Importing {Path(source.name).name}"):
+        if isinstance(item, Unused):
+            report.unused.append(item)
+            continue
         if isinstance(item, Note):
             report.notes.append(item.text)
             report.may_be_empty |= item.excuses_emptiness

@@ -70,6 +70,7 @@ def _concept_row(claims: Sequence[Claim[Concept]]) -> Row:
             "definition": concept.definition or None,
             "notations": sorted(concept.notations or ()) or None,
             "deprecated": concept.deprecated or None,
+            "_is_place": concept.is_place or None,
             "_broader": sorted(set(concept.broader or ()) - {concept.id}) or None,
             "_successors": sorted(concept.successors or ()) or None,
         }

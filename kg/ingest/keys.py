@@ -13,6 +13,8 @@ from typing import NamedTuple
 _SEPARATORS = re.compile(r"[\s!\"$-*,-/:-@\[-`{-~\xa1-\xbf\u2000-\u206f\u2212\u3000-\u303f]+")
 _ACCENTS_AND_APOSTROPHES = re.compile(r"[\u0300-\u036f'’]")
 _NAME_SUFFIX = re.compile(r",? +(?:Jr|Sr|II|III|IV)\.?(?=,|$)|,? *\(?\d{4}-(?:\d{4})?\)?\.?$")
+# Databases put a translated paper's own title after the English one. A number may tell parts apart.
+_ORIGINAL_TITLE = re.compile(r"(?<=\S{2}) \[(?:[^\[\]\d]{15,}|[^\x00-\x7f][^\[\]]{4,})\]\.?$")
 _LONGEST_READABLE_KEY = 200
 # A title made only of these words heads many different papers.
 _GENERIC_TITLE = re.compile(
@@ -81,7 +83,7 @@ def title_key(title: str, year: int | None, author: str) -> str | None:
     family = without_suffix(author).family
     if not (year and family):
         return None
-    title_words = words(title)
+    title_words = words(_ORIGINAL_TITLE.sub("", title) if "]" in title else title)
     if _GENERIC_TITLE.fullmatch(" ".join(title_words)):
         return None
     return digest(f"{''.join(title_words)}|{year}|{family[-1]}".encode())

@@ -29,6 +29,7 @@ def merged(claims: Sequence[Claim[Paper]]) -> Paper:
         venue=max(venues, key=lambda venue: bool(venue.id), default=None),
         authors=authored.authors,
         authors_truncated=authored.authors_truncated,
+        retracted=any(record.retracted for record in records),
         partial=all(record.partial for record in records),
         **{field: _first(records, field) for field in _PAPER_VALUES},
         **{field: _union(records, field) for field in _PAPER_LISTS},

@@ -14,12 +14,14 @@ from kg.ingest.identity import Group
 from kg.ingest.shared_ids import bare
 from kg.ingest.subjects import SubjectIndex
 
+RETRACTED = "RETRACTED: "
 ORCID = "https://orcid.org/"
 # What a paper may lack. Writing a stored one again takes off those that it no longer has.
 OPTIONAL_PROPERTIES = (
     *("title", "abstract", "year", "doi", "type", "cited_by", "volume", "page", "keywords"),
     *("institutions", "countries", "authors_truncated", "aliases", "waiting_subjects"),
     *("_title_key", "_page_key", "_references", "_cited_keys", "_shared_ids"),
+    *("retracted", "_by_machine", "_places"),
 )
 
 
@@ -44,7 +46,7 @@ class PaperRow(NamedTuple):
 def paper_row(group: Group, index: SubjectIndex) -> PaperRow:
     paper = group.paper
     files_of: defaultdict[str, set[int]] = defaultdict(set)
-    headings, waiting = set(), set()
+    headings, waiting, by_machine, places = set(), set(), set(), set()
     for claim in group.claims:
         for subject in claim.record.subjects:
             concepts = index.resolve(subject)
@@ -52,6 +54,11 @@ def paper_row(group: Group, index: SubjectIndex) -> PaperRow:
                 files_of[concept.id].add(claim.file)
                 if concept.name:
                     headings.add(concept)
+                # Other databases copy PubMed's headings without saying who gave them.
+                if subject.by_machine:
+                    by_machine.add(concept.id)
+                if subject.is_place:
+                    places.add(concept.id)
             if not concepts:
                 waiting.add(subject.id or subject.name)
     properties = _properties(paper)
@@ -60,8 +67,13 @@ def paper_row(group: Group, index: SubjectIndex) -> PaperRow:
         properties["aliases"] = sorted(aliases)
     if shared := group.shared_ids:
         properties["_shared_ids"] = shared
-    if waiting:
-        properties["waiting_subjects"] = sorted(waiting)
+    for name, ids in (
+        ("waiting_subjects", waiting),
+        ("_by_machine", by_machine),
+        ("_places", places),
+    ):
+        if ids:
+            properties[name] = sorted(ids)
     if group.title_key:
         properties["_title_key"] = group.title_key
     authors = list({_author_id(author): author for author in paper.authors}.values())
@@ -76,7 +88,9 @@ def _properties(paper: Paper) -> dict[str, Any]:
     """Only those that have a value."""
     first_author = paper.authors[0].name if paper.authors else ""
     stated: dict[str, Any] = {
-        "title": paper.title,
+        # As publishers do it, so that every list and export shows it, and Neo4j Browser too.
+        "title": RETRACTED * paper.retracted + paper.title,
+        "retracted": paper.retracted,
         "abstract": paper.abstract,
         "year": paper.year,
         "doi": bare(paper.ids.get("doi", "")).removeprefix("doi:"),

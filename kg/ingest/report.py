@@ -1,13 +1,17 @@
 """Counts what became of a file's records, and says what the file lacked."""
 
 import logging
-from collections import Counter
-from collections.abc import Iterator
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from kg.importers.records import Paper, Skipped
+from kg.importers.papers.people import looks_like_several
+from kg.importers.records import Paper, Skipped, Unused
 
 SKIPS_SHOWN = 20
+UNUSED_SHOWN = 60
 COST_OF_LACKING = {
     "abstracts": "concepts and tags rest on titles",
     "years": "no trends",
@@ -25,14 +29,17 @@ class Report:
 
     file: str
     format: str
+    file_id: int = 0
     outcomes: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
+    unused: list[Unused] = field(default_factory=list)
     shared_ids: list[str] = field(default_factory=list)  # one for each record kept apart
     error: str = ""  # why the file gave nothing, or broke off
     is_quiet: bool = False
     is_empty: bool = False
     may_be_empty: bool = False
     _papers_with: Counter[str] = field(default_factory=Counter)
+    _fused_name: str = ""
 
     @property
     def records(self) -> int:
@@ -56,6 +63,21 @@ class Report:
         )
         seen["references"] += bool(paper.references or paper.cited_works)
         seen["cut authors"] += paper.authors_truncated
+        seen["DOIs"] += "doi" in paper.ids
+        if paper.authors and looks_like_several(name := paper.authors[0].name):
+            seen["fused names"] += 1
+            self._fused_name = self._fused_name or name
+
+    @property
+    def has_references(self) -> bool:
+        return bool(self._papers_with["references"])
+
+    def remark_on_uncited(self) -> None:
+        """For a file none of whose references became a citation."""
+        cause = "They may all point outside the corpus."
+        if not self._papers_with["DOIs"]:
+            cause = "Its papers have no DOIs; if a column holds them, use --column doi=HEADER."
+        self.notes.append(f"None of its references matches a paper in the graph. {cause}")
 
     def remarks(self) -> Iterator[str]:
         seen = self._papers_with
@@ -63,6 +85,11 @@ class Report:
             yield "Has " + ", ".join(f"no {x} ({COST_OF_LACKING[x]})" for x in lacking) + "."
         if seen["cut authors"]:
             yield f"Papers whose list of authors may be incomplete: {seen['cut authors']:,}."
+        if seen["fused names"] > seen["authors"] / 50:
+            yield (
+                f"Papers whose authors look run together: {seen['fused names']:,}, such as "
+                f"{self._fused_name[:80]!r}. Put semicolons between the names, and import it again."
+            )
         if self.shared_ids:
             yield (
                 "Records that share an id with a different work, and so stay apart as papers of "
@@ -73,3 +100,26 @@ class Report:
         if self.outcomes["skipped"] > SKIPS_SHOWN:
             yield f"Only the first {SKIPS_SHOWN} skipped records were listed."
         yield from self.notes
+
+
+def remarks(reports: Sequence[Report]) -> Iterator[str]:
+    """Say each thing once, however many files it is true of."""
+    unused: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for report in reports:
+        for note in report.unused:
+            unused[report.format, note.text] |= note.fits
+    files: defaultdict[str, list[str]] = defaultdict(list)
+    for report in reports:
+        kinds = {note.text for note in report.unused}
+        for remark in (*report.remarks(), *(_unused(k, unused[report.format, k]) for k in kinds)):
+            files[remark].append(Path(report.file).name)
+    for remark, (first, *others) in files.items():
+        yield f"{first}{f' and {len(others)} more' if others else ''}: {remark}"
+
+
+def _unused(kind: str, fits: dict[str, str]) -> str:
+    names = [*fits][:UNUSED_SHOWN]
+    more = f" and {len(fits) - len(names):,} more" if fits.keys() - names else ""
+    hints = [f"--column {shlex.quote(f'{fit}={name}')}" for name in names if (fit := fits[name])]
+    advice = " or ".join(hints[:3]) or "--column FIELD=NAME"
+    return f"{kind} not used: {', '.join(names)}{more}. {advice} would use one."

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from urllib.parse import quote
 
 from kg.graph.connection import Row
+from kg.importers.identifiers import obo_id
 from kg.importers.records import MESH, Subject
+from kg.importers.subject_sources import belongs_to
 from kg.ingest.keys import name_key
 
 # Marks the id of a heading that came as a name only. It gives way to the heading's real id.
@@ -46,6 +48,8 @@ class SubjectIndex:
     def resolve(self, subject: Subject) -> list[Subject]:
         """None while the subject waits. One with a name is a concept that no vocabulary defines."""
         id = subject.id or self._named(subject)
+        if id not in self._in_vocabulary and obo_id(id) in self._in_vocabulary:
+            id = obo_id(id)
         if id in self._in_vocabulary:
             return self._in_vocabulary[id]
         if not id and subject.name:
@@ -64,7 +68,7 @@ class SubjectIndex:
             ids = {
                 id
                 for id, scheme in labels.get(name_key(subject.name), {}).items()
-                if subject.scheme in ("", scheme)
+                if belongs_to(subject.scheme, id, scheme)
             }
             if ids := ids - self._deprecated or ids:
                 return ids.pop() if len(ids) == 1 else ""

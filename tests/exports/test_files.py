@@ -9,6 +9,7 @@ import pytest
 import rispy
 from gensim.models import KeyedVectors
 
+from kg.exports import references
 from kg.exports.files import one_line
 from tests.exports.test_marc import marc_record
 from tests.web.small import AWKWARD, EX
@@ -125,3 +126,23 @@ def test_the_report_stands_alone(cli, tmp_path):
     assert "<h1>Taxes &amp; &lt;more&gt;</h1>" in html and "Tax and growth" in html
     assert html.count("<img ") == html.count('src="data:image/svg+xml') > 2
     assert not any(text in html for text in ("<script", "<link", 'href="/', "url("))
+
+
+@pytest.mark.parametrize(
+    ("name", "in_ris", "in_bibtex"),
+    [
+        ("Ann B. Rook", "Rook, Ann B.", "Rook, Ann B."),
+        ("Rook AB", "Rook, A. B.", "Rook, A. B."),
+        ("AB Rook", "Rook, A. B.", "Rook, A. B."),
+        ("Els van der Wren", "van der Wren, Els", "van der Wren, Els"),
+        ("Al Rook Jr.", "Rook, Al, Jr.", "Rook, Jr., Al"),
+        ("Service, Ann", "Service, Ann", "Service, Ann"),
+        ("World Kelp Organization", "World Kelp Organization", "{World Kelp Organization}"),
+    ],
+)
+def test_a_name_goes_out_in_the_form_that_the_format_means(name, in_ris, in_bibtex):
+    fields = dict.fromkeys(("paper", "title", "year", "volume", "page", "doi", "abstract"), "")
+    paper = fields | {"authors": [name], "type": "conference-paper", "venue": "Kelp Days"}
+    papers = pd.DataFrame([paper])
+    assert f"AU  - {in_ris}\r\nC3  - Kelp Days\r\n" in references.ris(papers)
+    assert f"author = {{{in_bibtex}}}," in references.bibtex(papers)

@@ -1,6 +1,7 @@
 import pytest
 
 from kg.importers.inputs import ReadOptions, find_inputs
+from kg.importers.records import Unused
 
 
 @pytest.fixture
@@ -18,10 +19,9 @@ def write(tmp_path):
 def read(write, tmp_path):
     """All items of a file with this content or, given none, of the files written so far."""
 
-    def read(content=None, **options):
+    def read(content=None, unused=False, **options):
         path = tmp_path if content is None else write(content)
-        return [
-            item for each in find_inputs([path], ReadOptions(**options)) for item in each.read()
-        ]
+        inputs = find_inputs([path], ReadOptions(**options))
+        return [i for each in inputs for i in each.read() if unused or not isinstance(i, Unused)]
 
     return read

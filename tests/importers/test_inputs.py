@@ -59,7 +59,7 @@ def test_folders_and_zips_pass_over_what_is_no_data(write, tmp_path):
     ("content", "cause"),
     [
         ("", "is empty"),
-        ("Dear Jane,\nhere it is.", "no title column.*Tried jsonl, .*bibtex"),
+        ("Dear Jane,\nhere it is.", "no table.*as RIS.*Tried jsonl, .*bibtex"),
         ("<!DOCTYPE html><html></html>", "web page"),
         ("<?xml version='1.0'?><feed/>", r"XML of another kind \(<feed>\)"),
         (b"%PDF-1.7", "PDF"),

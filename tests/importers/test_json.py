@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kg.errors import InputError
+from kg.importers.cleaning import abstract, prose
 from kg.importers.identifiers import canonical_id, doi_id
 from kg.importers.records import MESH, Author, Concept, Page, Paper, Subject, Venue
-from kg.importers.values import abstract, prose
 
 OPENALEX = "https://openalex.org/"
 WORK = {

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from kg.importers.inputs import ReadOptions, find_inputs
-from kg.importers.records import Note, Skipped
+from kg.importers.records import Note, Skipped, Unused
 from kg.importers.source import Source
 from kg.importers.wikipedia.mediawiki_sql import rows
 
@@ -29,7 +29,7 @@ def letters(text):
 
 def read(file, language="en"):
     [found] = find_inputs([FOLDER / file], ReadOptions(language=language))
-    return list(found.read())
+    return [item for item in found.read() if not isinstance(item, Unused)]
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample["file"])

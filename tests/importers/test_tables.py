@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from kg.errors import InputError
-from kg.importers.records import MESH, Author, Institution, Note, Paper, Skipped, Subject
+from kg.importers.records import MESH, Author, Institution, Paper, Skipped, Subject
 
 CLEAN = 'id,title,year,authors,cited by\np1,"Soil, Zürich",2020,"Doe, Jane; Roe, Rick",1234\n'
 PAPER = Paper(
@@ -90,12 +90,6 @@ def test_a_single_column_keeps_its_commas(read):
     assert read("Title\nRain, wind; snow\n") == [Paper({}, "Rain, wind; snow")]
 
 
-def test_unused_columns_are_named_when_little_was_recognised(read):
-    assert read("title,blurb\nSoil,About soil")[1] == Note(
-        "Columns not used: blurb. --column FIELD=HEADER maps one."
-    )
-
-
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.text('ab ,;|"\t\né', max_size=12), min_size=1), st.sampled_from(",;\t"))
 def test_any_title_survives_its_quoting(read, titles, delimiter):
@@ -133,7 +127,7 @@ def test_scopus_affiliation_does_not_leak_into_the_name(read, name):
         "Authors,Title,Authors with affiliations,EID\n"
         f'Doe J.,Soil,"{name}, Dept of Soil, Example University",2-s2.0-3'
     )
-    place = Institution("Dept of Soil, Example University")
+    place = Institution("Example University")
     assert paper.authors == (Author("Doe J.", institutions=(place,)),)
 
 

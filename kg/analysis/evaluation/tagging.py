@@ -1,6 +1,6 @@
 """Measures tags against subjects that the tagger was not shown."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -19,13 +19,25 @@ _MOST_HELD_OUT = 20_000
 
 
 def evaluate(
-    corpus: TrainingData, settings: Settings, encoder: Encoder, share: float, k: int
+    corpus: TrainingData,
+    settings: Settings,
+    encoder: Encoder,
+    share: float,
+    k: int,
+    by_machine: Collection[str] = (),
 ) -> Iterator[tuple[str, str, float]]:
-    """Hide the subjects of a share of the labelled papers, train anew, and measure each scheme."""
+    """Hide the subjects of a share of the labelled papers, train anew, and measure each scheme.
+
+    The papers in `by_machine` are never held out: their subjects are no answers.
+    """
     subjects, schemes = corpus.records.subjects, np.array(corpus.concepts.schemes, object)
+    by_people = np.array([id not in by_machine for id in corpus.records.ids])
+    subjects = where(subjects, by_people[row_of(subjects)])
     names = sorted(set(schemes[subjects.indices]) & ({settings.scheme} - {None} or set(schemes)))
     if not names:
-        raise InputError("No paper has a subject to compare its tags with. Import some that do.")
+        raise InputError(
+            "No paper has a subject from a person to compare its tags with. Import some that do."
+        )
     # Indexers leave the broad fields out on purpose.
     concepts = replace(corpus.concepts, seed_levels=[None] * len(schemes))
     corpus = replace(corpus, concepts=concepts, concept_venues=())

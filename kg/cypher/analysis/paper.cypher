@@ -8,7 +8,11 @@ RETURN p.id AS id, coalesce(p.title, '[no title]') AS title, p.abstract AS abstr
        COLLECT {
          MATCH (a)-[wrote:WROTE]->(p) RETURN a {.id, name: coalesce(a.name, a.id)} ORDER BY wrote.position
        } AS authors,
-       COLLECT { MATCH (p)-[:HAS_SUBJECT]->(c) RETURN c {.id, .name} ORDER BY c.name } AS subjects,
+       coalesce(p.retracted, false) AS retracted,
+       COLLECT {
+         MATCH (p)-[subject:HAS_SUBJECT]->(c)
+         RETURN c {.id, .name, detail: CASE WHEN subject.by_machine THEN 'by a machine' ELSE '' END} ORDER BY c.name
+       } AS subjects,
        COLLECT {
          MATCH (p)-[tag:TAGGED]->(c) RETURN c {.id, .name, score: tag.score} ORDER BY tag.score DESC, c.id
        } AS tags,

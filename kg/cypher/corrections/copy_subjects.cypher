@@ -2,4 +2,4 @@
 MATCH (c:Concept) WHERE c.merged_into IS NOT NULL
 MATCH (target:Concept {id: c.merged_into}) WHERE target.rejected IS NULL
 MATCH (c)<-[held:HAD_SUBJECT]-(p)
-MERGE (p)-[copy:HAS_SUBJECT]->(target) ON CREATE SET copy.files = held.files, copy._merged = true
+MERGE (p)-[copy:HAS_SUBJECT]->(target) ON CREATE SET copy = properties(held), copy._merged = true

@@ -4,7 +4,7 @@ MATCH (c:Concept) WHERE c._subjects_at <> coalesce(c.merged_into, CASE WHEN c.re
 CALL (c) {
   MATCH (c)<-[held:HAD_SUBJECT]-(p)
   CALL (c, p) { MATCH (p)-[copy:HAS_SUBJECT]->(target) WHERE copy._merged AND target.id = c._subjects_at DELETE copy }
-  CREATE (p)-[:HAS_SUBJECT {files: held.files}]->(c)
+  CREATE (p)-[:HAS_SUBJECT {files: held.files, by_machine: held.by_machine}]->(c)
   DELETE held
 }
 REMOVE c._subjects_at

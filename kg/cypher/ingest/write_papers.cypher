@@ -39,4 +39,5 @@ FOREACH (position IN range(1, size(row.authors)) |
   FOREACH (a IN [authors[row.authors[position - 1]]] | CREATE (a)-[:WROTE {position: position}]->(p)))
 FOREACH (v IN [place IN row.venues | venues[place]] | CREATE (p)-[:PUBLISHED_IN]->(v))
 FOREACH (place IN range(0, size(row.subjects) - 1) |
-  FOREACH (c IN [concepts[row.subjects[place]]] | CREATE (p)-[:HAS_SUBJECT {files: row.subject_files[place]}]->(c)))
+  FOREACH (c IN [concepts[row.subjects[place]]] |
+    CREATE (p)-[:HAS_SUBJECT {files: row.subject_files[place], by_machine: CASE WHEN c.id IN row.properties._by_machine THEN true END}]->(c)))

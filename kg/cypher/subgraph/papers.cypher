@@ -9,5 +9,6 @@ WHERE ($since IS NULL OR p._revision > $since)
 OPTIONAL MATCH (p)-[:PUBLISHED_IN]->(v)
 WITH p, v
 WHERE $venue IS NULL OR v.id = $venue OR toLower(v.name) CONTAINS toLower($venue)
-RETURN [p.id, coalesce(p.title, ''), CASE WHEN $abstracts THEN coalesce(p.abstract, '') ELSE '' END,
+RETURN [p.id, CASE WHEN p.retracted THEN substring(p.title, size('RETRACTED: ')) ELSE coalesce(p.title, '') END,
+        CASE WHEN $abstracts THEN coalesce(p.abstract, '') ELSE '' END,
         coalesce(p.keywords, []), p.year, coalesce(v.id, ''), coalesce(v.name, ''), id(p)] AS fields

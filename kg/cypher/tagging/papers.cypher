@@ -1,7 +1,9 @@
 // All that a tagger reads of some papers and, if asked, which papers they cite or are cited by.
 UNWIND $ids AS id
 MATCH (p:Paper {id: id})
-RETURN p.id AS id, coalesce(p.title, '') AS title, coalesce(p.abstract, '') AS abstract,
+RETURN p.id AS id,
+       CASE WHEN p.retracted THEN substring(p.title, size('RETRACTED: ')) ELSE coalesce(p.title, '') END AS title,
+       coalesce(p.abstract, '') AS abstract,
        coalesce(p.keywords, []) AS keywords,
        coalesce(head([(p)-[:PUBLISHED_IN]->(v) | v.id]), '') AS venue,
        [(a)-[:WROTE]->(p) | a.id] AS authors,

@@ -7,6 +7,7 @@ from kg.importers import values
 from kg.importers.identifiers import doi_id
 from kg.importers.records import CitedWork
 from kg.importers.values import clean, unique
+from kg.text.people import is_organisation
 
 _DOI = re.compile(r"(?:\b10\.\d{4,9}|(?<=DOI )10\.\d+)/(?:\[[^\s\]]*\]|[^\s,\]])+")
 _NAME = r"[^,;()\d]{1,40}?,? (?:[^\W\d_]{1,2}\.[ -]?){1,5}(?:,? ?(?:Jr|Sr|II|III)\.?)?"
@@ -17,6 +18,21 @@ _NEXT_NAME = re.compile(rf"(?:{_NAME}|{_UNDOTTED_NAME}|[Ee]t al\.?)[,;] ")
 _YEAR = re.compile(r"\((1\d{3}|20\d\d)\)")
 _NUMBERS = re.compile(r"pp?\. ?\S+|\d[\w/-]*(?: ?\(.*\))?|(?:SUPPL|PART)\b.*", re.I)
 _PAGE = re.compile(r"\b(?:pp?\.|art\. no\.) ?(\w+)")
+# "[林小舟 Lin Xiaozhou]" and "[湿地通讯, Wetland Letters]"
+_TWO_SCRIPTS = re.compile(r"\[[^\x00-\x7f][^\[\],]*?,? ([A-Za-z][^\[\],]*)\]")
+# A source with its numbers, as Embase, Ovid and arXiv's authors write it.
+_SOURCES = [
+    re.compile(pattern.replace("YEAR", r"(?P<year>(?:1[89]|20)\d\d)"))
+    for pattern in (
+        r"(?P<venue>.+?) \(YEAR\)(?: (?P<volume>\d+)\S*(?: [^()]*)?)?(?: \((?P<page>\w+)[^()]*\))?"
+        r"(?: Article Number: \S+)?\. Date of Publication:.*",
+        r"(?P<venue>.+?)\. (?P<volume>\d+) ?(?:\([^()]*\))? ?(?::|\(pp )"
+        r"(?P<page>\w+)[^,]*, YEAR\b.*",
+        r"(?P<venue>\D{3,}?),? ?(?P<volume>\d+) \(YEAR\),? (?:no\. ?\d+, )?"
+        r"(?P<page>\w?\d+)[\d-]*\.?",
+        r"(?P<venue>\D{3,}?),? ?(?P<volume>\d+)[,:] ?(?P<page>\w?\d+)[\d-]*(?:,| \()YEAR\)?\.?",
+    )
+]
 _LONGEST = 2000  # characters of one reference that are worth parsing
 
 
@@ -28,6 +44,15 @@ def find_doi(*texts: str) -> str:
     return ""
 
 
+def source_parts(text: str) -> dict[str, str]:
+    """The venue, year, volume and page of a source that is given as a citation; else nothing."""
+    if len(text) < 400 and values.year(text):
+        for shape in _SOURCES:
+            if found := shape.fullmatch(text):
+                return found.groupdict("")
+    return {}
+
+
 def wos_references(text: str) -> tuple[CitedWork, ...]:
     """ "Doe J, 2000, J ABBREV, V45, P425, DOI 10.1/x", joined by "; "; a bare ";" is in DOIs."""
     return unique(_wos_reference(item) for item in re.split(r";\s+|;(?=[A-Z\[*]\D)", text))
@@ -35,7 +60,8 @@ def wos_references(text: str) -> tuple[CitedWork, ...]:
 
 def _wos_reference(text: str) -> CitedWork | None:
     doi = find_doi(text)
-    parts = [clean(part) for part in text.partition(", DOI ")[0].rstrip(". ").split(",")]
+    text = _TWO_SCRIPTS.sub(r"\1", text.partition(", DOI ")[0])
+    parts = [clean(part) for part in text.rstrip(". ").split(",")]
     at = next((i for i, part in enumerate(parts) if re.fullmatch(r"\d{4}", part)), None)
     if at is None:
         return CitedWork(doi) if doi else None
@@ -48,12 +74,20 @@ def _wos_reference(text: str) -> CitedWork | None:
 
     return CitedWork(
         doi,
-        values.present(" ".join(parts[:at]).lstrip("*")),
+        _family_first(values.present(" ".join(parts[:at]).lstrip("*"))),
         int(parts[at]),
         source="".join(parts[at + 1 : at + 2]),
         volume=marked("V"),
         page=marked("[Pp]|ARTN "),
     )
+
+
+def _family_first(name: str) -> str:
+    """These names never have a comma, which matters once a given name is spelled out."""
+    found = re.fullmatch(r"((?:(?i:v[ao]n|de[nrl]?|d[aiu]|l[ae]) )*\S+) (.*[a-z].*)", name)
+    if not found or re.search(r" [A-Z]{1,4}$", name) or is_organisation(name):
+        return name
+    return f"{found[1]}, {found[2]}"
 
 
 def scopus_references(text: str) -> tuple[CitedWork, ...]:

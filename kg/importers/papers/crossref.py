@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from kg.importers import values
+from kg.importers.cleaning import prose
 from kg.importers.identifiers import doi_id, paper_ids
 from kg.importers.json_files import Json, dig, listed, read_objects
+from kg.importers.papers.addresses import institution
 from kg.importers.papers.citations import free_reference
-from kg.importers.papers.people import institution
 from kg.importers.records import Author, CitedWork, Item, Paper
 from kg.importers.source import Source
-from kg.importers.values import clean, prose, unique
+from kg.importers.values import clean, unique
 
 _DATES = ("issued", "published", "published-print", "published-online", "posted", "approved")
 _HEADING = re.compile(r"^\s*<(jats:)?title>[^<]*</(jats:)?title>")
@@ -24,7 +25,7 @@ def read(source: Source) -> Iterator[Item]:
 def _work(work: Json) -> Paper:
     noted = re.search(r"PMID: *(\d+)", clean(work.get("note")))
     ids = paper_ids(doi=clean(work.get("DOI")), pmid=clean(work.get("PMID") or dig(noted, 1)))
-    title, subtitle = prose(_first(work.get("title"))), prose(_first(work.get("subtitle")))
+    title, subtitle = (clean(_first(work.get(name))) for name in ("title", "subtitle"))
     if not (title or ids):
         raise ValueError("it has no title and no DOI")
     kind = values.document_type(work.get("type"))
@@ -37,7 +38,7 @@ def _work(work: Json) -> Paper:
     return Paper(
         ids,
         f"{title.rstrip(':')}: {subtitle}" if title and subtitle not in title else title,
-        values.abstract(_HEADING.sub("", clean(work.get("abstract")))),
+        clean(_HEADING.sub("", clean(work.get("abstract")))),
         year=values.year(*dates),
         type=kind,
         cited_by=values.count(work.get("is-referenced-by-count")),
@@ -50,6 +51,7 @@ def _work(work: Json) -> Paper:
         keywords=values.keywords(clean(work.get("keyword"))),
         references=unique(doi_id(clean(each.get("DOI"))) for each in references),
         cited_works=unique(_cited(each) for each in references if not each.get("DOI")),
+        retracted=any(dig(each, "type") == "retraction" for each in listed(work.get("updated-by"))),
     )
 
 
@@ -74,7 +76,9 @@ def _cited(reference: Json) -> CitedWork | None:
     return CitedWork(
         author=clean(reference["author"]),
         year=values.year(reference["year"]),
-        titles=unique(prose(reference.get(name)) for name in ("article-title", "volume-title")),
+        titles=unique(
+            prose(clean(reference.get(name))) for name in ("article-title", "volume-title")
+        ),
         source=clean(reference.get("journal-title")),
         volume=clean(reference.get("volume")),
         page=clean(reference.get("first-page")),

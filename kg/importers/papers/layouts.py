@@ -12,26 +12,30 @@ from kg.importers.papers import vendors
 USUAL_HEADERS = {
     "id": "paper id|id|document id|record id|article id|doc id|identifier",
     "title": "title|article title|document title|paper title|item title|primary title|titles|"
-    "titel|titre|título|titulo|titolo|标题|题名",
+    "title primary|titel|titre|título|titulo|titolo|标题|题名",
     "abstract": "abstract|abstract note|abstracts|abstract text|summary|description|text|"
     "zusammenfassung|résumé|resumen|resumo|摘要",
     "year": "year|publication year|pub year|year published|published year|year of publication|"
     "jahr|année|año|ano|publication date|pub date|date published|published|publish time|"
-    "issued|cover date|date",
+    "date issued|issued|cover date|date|年",
     "doi": "doi|item doi|doi link|doi url",
     "pmid": "pmid|pubmed id|medline pmid",
-    "authors": "author full names|authors|author|author/s|author names|creators|creator|"
+    "authors": "author full names|author names deduped|deduped author names|authors|author|"
+    "author/s|author names|authors primary|contributor author|creators|creator|"
     "autor|autoren|auteurs|autores|作者",
     "author_ids": "author ids",
     "orcids": "orcids|orcid",
-    "affiliations": "affiliations|affiliation|author affiliations|institutions|institution",
+    "affiliations": "affiliations|affiliation|institutions|institution|author address|"
+    "addresses|单位",
+    "author_affiliations": "author affiliations|author affiliation",  # one for each author
     "countries": "countries|country",
     "venue": "source title|journal|journal title|journal name|journal/book|publication title|venue|"
-    "container title|book title|conference name|conference|publication|source",
+    "periodical full|container title|book title|conference name|conference|publication|"
+    "source|文献来源",
     "venue_kind": "venue kind|source type",
     "issn": "issn|issns",
     "eissn": "eissn",
-    "type": "document type|publication type|item type|content type|type",
+    "type": "document type|publication type|item type|content type|reference type|type",
     "cited_by": "cited by|times cited|cited by count|citation count|article citation count|"
     "citing works count|citations|cites",
     "volume": "volume|journal volume|vol",
@@ -40,6 +44,8 @@ USUAL_HEADERS = {
     "mesh": "mesh terms|mesh headings|mesh",
     "subjects": "subjects|subject|subject uris|subject headings|descriptors",
     "references": "references|cited references|referenced works",
+    "retracted": "is retracted|retracted",
+    "notes": "extra",  # searched for a PubMed id and a DOI
 }
 
 
@@ -54,6 +60,7 @@ class Layout(NamedTuple):
     marks: tuple[str, ...]  # each is a set of headers joined by "+"; any one set marks the layout
     vendor: vendors.Vendor = vendors.PLAIN
     headers: dict[str, str] = {}  # noqa: RUF012  (in place of the usual ones)
+    joined: tuple[str, ...] = ()  # the fields for which every column counts
 
     def keys(self) -> dict[str, list[str]]:
         headers = USUAL_HEADERS | self.headers
@@ -71,15 +78,15 @@ WOS = Layout(
     vendors.WOS,
     {
         "id": "UT|UT (Unique WOS ID)|UT (Unique ID)",
-        "title": "TI|Article Title",
-        "abstract": "AB|Abstract",
+        "title": "TI|Article Title|Z1",
+        "abstract": "AB|Abstract|Z4",
         "year": "PY|Publication Year|EA|Early Access Date",
         "doi": "DI|DOI",
         "pmid": "PM|Pubmed Id",
-        "authors": "AF|Author Full Names|AU|Authors|CA|Group Authors|BF|BA|Book Authors",
+        "authors": "AF|Author Full Names|AU|Authors|CA|Group Authors|BF|BA|Book Authors|Z2",
         "orcids": "OI|ORCIDs",
         "affiliations": "C1|Addresses",
-        "venue": "SO|Source Title",
+        "venue": "SO|Source Title|Z3",
         "venue_kind": "PT|Publication Type",
         "issn": "SN|ISSN",
         "eissn": "EI|eISSN",
@@ -167,6 +174,8 @@ LAYOUTS = (
         },
     ),
     Layout("annif-csv", ("text+subject_uris",), headers={"text": "text", "abstract": ""}),
+    Layout("table", ("Item Title+Item DOI",), vendors.SPRINGER),
+    Layout("table", ("Manual Tags+Automatic Tags",), joined=("keywords",)),
     ANNOTATIONS,
     TABLE,
     VOCABULARY,

@@ -11,17 +11,12 @@ from pymarc.exceptions import PymarcException
 from kg.importers import values
 from kg.importers.identifiers import concept_id, paper_ids
 from kg.importers.papers.citations import find_doi
-from kg.importers.records import MESH, Author, Item, Paper, Skipped, Subject
+from kg.importers.records import Author, Item, Paper, Skipped, Subject
 from kg.importers.source import MAX_RECORD, Source
+from kg.importers.subject_sources import GND, LCSH, SOURCES, scheme_named, source_of
 from kg.importers.values import clean, unique
 from kg.importers.xml_files import elements, text_of
 
-_GND = "https://d-nb.info/gnd/"
-_LCSH = "http://id.loc.gov/authorities/subjects/"
-_FAST = "http://id.worldcat.org/fast/"
-# By the second indicator or $2.
-_SCHEMES = {"0": _LCSH, "2": MESH, "mesh": MESH, "gnd": _GND, "fast": _FAST}
-_AUTHORITIES = {"(DE-588)": _GND, "(DNLM)": MESH, "(OCoLC)fst": _FAST, "(DLC)": _LCSH}
 _AUTHOR_ROLES = re.compile(r"aut|cre|verf|kirj|edt|edit|hrsg|herausg|\bed\b|comp", re.I)
 
 
@@ -31,7 +26,7 @@ def read_binary(source: Source) -> Iterator[Item]:
             # Records are cut at their terminators, so a wrong stated length spoils none.
             record = Record(
                 b"%05d" % min(len(chunk), 99999) + chunk[5:],
-                force_utf8=_is_utf8(chunk),
+                force_utf8=holds_utf8(chunk),
                 hide_utf8_warnings=True,
             )
             if not chunk.endswith(b"\x1d"):
@@ -62,9 +57,14 @@ def _chunks(source: Source) -> Iterator[bytes]:
         yield rest.lstrip()
 
 
-def _is_utf8(chunk: bytes) -> bool:
+def holds_utf8(record: bytes) -> bool:
     """Many catalogues write UTF-8 under a leader that says MARC-8, whose accents never look so."""
-    return bool(re.search(rb"[\xc2-\xc5\xcc\xd0\xd1][\x80-\xbf]", chunk))
+    return not record.isascii() and record.decode(errors="ignore").encode() == record
+
+
+def from_references(text: str) -> str:
+    """MARC-8 writes the characters that it lacks as "&#x2019;"."""
+    return re.sub(r"&#x(0*(?:10|[\dA-Fa-f])?[\dA-Fa-f]{1,4});", lambda m: chr(int(m[1], 16)), text)
 
 
 def _from_xml(element: Element) -> Record:
@@ -93,7 +93,9 @@ def _item(record: Record, place: str) -> Item:
     # Without its agency, a number may be another catalogue's number for another book.
     own_id = f"({agency}){number}" if agency else f"{number}-{crc32(title.encode()):08x}"
     dois = [f.get("a", "") for f in record.get_fields("024") if f.get("2", "").lower() == "doi"]
-    dois += [link for link in _values(record, "856", "u") if "doi.org/" in link]
+    # The second indicator 2 marks a related resource, such as a review.
+    own_links = (f.get_subfields("u") for f in record.get_fields("856") if f.indicator2 != "2")
+    dois += [link for links in own_links for link in links if "doi.org/" in link]
     kind = _type(record)
     return Paper(
         paper_ids(
@@ -101,7 +103,7 @@ def _item(record: Record, place: str) -> Item:
             doi=find_doi(" ".join(dois)),
         ),
         title,
-        values.abstract(" ".join(_values(record, "520", "a", "b"))),
+        clean(" ".join(_values(record, "520", "a", "b"))),
         year=values.year(fixed[7:11], *_values(record, "264", "c"), *_values(record, "260", "c")),
         type=kind,
         venue=values.venue(
@@ -124,7 +126,7 @@ def _values(record: Record, tag: str, *codes: str) -> list[str]:
 
 def _trim(text: str) -> str:
     """Drop the cataloguer's closing punctuation, but not an initial's full stop."""
-    text = clean(re.sub("<<|>>|¬", "", text)).rstrip(" /:;,=")
+    text = clean(re.sub("<<|>>|¬", "", from_references(text))).rstrip(" /:;,=")
     return re.sub(r"(?<!\b[A-Z])(?<!\.)\.$", "", text)
 
 
@@ -145,10 +147,9 @@ def _type(record: Record) -> str:
 def _authority(field: Field) -> str:
     ids = [clean(id) for id in field.get_subfields("0")]
     for id in ids:
-        for prefix, base in _AUTHORITIES.items():
-            if id.startswith(prefix):
-                number = id.removeprefix(prefix).replace(" ", "")
-                return concept_id(base + (number.lstrip("0") if base == _FAST else number))
+        for source in SOURCES:
+            if source.control_number and (prefix := re.match(source.control_number, id)):
+                return concept_id(source.namespace + id[prefix.end() :].replace(" ", ""))
     uris = (id.removeprefix("(uri)").strip() for id in ids)
     found = next((uri for uri in uris if uri.startswith("http") and "orcid" not in uri), "")
     return concept_id(found.replace("http://d-nb.info/", "https://d-nb.info/"))
@@ -162,7 +163,7 @@ def _author(field: Field) -> Author | None:
         return None  # most often the supplier of an e-book
     name = " ".join(field.get_subfields("a", "b") if field.tag[1] == "1" else [field.get("a", "")])
     links = " ".join(id for id in field.get_subfields("0", "1") if "orcid" in id.lower())
-    return values.author(_trim(name), _authority(field).replace(_GND, "gnd:"), links)
+    return values.author(_trim(name), _authority(field).replace(GND, "gnd:"), links)
 
 
 def _assigned_by_people(record: Record, *tags: str) -> list[Field]:
@@ -178,9 +179,12 @@ def _assigned_by_people(record: Record, *tags: str) -> list[Field]:
 def _subject(field: Field) -> Subject | None:
     """The main heading, without its subdivisions."""
     name, id = _trim(field.get("a", "")), _authority(field)
-    code = clean(field.get("2", "")) or (field.indicator2 if field.tag != "689" else "")
-    scheme = next((base for base in _AUTHORITIES.values() if id.startswith(base)), "")
-    scheme = scheme or _SCHEMES.get(code, "")
-    if scheme == _LCSH and field.get_subfields("x", "y", "z", "v"):
+    if not id and (not name or field.tag == "689"):
+        return None
+    source = source_of(id)
+    scheme = source.namespace if source else scheme_named(field.indicator2, field.get("2", ""))
+    if scheme == LCSH and field.get_subfields("x", "y", "z", "v"):
         id = ""  # which names the whole string
-    return Subject(id, name, scheme) if id or (name and field.tag != "689") else None
+    if id and not (source and source.control_number):
+        scheme = ""  # it waits for its vocabulary
+    return Subject(id, name, scheme, is_place=field.tag == "651" or field.get("D") == "g")

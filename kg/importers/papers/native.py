@@ -7,6 +7,7 @@ from typing import Any
 from kg.importers import values
 from kg.importers.identifiers import canonical_id, concept_id, paper_ids
 from kg.importers.json_files import Json, listed, read_objects
+from kg.importers.papers.columns import Leftovers
 from kg.importers.records import Author, Institution, Item, Page, Paper, Subject, Venue
 from kg.importers.source import Source
 from kg.importers.values import clean, unique
@@ -45,15 +46,31 @@ def _is_wiki(record: Json) -> bool:
 
 
 def _read(source: Source, pages: bool) -> Iterator[Item]:
+    used = {
+        *_PARSERS,
+        *_OTHER_NAMES,
+        "id",
+        "doi",
+        "pmid",
+        "title",
+        *source.options.columns.values(),
+    }
+    leftovers = Leftovers("Fields")
+
     def convert(record: Json) -> Item:
         record = renamed(record, source.options.columns)
         if not (title := clean(record.get("title"))):
             raise ValueError("it has no title")
         if is_page(record) or (pages and _PAPER_FIELDS.isdisjoint(record)):
             return _page(title, record)
+        if not used.issuperset(record):
+            for name in record:
+                if name not in used and name.strip().lower() not in used:
+                    leftovers.see(name, str(record[name] or ""))
         return _paper(title, record)
 
-    return read_objects(source, convert)
+    yield from read_objects(source, convert)
+    yield from leftovers.notes()
 
 
 def _page(title: str, record: Json) -> Page:
@@ -120,6 +137,7 @@ _PARSERS: dict[str, Any] = {
     "year": values.year,
     "type": values.document_type,
     "cited_by": values.count,
+    "retracted": lambda value: value is True,
     "venue": _venue,
     "authors": lambda value: values.authors(map(_author, _items(value))),
     "keywords": lambda value: unique(map(clean, _items(value))),

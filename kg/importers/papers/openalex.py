@@ -34,7 +34,7 @@ def _work(work: Json) -> Paper:
         doi=clean(work.get("doi") or dig(work, "ids", "doi")),
         pmid=clean(dig(work, "ids", "pmid")),
     )
-    title = values.prose(work.get("title") or work.get("display_name"))
+    title = clean(work.get("title") or work.get("display_name"))
     if not ids.get("openalex", OPENALEX + "W").startswith(OPENALEX + "W") or not (ids or title):
         raise ValueError("it is not an OpenAlex work")
     host = dig(work, "primary_location", "source") or work.get("host_venue") or {}
@@ -47,7 +47,7 @@ def _work(work: Json) -> Paper:
     return Paper(
         ids,
         title,
-        values.abstract(_uninvert(work.get("abstract_inverted_index")) or work.get("abstract")),
+        clean(_uninvert(work.get("abstract_inverted_index")) or work.get("abstract")),
         year=values.year(work.get("publication_year"), work.get("publication_date")),
         type=kind,
         cited_by=values.count(work.get("cited_by_count")),
@@ -68,6 +68,7 @@ def _work(work: Json) -> Paper:
             for m in listed(work.get("mesh"))
         ),
         references=unique(openalex_id(clean(id)) for id in listed(work.get("referenced_works"))),
+        retracted=work.get("is_retracted") is True,
     )
 
 

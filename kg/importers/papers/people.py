@@ -1,51 +1,53 @@
-"""Lists of authors and their addresses, as vendors print them in one field."""
+"""Lists of authors, as vendors print them in one field."""
 
 import re
-from collections import defaultdict
-from functools import cache
 
-from kg.importers.records import Institution
-from kg.importers.values import clean, present
+from kg.importers.values import clean
+from kg.text.people import is_organisation
 
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV)\.?")
 # Scopus's BibTeX of 2017 glues the letters of affiliations to the initials: "Doe, J.a b ".
 _FOOTNOTES = re.compile(r"(?<=[^\W\d_]\.)[a-z](?: +[a-z])*(?= *(?:,|$))")
-_EMAIL = re.compile(r"(?:Electronic address:|e-?mail:)?\s*[\w.+-]{1,64}@\S+", re.I)
 # Most telling first.
-_ORGANISATIONS = [
-    re.compile(pattern, re.I)
-    for pattern in (
-        r"^(?!dep|school|faculty|div).*"
-        r"(?:univ|pol[iy]te|institute of tech|hochschule|college\b(?! of))",
-        r"academy|\b(?:inc|ltd|gmbh|corp|corporation|company|foundation|council|ministry)\b",
-        r"hospital|h[oô]pital|[ck]lini[ck]\b|klinikum|i[n]?stitut|museum|agency",
-        r"cent(?:er|re|ro)|laborator|school|college",
-        r"^(?!dep|faculty|div|unit|section|chair)",
-    )
-]
-_COUNTRY_ALIASES = {
-    "GB": "uk|england|scotland|wales|north ireland|northern ireland|great britain",
-    "CN": "peoples r china|pr china|p r china",
-    "KR": "korea|republic of korea",
-    "RU": "russia",
-    "TR": "turkey|turkiye",
-    "NL": "the netherlands",
-    "AE": "u arab emirates|uae",
-    "CI": "cote ivoire|cote d'ivoire|ivory coast",
-    "CD": "dem rep congo|democratic republic congo|democratic republic of the congo",
-    "BA": "bosnia & herceg",
-    "BN": "brunei",
-    "MO": "macau",
-    "MK": "macedonia",
-    "PS": "palestine",
-    "US": "usa",
-}
+
+
+_ELLIPSIS = re.compile(r"[,;]? ?(?:\.\.\.|…|\bet al\b\.?)\s*(?=[,;]|$)")
+_HAN = r"[\u3400-\u9fff\uac00-\ud7a3]{2,4}"
+_HAN_NAMES = re.compile(rf"{_HAN}(?:[,，、]{_HAN})+|{_HAN}(?:[,，、] ?{_HAN}){{2,}}")
+_JOINED_PREFIXES = re.compile(r"(?:^|[ '’-])(?:Ma?c|D[aeiu]|Del|L[aeo]|V[ao]n|Fitz|[AE]l|St)$")
+
+
+def is_cut_short(text: str) -> bool:
+    return bool(_ELLIPSIS.search(text) or re.search(r"\bothers;", text))
+
+
+def split_fused(text: str) -> list[str]:
+    """Springer puts nothing between names: "Jane DoeRick McRoe"."""
+    names, start = [], 0
+    for at in range(1, len(text)):
+        if text[at].isupper() and (text[at - 1].islower() or text[at - 3 : at] in ("Jr.", "III")):
+            name = text[start:at]
+            if " " in name and " " in text[at:] and not _JOINED_PREFIXES.search(name):
+                names.append(name)
+                start = at
+    return [*names, text[start:]]
+
+
+def looks_like_several(name: str) -> bool:
+    if is_organisation(name):
+        return False
+    is_list = name.count(",") > 2 or (name.count(",") == 2 and name.count(" ") > 4)
+    return is_list or name.count(" ") > 6 or (name.count(" ") > 1 and len(split_fused(name)) > 1)
 
 
 def split_names(text: str) -> list[str]:
     """One name a person, with empty slots kept, since ids line up with them by position."""
+    text = _ELLIPSIS.sub("", re.sub(r"[^,;]*\w…", "", text)).replace("；", ";").replace("||", ";")
     if re.search(r"[;|]", text):
-        return [_one_name(name) for name in re.split(r"[;|]", text.strip().rstrip(";"))]
+        slots = re.split(r"[;|]", text.strip().rstrip(";"))
+        return [name for slot in slots for name in _han_names(slot) or [_one_name(slot)]]
+    if names := _han_names(text):
+        return names
     groups = re.split(r",? (?:and|&) ", clean(text))
     if len(groups) > 1 and not all(re.search(r"[ ,]", group) for group in groups):
         groups = [clean(text)]  # "Food and Drug Administration"
@@ -72,34 +74,9 @@ def split_on_commas(text: str) -> list[str]:
     return [f"{family}, {given}" for family, given in zip(names[::2], names[1::2], strict=True)]
 
 
-def institution(address: str, organisation_first: bool = False) -> Institution | None:
-    """Reduce a postal address to its organisation and country; keep any other text whole."""
-    address = present(_EMAIL.sub("", address).strip(" .,;"))
-    *parts, last = [part.strip() for part in address.split(",")]
-    code = country_code(last)
-    if not parts or not (code or organisation_first):
-        return Institution(address) if address and not code else None
-    if not organisation_first:
-        matches = ([part for part in parts if kind.search(part)] for kind in _ORGANISATIONS)
-        parts = next((found for found in matches if found), parts)
-    return Institution(parts[0], country=code) if parts[0] else None
-
-
-def country_code(name: str) -> str:
-    """The ISO code for a country's name, also after a postcode, as in "CA 94305 USA"."""
-    words = re.sub(r"[.\d]", "", name).lower().split()
-    return _countries().get(" ".join(words), "US" if words[-1:] == ["usa"] else "")
-
-
-def bracketed_addresses(text: str) -> tuple[dict[str, list[str]], list[str]]:
-    """Read Web of Science's "[Doe, Jane; Roe, Rick] Address; Address": by author, and the rest."""
-    by_author, others = defaultdict(list), []
-    for names, address in re.findall(r"\s*(?:\[([^\[\]]*)\])?([^;\[]+)", text):
-        for name in filter(None, map(clean, names.split(";"))):
-            by_author[name].append(address)
-        if not names:
-            others.append(address)
-    return by_author, others
+def _han_names(text: str) -> list[str]:
+    """A Chinese or Korean name has no comma inside it."""
+    return re.split("[,，、] ?", text.strip()) if _HAN_NAMES.fullmatch(text.strip()) else []
 
 
 def _one_name(name: str) -> str:
@@ -122,18 +99,3 @@ def _ends_in_initials(name: str) -> bool:
 def _without_full_stop(name: str) -> str:
     """PubMed ends its list with one: "Doe J, Roe RA."."""
     return re.sub(r"(?<= [A-Z]{2})\.$|(?<= [A-Z]{3})\.$", "", name)
-
-
-@cache
-def _countries() -> dict[str, str]:
-    import pycountry
-
-    codes = {
-        getattr(country, field, country.name).lower(): country.alpha_2
-        for country in pycountry.countries
-        for field in ("name", "official_name", "common_name")
-    }
-    del codes["georgia"]  # in addresses, more often the American state
-    return codes | {
-        name: code for code, names in _COUNTRY_ALIASES.items() for name in names.split("|")
-    }

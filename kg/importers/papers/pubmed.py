@@ -1,17 +1,21 @@
 """PubMed's XML and its MEDLINE text (.nbib)."""
 
-import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from msgspec.structs import replace
+
 from kg.importers import values
 from kg.importers.identifiers import doi_id, paper_ids, pubmed_id
-from kg.importers.papers.people import institution
+from kg.importers.papers.addresses import institution
+from kg.importers.papers.citations import find_doi
 from kg.importers.papers.tagged import Tags, first_of, read_tagged
 from kg.importers.records import Author, Institution, Item, Paper, Skipped
 from kg.importers.source import Source
-from kg.importers.values import clean, unique
+from kg.importers.values import clean, present, unique
 from kg.importers.xml_files import elements, text_at, text_of
+
+_LINE = r"(?=.{4}-)([A-Z]{2,4}) *-(?: ?(.*))?"
 
 
 def read_xml(source: Source) -> Iterator[Item]:
@@ -23,7 +27,11 @@ def read_xml(source: Source) -> Iterator[Item]:
 
 
 def read_medline(source: Source) -> Iterator[Item]:
-    return read_tagged(source, r"(?=.{4}-)([A-Z]{2,4}) *-(?: ?(.*))?", "PMID", None, _medline_paper)
+    return read_tagged(source, _LINE, "PMID", None, _medline_paper)
+
+
+def read_eric(source: Source) -> Iterator[Item]:
+    return read_tagged(source, _LINE, "OWN", None, _eric_paper)
 
 
 def _xml_paper(record: Element) -> Paper:
@@ -32,8 +40,10 @@ def _xml_paper(record: Element) -> Paper:
     )
     is_book = citation.tag == "BookDocument"
     article = next(citation.iter("Article"), citation)
-    own_title = _title(text_at(article, "ArticleTitle")) or text_at(article, "VernacularTitle")
-    kind = values.document_type(*map(text_of, article.iter("PublicationType")))
+    own_title = present(text_at(article, "ArticleTitle")) or text_at(article, "VernacularTitle")
+    types = [*map(text_of, article.iter("PublicationType"))]
+    kind = values.document_type(*types)
+    is_automated = citation.get("IndexingMethod") == "Automated"  # "Curated" is reviewed by people
     people = [
         person
         for group in article.findall("AuthorList") or article.findall("Book/AuthorList")
@@ -49,7 +59,7 @@ def _xml_paper(record: Element) -> Paper:
             or text_at(article, "ELocationID[@EIdType='doi']"),
         ),
         own_title or text_at(article, "Book/BookTitle"),
-        values.abstract(
+        clean(
             " ".join(
                 map(
                     text_of,
@@ -76,7 +86,12 @@ def _xml_paper(record: Element) -> Paper:
             for keyword in group
         ),
         subjects=unique(
-            values.mesh_heading(text_of(heading), heading.get("UI", ""))
+            values.mesh_heading(
+                text_of(heading),
+                heading.get("UI", ""),
+                by_machine=is_automated,
+                is_place=heading.get("Type") == "Geographic",
+            )
             for heading in citation.findall("MeshHeadingList/MeshHeading/DescriptorName")
         ),
         references=unique(
@@ -88,6 +103,8 @@ def _xml_paper(record: Element) -> Paper:
             pubmed_id(text_of(id))
             for id in citation.findall(".//CommentsCorrections[@RefType='Cites']/PMID")
         ),
+        retracted=values.is_retracted(*types)
+        or citation.find(".//CommentsCorrections[@RefType='RetractionIn']") is not None,
     )
 
 
@@ -105,15 +122,9 @@ def _institutions(affiliations: list[str]) -> list[Institution | None]:
     return [institution(clean(address)) for text in affiliations for address in text.split(";")]
 
 
-def _title(text: str) -> str:
-    """A translated title is in square brackets."""
-    translated = re.fullmatch(r"\[([^\[\]]+)\](\.?)", text := values.prose(text))
-    return "".join(translated.groups()) if translated else text
-
-
 def _medline_paper(tags: Tags) -> Paper:
     book = first_of(tags, "BTI")
-    title = _title(first_of(tags, "TI")) or clean(first_of(tags, "TT"))
+    title = present(first_of(tags, "TI")) or clean(first_of(tags, "TT"))
     dois = (
         doi_id(id.removesuffix("[doi]").replace("\n", ""))
         for id in tags["AID"] + tags["LID"]
@@ -122,7 +133,7 @@ def _medline_paper(tags: Tags) -> Paper:
     return Paper(
         paper_ids(pmid=first_of(tags, "PMID"), doi=next(filter(None, dois), "")),
         title or clean(book),
-        values.abstract(first_of(tags, "AB", "OAB")),
+        clean(first_of(tags, "AB", "OAB")),
         year=values.year(first_of(tags, "DP")),
         type=("chapter" if title else "book") if book else values.document_type(*tags["PT"]),
         volume=clean(first_of(tags, "VI")),
@@ -133,9 +144,19 @@ def _medline_paper(tags: Tags) -> Paper:
             issn=tags["IS"],
         ),
         authors=_medline_authors(tags),
-        keywords=unique(clean(keyword).lstrip("*") for keyword in tags["OT"]),
+        keywords=unique(map(clean, tags["OT"])),
         subjects=unique(map(values.mesh_heading, tags["MH"])),
+        retracted=values.is_retracted(*tags["PT"]) or bool(tags["RIN"]),
     )
+
+
+def _eric_paper(tags: Tags) -> Paper:
+    """ERIC borrows the format, with its own number and with links for DOIs."""
+    paper = _medline_paper(tags)
+    if not paper.title:
+        raise ValueError("it has no title")
+    ids = paper_ids(eric=clean(first_of(tags, "OID")), doi=find_doi(*tags["AID"], *tags["LID"]))
+    return replace(paper, ids=ids)
 
 
 def _medline_authors(tags: Tags) -> tuple[Author, ...]:

@@ -7,51 +7,89 @@ from collections.abc import Iterator
 from kg.importers import values
 from kg.importers.papers import vendors
 from kg.importers.papers.citations import find_doi
-from kg.importers.papers.tagged import Tags, first_of, read_tagged
+from kg.importers.papers.tagged import Tags, chosen_fields, first_of, read_tagged
 from kg.importers.records import Item, Paper
 from kg.importers.source import Source
 from kg.importers.values import clean
 
+_LINE = r" ?([A-Z][A-Z\d]) {1,2}-(?:\s(.*))?"
 _TAGS = {
-    "title": ("TI", "T1", "CT", "BT", "ST"),
-    "abstract": ("AB", "N2"),
-    "venue": ("JF", "T2", "JO", "JA", "J2", "J1", "BT", "C3"),
-    "volume": ("VL",),
-    "page": ("SP", "C7"),
+    "title": "TI T1 CT BT ST",
+    "abstract": "AB N2",
+    "authors": "AU A1",
+    "year": "PY Y1 DA",
+    "venue": "JF T2 JO JA J2 J1 BT C3",
+    "volume": "VL",
+    "page": "SP C7",
+    "issn": "SN",
+    "affiliations": "AD",
+    "keywords": "KW",
+    "doi": "DO DI M3 L3",
+    "links": "UR L2 LK",
+    "notes": "N1 AN C3",
 }
+_OTHERS_READ = "TY M3 DB DP AN ID C2 C5"
+# Where a vendor means something else by a tag, and what marks its files.
+_DIALECTS = {
+    r"(?m)^(?:DP  - EBSCO|UR  - \S*ebsco)": {"venue": "JF JO T2 JA BT"},  # T2 is a subtitle
+    # OpenAlex, which has only these tags. Its keywords are a model's.
+    r"(?ms)\A(?!.*^(?!T[YI2]|P[YB]|S[NP]|D[OA]|UR|A[UB]|C1|LA|KW|VL|IS|E[PR])\w\w  - )"
+    r".*^TY  - (?!CONF|CPAPER)(?:(?!^ER  -).)*^C1  - ": {"affiliations": "C1", "keywords": ""},
+}
+_SOURCE_LIST = re.compile(r"(?:PUBMED|EMBASE|CTgov|ICTRP|CINAHL) \S")  # Cochrane's, in C3
 
 
 def read(source: Source) -> Iterator[Item]:
-    return read_tagged(source, r" ?([A-Z][A-Z\d]) {1,2}-(?:\s(.*))?", "TY", "ER", _paper)
+    head, layout = source.head(), _TAGS
+    for mark, differences in _DIALECTS.items():
+        if re.search(mark, head):
+            layout = layout | differences
+    used = " ".join([*layout.values(), _OTHERS_READ]).split()
+
+    def convert(tags: Tags) -> Paper:
+        return paper(tags, chosen_fields(tags, source), layout)
+
+    return read_tagged(source, _LINE, "TY", "ER", convert, used)
 
 
-def _paper(tags: Tags) -> Paper:
-    fields = defaultdict(str, {field: first_of(tags, *names) for field, names in _TAGS.items()})
-    notes = "\n".join(tags["N1"])
-    links = " ".join(tags["UR"] + tags["L2"] + tags["LK"])
-    if fields["venue"] == fields["title"]:
+def paper(tags: Tags, chosen: dict[str, str], layout: dict[str, str] = _TAGS) -> Paper:
+    """The paper of a record in RIS's tags. `chosen` holds the fields that the user mapped."""
+
+    def every(field: str) -> list[str]:
+        return [value for tag in layout[field].split() for value in tags[tag]]
+
+    def first(field: str) -> list[str]:
+        return next((tags[tag] for tag in layout[field].split() if any(tags[tag])), [])
+
+    fields = defaultdict(str, {f: first_of(tags, *names.split()) for f, names in layout.items()})
+    links = " ".join(every("links"))
+    notes = "\n".join([*(n for n in every("notes") if not n.startswith("References:")), links])
+    if fields["venue"] == fields["title"] or _SOURCE_LIST.match(fields["venue"]):
         fields["venue"] = ""
+    kind = first_of(tags, "TY")
     fields.update(
-        abstract=" ".join(tags["AB"] or tags["N2"]),
-        year=str(values.year(*tags["PY"], *tags["Y1"], *tags["DA"]) or ""),
-        doi=find_doi(
-            *tags["DO"], *tags["DI"], *tags["M3"], *tags["L3"], _find(r"(doi\.org/\S+)", links)
-        ),
-        pmid=_pubmed_id(tags, notes, links),
+        abstract=" ".join(first("abstract")),
+        year=str(values.year(*every("year")) or ""),
+        doi=find_doi(*every("doi"), _find(r"(doi\.org/\S+)", links)),
+        pmid=_pubmed_id(tags),
+        notes=notes,
         type=_type(tags),
-        venue_kind="journal" if first_of(tags, "TY") in ("JOUR", "EJOUR") else "",
-        issn=" ".join(tags["SN"]),
-        authors=";".join(map(clean, "\n".join(tags["AU"] or tags["A1"]).splitlines())) + "; ",
-        affiliations=";".join(tags["AD"]),
-        keywords=_keywords(tags["KW"]),
+        retracted="yes" * values.is_retracted(*tags["M3"]),
+        venue_kind="journal" if kind in ("JOUR", "EJOUR") else "",
+        issn=" ".join(every("issn")),
+        authors=";".join(map(clean, "\n".join(first("authors")).splitlines())) + "; ",
+        affiliations="\n".join(every("affiliations")),
+        keywords=_keywords(every("keywords")),
         cited_by=_find(r"(?:Cited By ?|Times Cited[\w ]*): *(\d+)", notes),
     )
+    vendor = vendors.SCOPUS
     if id := _find(r"^((?:WOS|ISI):\w+)", first_of(tags, "AN")):
-        fields["id"] = id
-        return vendors.make_paper(fields, vendors.PLAIN._replace(id_kind="wos"))
-    fields["id"] = scopus_id(links)
-    fields["references"] = next((n[11:] for n in tags["N1"] if n.startswith("References:")), "")
-    return vendors.make_paper(fields, vendors.SCOPUS)
+        fields["id"], vendor = id, vendors.PLAIN._replace(id_kind="wos")
+    else:
+        fields["id"] = scopus_id(links)
+        fields["references"] = next((n[11:] for n in tags["N1"] if n.startswith("References:")), "")
+    fields.update(chosen)
+    return vendors.make_paper(fields, vendor)
 
 
 def scopus_id(links: str) -> str:
@@ -70,22 +108,20 @@ def _type(tags: Tags) -> str:
     return finer if finer not in ("", "other") else first_of(tags, "TY")
 
 
-def _pubmed_id(tags: Tags, notes: str, links: str) -> str:
+def _pubmed_id(tags: Tags) -> str:
     """An accession number is a PubMed id only if the record came from there."""
     origin = " ".join(tags["DB"] + tags["DP"]).lower()
-    number = ""
-    if "embase" in origin or "scopus" in origin:
-        number = first_of(tags, "C5", "C2")
-    elif re.search(r"pubmed(?! central)|medline|\bnlm\b", origin):
-        number = first_of(tags, "AN", "ID" if "ovid" in origin else "AN")
-    if re.fullmatch(r"\d{1,8}", number):
-        return number
-    said = f"{notes} {links} {first_of(tags, 'AN')}"
-    return _find(r"(?:\bPMID:? *|pubmed\.ncbi\.nlm\.nih\.gov/|/pubmed/)(\d+)", said)
+    numbers = []
+    if re.search("embase|scopus|medline", origin):
+        numbers = tags["C5"] + tags["C2"]
+    if re.search(r"pubmed(?! central)|medline|\bnlm\b", origin) and "embase" not in origin:
+        numbers = tags["AN"] + (tags["ID"] if "ovid" in origin else []) + numbers
+    return next((number for number in numbers if re.fullmatch(r"\d{1,8}", number)), "")
 
 
 def _keywords(found: list[str]) -> str:
-    """Exports of MEDLINE and Embase mark main headings with "*" and add "/qualifiers"."""
+    """Where stars show the keywords to be an indexer's headings, a slash begins a qualifier."""
     lines = "\n".join(found).splitlines()
-    marked = any("*" in line for line in lines)
-    return "\n".join(line.split("/")[0].strip("* ") if marked else line for line in lines)
+    marked = any(re.search(r"(?:^|/)\*", line) for line in lines)
+    keywords = "\n".join(line.split("/")[0] if marked else line for line in lines)
+    return keywords + "\n;" * marked

@@ -24,7 +24,7 @@ def _paper(record: Json) -> Paper:
         pmid=clean(external.get("PubMed")),
         corpusid=clean(paper.get("corpusid") or external.get("CorpusId")),
     )
-    title = values.prose(paper.get("title"))
+    title = clean(paper.get("title"))
     if not (title or ids):
         raise ValueError("it has no title and no id")
     names = [clean(name) for name in listed(paper.get("publicationtypes"))]
@@ -34,7 +34,7 @@ def _paper(record: Json) -> Paper:
     return Paper(
         ids,
         title,
-        values.abstract(paper.get("abstract")),
+        clean(paper.get("abstract")),
         year=values.year(paper.get("year"), paper.get("publicationdate")),
         type=kind,
         cited_by=values.count(paper.get("citationcount")),

@@ -3,14 +3,15 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from datetime import date, timedelta
-from itertools import groupby
+from itertools import chain, groupby, islice
 
 from kg.importers import values
 from kg.importers.identifiers import paper_ids
 from kg.importers.papers import annif
+from kg.importers.papers.columns import SAMPLE, Leftovers, recognise
 from kg.importers.papers.layouts import ANNOTATIONS, header_key
 from kg.importers.papers.tables import BROKEN_QUOTES, Table, find_tables
 from kg.importers.papers.vendors import PLAIN, Fields, make_paper, subjects
@@ -24,7 +25,11 @@ _NUMBERS = {"year": values.year, "cited_by": values.count}
 
 def read(source: Source) -> Iterator[Item]:
     for table in find_tables(source):
-        yield from _annotations(table) if table.layout is ANNOTATIONS else _papers(table)
+        if table.layout is ANNOTATIONS:
+            yield from _annotations(table)
+        else:
+            is_plain = table.layout.vendor is PLAIN and table.layout.name == "table"
+            yield from _papers(_recognised(table, source.options.columns) if is_plain else table)
 
 
 def read_vocabulary(source: Source) -> Iterator[Item]:
@@ -43,10 +48,36 @@ def read_vocabulary(source: Source) -> Iterator[Item]:
             yield Skipped(place, "it has no URI or no label")
 
 
-def _fields(table: Table) -> Iterator[tuple[str, Fields | Skipped]]:
+def _recognised(table: Table, chosen: Collection[str]) -> Table:
+    """With the columns whose words or values show a field that no header gave."""
+    top = list(islice(table.rows, SAMPLE))
+    columns = dict(table.columns)
+
+    def sample(place: int) -> list[str]:
+        return [v for _, cells in top if place < len(cells) and (v := present(cells[place]))]
+
+    # "Citations" is a count in one table, and a list in the next.
+    for place in columns.get("cited_by", ())[:] if "cited_by" not in chosen else ():
+        if "references" in recognise(table.header[place], sample(place)) and any(
+            "10." in value for value in sample(place)
+        ):
+            columns["cited_by"].remove(place)
+    used = {place for places in columns.values() for place in places}
+    for place, header in enumerate(table.header):
+        fits = () if place in used else recognise(header, sample(place))
+        if field := next((field for field in fits if not columns.get(field)), None):
+            columns[field] = [place]
+    return table._replace(columns=columns, rows=chain(top, table.rows))
+
+
+def _fields(
+    table: Table, leftovers: Leftovers | None = None
+) -> Iterator[tuple[str, Fields | Skipped]]:
     width = len(table.header)
     # Scopus wrote a cell for each funding text of a paper, whatever the header said.
     funding = [i for i, name in enumerate(table.header) if header_key(name)[:11] == "fundingtext"]
+    used = {column for columns in table.columns.values() for column in columns}
+    unused = [column for column in range(width) if column not in used]
     for place, cells in table.rows:
         if funding and table.layout.name == "scopus" and len(cells) >= width - len(funding):
             cells[funding[0] : len(cells) - width + funding[-1] + 1] = [""] * len(funding)
@@ -59,10 +90,11 @@ def _fields(table: Table) -> Iterator[tuple[str, Fields | Skipped]]:
             cells += [""] * (width - len(cells))
             fields: Fields = defaultdict(str)
             for field, columns in table.columns.items():
-                for column in columns:
-                    if not _is_blank(cells[column]):
-                        fields[field] = cells[column]
-                        break
+                filled = [cells[column] for column in columns if not _is_blank(cells[column])]
+                fields[field] = ";".join(filled if field in table.layout.joined else filled[:1])
+            if leftovers:
+                for column in unused:
+                    leftovers.see(table.header[column], cells[column])
             yield place, fields
 
 
@@ -72,7 +104,8 @@ def _is_blank(cell: str) -> bool:
 
 def _papers(table: Table) -> Iterator[Item]:
     unread: dict[str, list[str]] = defaultdict(list)
-    for place, fields in _fields(table):
+    leftovers = Leftovers("Columns")
+    for place, fields in _fields(table, leftovers):
         if isinstance(fields, Skipped):
             yield fields
             continue
@@ -96,10 +129,7 @@ def _papers(table: Table) -> Iterator[Item]:
             f"The {field} of {len(examples):,} rows is not a number that kg can read, "
             f"such as {examples[0]}; those papers have none."
         )
-    if table.layout.vendor is PLAIN and not table.columns.keys() & {"abstract", "authors", "text"}:
-        used = {column for columns in table.columns.values() for column in columns}
-        if unused := [clean(h) for i, h in enumerate(table.header) if i not in used and h.strip()]:
-            yield Note(f"Columns not used: {', '.join(unused)}. --column FIELD=HEADER maps one.")
+    yield from leftovers.notes()
 
 
 def _undo_spreadsheet(fields: Fields) -> None:

@@ -3,12 +3,13 @@
 import csv
 import re
 import zipfile
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
 from kg.errors import InputError
+from kg.importers.papers.columns import names_a, plainer_keys
 from kg.importers.papers.layouts import (
     ANNOTATIONS,
     LAYOUTS,
@@ -28,17 +29,20 @@ MAX_CELLS = 50_000_000  # of a sheet, which is held whole
 
 Rows = Iterator[tuple[str, list[str]]]  # each with its place
 BROKEN_QUOTES: list[str] = []  # stands for a row that cannot be split; compare with `is`
-_KEYS = {layout.name: layout.keys() for layout in LAYOUTS}
+_KEYS = [layout.keys() for layout in LAYOUTS]
 
 
 class NoHeaderError(InputError):
     """No row of a table names a title column."""
 
-    def __init__(self, source: Source, first_row: list[str]) -> None:
+    def __init__(self, source: Source, first_row: list[str], is_table: bool) -> None:
         shown = ", ".join(repr(cell[:30]) for cell in first_row[:8])
         self.cause = (
             f"as a table it has no title column (its first row is {shown}). "
             "Name the column with --column title=HEADER"
+            if is_table
+            else f"it is no table, and no export that kg knows (it begins {shown}). Export the "
+            "records again as RIS, BibTeX or CSV"
         )
         super().__init__(f"Cannot read {source.name}: {self.cause}.")
 
@@ -57,7 +61,7 @@ def find_tables(source: Source) -> Iterator[Table]:
     """Each sheet with a header. A text file's delimiter is the one that shows the best header."""
     if unknown := source.options.columns.keys() - USUAL_HEADERS.keys():
         raise InputError(f"kg has no field {min(unknown)!r}. Use {', '.join(USUAL_HEADERS)}.")
-    found = False
+    found, is_table = False, True
     first_row: list[str] = []
     if sheets := _sheets(source):
         for rows in sheets:
@@ -72,6 +76,7 @@ def find_tables(source: Source) -> Iterator[Table]:
         lines = source.head().split("\n")[:HEADER_ROWS]
         tops = {mark: [_lenient(line, mark) for line in lines] for mark in "\t,;|"}
         first_row = max((top[0] for top in tops.values()), key=len)
+        is_table = any(map(_has_even_rows, tops.values()))
         tables = [(t, mark) for mark, top in tops.items() if (t := _best_header(top, source))]
         if tables:
             found = True
@@ -82,7 +87,16 @@ def find_tables(source: Source) -> Iterator[Table]:
             raise NothingToImportError(
                 f"{source.name} lists OpenAlex's merged or deleted ids only."
             )
-        raise NoHeaderError(source, first_row)
+        raise NoHeaderError(source, first_row, is_table)
+
+
+def _has_even_rows(rows: list[list[str]]) -> bool:
+    """Or is one column, under a short header."""
+    widths = [len(row) for row in rows if row] or [0]
+    width = max(widths, key=widths.count)
+    if width > 1:
+        return widths.count(width) > 1 or len(widths) == 1
+    return bool(rows[0]) and bool(re.fullmatch(r"\w+", rows[0][0]))
 
 
 def _best_header(rows: list[list[str]], source: Source) -> Table | None:
@@ -101,18 +115,32 @@ def _as_header(cells: list[str], start: int, source: Source) -> Table | None:
     keys = [header_key(cell[:200]) for cell in cells]
     chosen = {field: header_key(header) for field, header in source.options.columns.items()}
     chosen = {field: key for field, key in chosen.items() if key in keys}
-    forced = [layout for layout in LAYOUTS if layout.name == source.options.format]
+    marked = [layout for layout in LAYOUTS if layout.is_marked({*keys})]
+    named = [layout for layout in LAYOUTS if layout.name == source.options.format]
+    forced = [layout for layout in named if layout in marked] or named[-1:]
+    places: dict[str, list[int]] = defaultdict(list)
+    for place, key in enumerate(keys):
+        places[key].append(place)
+    for place, cell in enumerate(cells):
+        for key in {*plainer_keys(cell)} - {keys[place]}:
+            places[key].append(place)
+    taken = {keys.index(key) for key in chosen.values()}
 
     def columns(layout: Layout) -> dict[str, list[int]]:
-        usual = {
-            f: [k for k in ks if k not in chosen.values()] for f, ks in _KEYS[layout.name].items()
-        }
-        wanted = usual | {field: [key] for field, key in chosen.items()}
-        return {
-            field: found
-            for field, options in wanted.items()
-            if (found := [keys.index(key) for key in options if key in keys])
-        }
+        found = {
+            field: fitting
+            for field, options in _KEYS[LAYOUTS.index(layout)].items()
+            if (fitting := [p for key in options for p in places.get(key, ()) if p not in taken])
+        } | {field: [keys.index(key)] for field, key in chosen.items()}
+        if layout is TABLE and "title" not in found and (len(found) > 1 or start == 1):
+            titles = [
+                p
+                for p, cell in enumerate(cells)
+                if re.fullmatch(r"(?:[^\s,;|]+ ?){1,4}+", cell) and names_a("title", cell)
+            ]
+            titles = [p for p in titles if not any(p in used for used in found.values())]
+            found |= {"title": titles[:1]} if titles else {}
+        return found
 
     labels = [i for i, key in enumerate(keys) if re.fullmatch(r"(?:pref)?label\w{0,5}", key)]
     titled = "title" in columns(TABLE)
@@ -122,7 +150,7 @@ def _as_header(cells: list[str], start: int, source: Source) -> Table | None:
         )
     if start > 1 and len(cells) < 2:
         return None  # any text may have a line that says "Title"
-    for layout in forced or [each for each in LAYOUTS if each.is_marked({*keys})] + [TABLE]:
+    for layout in forced or [*marked, TABLE]:
         found = columns(layout)
         if layout is ANNOTATIONS:
             usable = "id" in found and (forced or not titled)

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
+from kg.importers.papers.columns import Leftovers
 from kg.importers.records import Item, Note, Paper, Skipped
 from kg.importers.source import MAX_RECORD, Source
 
@@ -19,10 +20,21 @@ class Tags(defaultdict[str, list[str]]):
 
 
 def read_tagged(
-    source: Source, line_shape: str, first: str, last: str | None, convert: Callable[[Tags], Paper]
+    source: Source,
+    line_shape: str,
+    first: str,
+    last: str | None,
+    convert: Callable[[Tags], Paper],
+    used: Collection[str] = (),
 ) -> Iterator[Item]:
-    """A record runs from the tag `first` to the tag `last` or, without one, to the next `first`."""
+    """A record runs from the tag `first` to the tag `last` or, without one, to the next `first`.
+
+    If `used` lists the tags that `convert` reads, a note names the others.
+    """
+    leftovers = Leftovers("Tags", {*used, *source.options.columns.values()})
     for number, tags, closed in _records(source, re.compile(line_shape), first, last):
+        for tag, value in tags.in_order if used else ():
+            leftovers.see(tag, value)
         try:
             yield convert(tags)
         except ValueError as error:
@@ -31,6 +43,13 @@ def read_tagged(
             yield Note(
                 f"The record at line {number} has no {last} line: the file may be cut short."
             )
+    yield from leftovers.notes()
+
+
+def chosen_fields(tags: Tags, source: Source) -> dict[str, str]:
+    """What `--column FIELD=TAG` takes from a record."""
+    chosen = source.options.columns.items()
+    return {field: "\n".join(tags[tag]) for field, tag in chosen if tags[tag]}
 
 
 def first_of(tags: Tags, *names: str) -> str:

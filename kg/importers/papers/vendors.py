@@ -5,22 +5,29 @@ Tables and the tagged formats all end here, so one record gives one paper in any
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from kg.importers import values
 from kg.importers.identifiers import concept_id, openalex_id, paper_ids, recognise
 from kg.importers.papers import citations
+from kg.importers.papers.addresses import bracketed_addresses, by_person, institution
 from kg.importers.papers.openalex import AUTHOR_CAP, author_id
-from kg.importers.papers.people import bracketed_addresses, country_code, institution, split_names
+from kg.importers.papers.people import is_cut_short, split_fused, split_names
 from kg.importers.records import MESH, Author, Institution, Paper, Subject
-from kg.importers.values import clean, digits, present, split, unique
+from kg.importers.values import EMAIL, clean, digits, present, split, unique
+from kg.text.countries import country_code
 
 Fields = defaultdict[str, str]
 Parts = dict[str, Any]  # keyword arguments of Paper
 
 # A series (S) may be of books or of proceedings, so the type of the document decides.
 _WOS_VENUES = {"J": "journal", "C": "conference", "B": "book", "S": ""}
+# Zotero's Extra, a note, a link, or Cochrane's list of sources.
+_NOTED_IDS = re.compile(
+    r"(?:\b(?:PMID|PUBMED):? *|pubmed\.ncbi\.nlm\.nih\.gov/|/pubmed/)(\d+)|^DOI: *(\S+)",
+    re.I | re.M,
+)
 
 
 class Vendor(NamedTuple):
@@ -32,12 +39,17 @@ class Vendor(NamedTuple):
 
 
 def make_paper(fields: Fields, vendor: Vendor) -> Paper:
+    noted = _NOTED_IDS.findall(fields["notes"])
     ids = paper_ids(
         **{vendor.id_kind: present(fields["id"])},
-        doi=citations.find_doi(clean(fields["doi"])),
-        pmid=digits(fields["pmid"]),
+        doi=citations.find_doi(clean(fields["doi"]), *(doi for _, doi in noted)),
+        pmid=digits(fields["pmid"]) or next((pmid for pmid, _ in noted if pmid), ""),
     )
-    title = values.prose(fields["title"])
+    if vendor is WOS and "eid" in ids:
+        vendor = vendor._replace(references=SCOPUS.references)
+    for field, value in citations.source_parts(clean(fields["venue"])).items():
+        fields[field] = value if field == "venue" else fields[field] or value
+    title = clean(fields["title"])
     if not present(title) and not (vendor is OPENALEX and "openalex" in ids):
         raise ValueError("it has no title")
     kind = values.document_type(fields["type"])
@@ -47,7 +59,7 @@ def make_paper(fields: Fields, vendor: Vendor) -> Paper:
     return Paper(
         ids,
         title,
-        values.abstract(fields["abstract"]),
+        clean(fields["abstract"]),
         year=values.year(fields["year"]),
         type=kind,
         cited_by=values.count(fields["cited_by"]),
@@ -59,7 +71,10 @@ def make_paper(fields: Fields, vendor: Vendor) -> Paper:
             openalex_id(fields["venue_id"]) if vendor is OPENALEX else "",
             [fields["issn"], fields["eissn"]],
         ),
-        authors_truncated=vendor is OPENALEX and len(people["authors"]) == AUTHOR_CAP,
+        authors_truncated=is_cut_short(fields["authors"])
+        or (vendor is OPENALEX and len(people["authors"]) == AUTHOR_CAP),
+        retracted=values.is_retracted(fields["type"])
+        or clean(fields["retracted"]).lower() in ("true", "yes", "y", "1", "retracted"),
         countries=unique(map(_country, _items(fields["countries"]))),
         keywords=values.keywords(fields["keywords"]),
         subjects=unique([*mesh, *subjects(fields["subjects"])]),
@@ -94,27 +109,49 @@ def _slots(text: str, size: int) -> list[str]:
     return slots if len(slots) == size else [""] * size
 
 
-def _addresses(text: str, tied: tuple[Author, ...] = ()) -> tuple[Institution, ...]:
-    known = {place for person in tied for place in person.institutions}
-    return unique(place for place in map(institution, _items(text)) if place not in known)
+def _untied(
+    addresses: Iterable[str], people: tuple[Author, ...], organisation_first: bool = False
+) -> tuple[Institution, ...]:
+    tied = {place for person in people for place in person.institutions}
+    places = (institution(address, organisation_first) for address in addresses)
+    return unique(place for place in places if place not in tied)
+
+
+def _address_list(text: str) -> list[str]:
+    """With empty slots. A semicolon may also part the names before an address, or end an entity."""
+    text = re.sub(r"& ?amp;", "&", re.sub(r"\|\w\|", "", text)).strip()
+    return re.split(r"(?:[;\n]|\|+)(?![^()\n]{0,200}\))", text)
 
 
 def _plain_people(fields: Fields) -> Parts:
     names = split_names(fields["authors"])
     ids, orcids = (_slots(fields[name], len(names)) for name in ("author_ids", "orcids"))
-    return {
-        "authors": values.authors(map(values.author, names, ids, orcids)),
-        "institutions": _addresses(fields["affiliations"]),
-    }
+    addresses = _address_list(fields["affiliations"] or fields["author_affiliations"])
+    by_author, others = by_person(addresses, names)
+    if not fields["affiliations"] and not by_author and len(addresses) == len(names):
+        by_author = {name: [address] for name, address in zip(names, addresses, strict=True)}
+    authors = values.authors(
+        values.author(name, id, orcid, map(institution, by_author.get(name, ())))
+        for name, id, orcid in zip(names, ids, orcids, strict=True)
+    )
+    return {"authors": authors, "institutions": _untied(others, authors)}
+
+
+def _springer_people(fields: Fields) -> Parts:
+    if not re.search("[;,]", names := clean(fields["authors"])):
+        fields["authors"] = ";".join(split_fused(names)) + ";"
+    return _plain_people(fields)
 
 
 def _scopus_people(fields: Fields) -> Parts:
+    if not (fields["author_ids"] or fields["full_names"] or fields["author_affiliations"]):
+        return _plain_people(fields)
     names = split_names(fields["authors"])
     ids = _slots(fields["author_ids"], len(names))
     full = re.findall(r"(?:^|;)([^;]+)\((\d+)\)", fields["full_names"])
     if len(full) >= len(names):
         names, ids = [name for name, _ in full], [id for _, id in full]
-    addresses = split(fields["affiliations"])
+    addresses = unique(map(present, _address_list(fields["affiliations"])))
     entries = _slots(fields["author_affiliations"], len(names))
     authors = values.authors(
         values.author(
@@ -124,7 +161,7 @@ def _scopus_people(fields: Fields) -> Parts:
         )
         for name, id, entry in zip(names, ids, entries, strict=True)
     )
-    return {"authors": authors, "institutions": _addresses(fields["affiliations"], authors)}
+    return {"authors": authors, "institutions": _untied(addresses, authors)}
 
 
 def _own_addresses(entry: str, addresses: tuple[str, ...]) -> list[str]:
@@ -135,7 +172,10 @@ def _own_addresses(entry: str, addresses: tuple[str, ...]) -> list[str]:
 
 
 def _wos_people(fields: Fields) -> Parts:
+    names = [clean(EMAIL.sub("", name)) for name in fields["authors"].split(";")]
     by_author, others = bracketed_addresses(fields["affiliations"])
+    if not by_author:
+        by_author, others = by_person(others, names)
     orcids = {
         clean(name): id for name, id in re.findall(r"(?:^|;)([^;/]+)/([\dX-]+)", fields["orcids"])
     }
@@ -145,12 +185,10 @@ def _wos_people(fields: Fields) -> Parts:
             orcid_text=orcids.get(name),
             institutions=(institution(address, True) for address in by_author.get(name, ())),
         )
-        for name in map(clean, fields["authors"].split(";"))
+        for name in names
     )
-    tied = {place for person in authors for place in person.institutions}
     every = [*others, *(address for each in by_author.values() for address in each)]
-    places = (institution(address, True) for address in every)
-    return {"authors": authors, "institutions": unique(p for p in places if p not in tied)}
+    return {"authors": authors, "institutions": _untied(every, authors, True)}
 
 
 def _openalex_people(fields: Fields) -> Parts:
@@ -197,6 +235,7 @@ def _dimensions_references(text: str) -> Parts:
 
 
 PLAIN = Vendor("id", _plain_people, _plain_references)
+SPRINGER = Vendor("id", _springer_people, _plain_references)
 OPENALEX = Vendor("openalex", _openalex_people, _plain_references)
 SCOPUS = Vendor("eid", _scopus_people, lambda t: {"cited_works": citations.scopus_references(t)})
 WOS = Vendor("wos", _wos_people, lambda t: {"cited_works": citations.wos_references(t)})

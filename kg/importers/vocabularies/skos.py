@@ -1,4 +1,4 @@
-"""SKOS vocabularies in Turtle, N-Triples, RDF/XML or JSON-LD."""
+"""SKOS vocabularies, OWL's class trees and MeSH RDF, in Turtle, N-Triples, RDF/XML or JSON-LD."""
 
 import re
 from collections import Counter, defaultdict
@@ -17,9 +17,13 @@ from kg.importers.xml_files import elements
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 _XL = "http://www.w3.org/2008/05/skos-xl#"
 _DCT = "http://purl.org/dc/terms/"
+_MESH = MESH + "vocab#"
+_OBO = "http://purl.obolibrary.org/obo/"
+_RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+_CLASSES = {"http://www.w3.org/2002/07/owl#Class", _RDFS + "Class"}
 _FIELDS = {
     "http://www.w3.org/1999/02/22-rdf-syntax-ns#type": "type",
-    "http://www.w3.org/2000/01/rdf-schema#label": "label",
+    _RDFS + "label": "label",
     "http://www.w3.org/2002/07/owl#deprecated": "deprecated",
     _DCT + "isReplacedBy": "successor",
     _XL + "literalForm": "form",
@@ -29,6 +33,17 @@ _FIELDS = {
     SKOS + "inScheme": "scheme",
     SKOS + "topConceptOf": "scheme",
     "http://www.w3.org/1999/02/22-rdf-syntax-ns#value": "form",
+    _RDFS + "subClassOf": "superclass",
+    _RDFS + "comment": "comment",
+    "http://www.geneontology.org/formats/oboInOwl#hasExactSynonym": "synonym",
+    _OBO + "IAO_0000115": "definition",
+    _OBO + "IAO_0100001": "successor",
+    _MESH + "broaderDescriptor": "broader",
+    _MESH + "treeNumber": "notation",
+    _MESH + "scopeNote": "scopeNote",
+    _MESH + "prefLabel": "form",
+    _MESH + "preferredConcept": "meaning",
+    **{_MESH + kind: "term" for kind in ("preferredTerm", "term")},
 }
 _INVERSES = {
     SKOS + "narrower": "broader",
@@ -36,6 +51,9 @@ _INVERSES = {
     _DCT + "replaces": "successor",
 }
 _OTHER_THINGS = re.compile(r"(?:ConceptScheme|Collection|#Label|Property|Ontology)$")
+_PLACES = re.compile(
+    r"(?:Geographic|GeographicalDescriptor|GeographicName|Place|AdministrativeUnit)$"
+)
 
 # A value is its text and its language: "" if untagged, None for a link to another resource.
 Value = tuple[str, str | None]
@@ -46,6 +64,7 @@ def read(source: Source) -> Iterator[Item]:
     resources = _resources(source)
     language = source.options.language.lower()
     concepts = {id: facts for id, facts in resources.items() if _is_concept(facts)}
+    concepts = concepts or _descriptors(resources) or _classes(resources)
     schemes = Counter(s for facts in concepts.values() for s, _ in facts.get("scheme", ()))
     # Some thesauri put each concept in a sub-scheme too, or leave a few out of any.
     main_scheme = max(sorted(schemes), key=schemes.__getitem__, default=None)
@@ -76,6 +95,7 @@ def read(source: Source) -> Iterator[Item]:
             broader=_links(facts.get("broader", ()), id),
             deprecated=deprecated,
             successors=_links(facts.get("successor", ()), id),
+            is_place=any(_PLACES.search(type) for type, _ in facts.get("type", ())) or None,
         )
     if foreign:
         yield Note(
@@ -129,11 +149,49 @@ def _is_concept(facts: dict[str, list[Value]]) -> bool:
     types = [type for type, _ in facts.get("type", ())]
     if SKOS + "Concept" in types:
         return True
-    if any(_OTHER_THINGS.search(type) for type in types):
+    if any(_OTHER_THINGS.search(type) for type in types) or (
+        _CLASSES & {*types} and not {"broader", "scheme"} & facts.keys()
+    ):
         return False
     if "name" in facts:
         return not types or "broader" in facts or "scheme" in facts or _is_deprecated(facts)
     return _is_deprecated(facts) and ("successor" in facts or "scheme" in facts)
+
+
+def _descriptors(resources: Resources) -> Resources:
+    """MeSH keeps a descriptor's note and terms on resources of their own."""
+    found: Resources = {}
+    for id, facts in resources.items():
+        types = (type for type, _ in facts.get("type", ()))
+        if any(
+            re.fullmatch(rf"{_MESH}(?:\w*Descriptor|CheckTag|PublicationType)", t) for t in types
+        ):
+            meanings = [resources.get(meaning, {}) for meaning, _ in facts.get("meaning", ())]
+            found[id] = facts | {
+                "synonym": [term for meaning in meanings for term in meaning.get("term", ())],
+                "scopeNote": [
+                    note for meaning in meanings for note in meaning.get("scopeNote", ())
+                ],
+                "notation": [(uri.rpartition("/")[2], "") for uri, _ in facts.get("notation", ())],
+            }
+    return found
+
+
+def _classes(resources: Resources) -> Resources:
+    """The named classes of an ontology. One without a label is called what its URI ends in."""
+    found = {}
+    for id, facts in resources.items():
+        is_class = "superclass" in facts or any(t in _CLASSES for t, _ in facts.get("type", ()))
+        if is_class and not id.startswith(("_:", "http://www.w3.org/")):
+            ending = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", re.split(r"[#/]", id)[-1])
+            if "name" in facts or "label" in facts or not re.search(r"\d{3}", ending):
+                above = [c for c in facts.get("superclass", ()) if "www.w3.org/" not in c[0]]
+                defaults: dict[str, list[Value]] = {
+                    "label": [(ending, "")],
+                    "scopeNote": facts.get("comment", []),
+                }
+                found[id] = defaults | facts | {"broader": above}
+    return found
 
 
 def _texts(resources: Resources, values: Iterable[Value]) -> list[tuple[str, str]]:
