@@ -1,7 +1,8 @@
 """Time the explorer's answers on a finished workspace: python benchmarks/explorer.py HOME.
 
 Concepts are drawn twice: evenly, and in proportion to their papers, as visitors would meet them.
-Searches are the keystrokes of their names. A static file is the yardstick.
+Searches are the keystrokes of their names, and questions are papers' titles. A static file is the
+yardstick. `kg search` is also timed from a cold command, beside `kg status`.
 """
 
 import argparse
@@ -15,6 +16,8 @@ import numpy as np
 import pandas as pd
 
 from kg.api.export import export_concepts
+from kg.api.query import query
+from kg.api.searching import search
 from kg.workspace import Workspace
 
 REQUESTS = 200
@@ -23,11 +26,19 @@ WARM_UP = 30  # the JVM compiles what it runs often
 
 def timed(client: httpx.Client, path: str, queries: list[dict[str, str]]) -> np.ndarray:
     times = []
-    for query in queries:
+    for asked in queries:
         start = time.perf_counter()
-        client.get(path, params=query).raise_for_status()
+        client.get(path, params=asked).raise_for_status()
         times.append(1000 * (time.perf_counter() - start))
     return np.array(times[WARM_UP:])
+
+
+def cold(home: str, arguments: list[str]) -> float:
+    start = time.perf_counter()
+    subprocess.run(
+        [sys.executable, "-m", "kg", *arguments, "--home", home], check=True, capture_output=True
+    )
+    return time.perf_counter() - start
 
 
 def main() -> None:
@@ -36,6 +47,15 @@ def main() -> None:
     home = parser.parse_args().home
     with Workspace(home) as workspace:
         concepts = export_concepts(workspace).query("papers > 0")
+        titles = query(workspace, "MATCH (p:Paper) RETURN p.id AS id, p.title AS title LIMIT 5000")
+        search(workspace, "warm")
+    for command in (
+        ["status"],
+        ["search", titles["title"][0]],
+        ["search", "--like", titles["id"][0]],
+    ):
+        seconds = np.median([cold(home, command) for _ in range(5)])
+        print(f"kg {' '.join(command)[:14]}…: {seconds:.2f} s")
     draw, size = random.Random(0), REQUESTS + WARM_UP
     ids, papers = list(concepts["concept"]), list(concepts["papers"])
     typed = [
@@ -44,6 +64,12 @@ def main() -> None:
     cases = {
         "static file": ("/static/icon.svg", [{}] * size),
         "search": ("/search", [{"q": text} for text in typed]),
+        "question": ("/search", [{"q": text} for text in draw.choices(titles["title"], k=size)]),
+        "find": ("/find", [{"q": text} for text in draw.choices(titles["title"], k=size)]),
+        "paper, with similar ones": (
+            "/paper",
+            [{"id": id} for id in draw.choices(titles["id"], k=size)],
+        ),
         "concept, evenly": ("/concept", [{"id": id} for id in draw.choices(ids, k=size)]),
         "concept, by papers": (
             "/concept",

@@ -27,3 +27,7 @@ class NotReadyError(KgError):
 
 class NothingToDoError(KgError):
     """The graph lacks what a stage works from. `kg run` goes on to the next stage."""
+
+
+class AmbiguousError(NotFoundError):
+    """A name fits several things."""

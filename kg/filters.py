@@ -1,8 +1,7 @@
 """Narrows a question to some of the papers."""
 
 import re
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 from kg.errors import InputError
 
@@ -17,13 +16,16 @@ class PaperFilter:
     venue: str | None = None
     institution: str | None = None
     country: str | None = None
+    theme: str | None = None
 
     @classmethod
     def parse(cls, years: str | None = None, **others: str | None) -> "PaperFilter":
-        """`years` is 1995, 1990-1999, 1990- or -1999."""
+        """`years` is 1995, 1990-1999, 1990 to 1999, 1990- or -1999."""
         if not years:
             return cls(None, None, **others)
-        found = re.fullmatch(r"(\d{4})?(?:([-–:])(\d{4})?)?", years.replace(" ", ""))
+        found = re.fullmatch(
+            r"(\d{4})?(?:([-–:])(\d{4})?)?", re.sub(r"\s*\bto\b\s*", "-", years).replace(" ", "")
+        )
         if not found or not (found[1] or found[3]):
             raise InputError(
                 f"Years must look like 1995, 1990-1999, 1990- or -1999, not {years!r}."
@@ -33,9 +35,6 @@ class PaperFilter:
         if first and last and first > last:
             raise InputError(f"The years {years} run backwards.")
         return cls(first, last, **others)
-
-    def parameters(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 EVERY_PAPER = PaperFilter()

@@ -5,8 +5,9 @@ from hashlib import sha256
 import numpy as np
 from numpy.typing import NDArray
 
-from kg.analysis.models import Map, Point
+from kg.analysis.models import Link, Map, Point
 from kg.analysis.view import GraphView
+from kg.graph.lookup import SHARED
 from kg.support.arrays import unit
 from kg.support.caches import cached_arrays
 
@@ -16,7 +17,8 @@ MOST_POINTS = 2000
 def concept_map(view: GraphView) -> Map:
     """The most used concepts, with coordinates from -1 to 1."""
     tree = view.tree
-    number: dict[str | None, int] = {field: place for place, field in enumerate(tree.fields)}
+    themes = [Link(id=id, name=home.name) for id, home in tree.themes.items() if id != SHARED.id]
+    number: dict[str | None, int] = {theme.id: place for place, theme in enumerate(themes)}
     points = [
         Point(
             id=id,
@@ -24,12 +26,12 @@ def concept_map(view: GraphView) -> Map:
             x=x,
             y=y,
             papers=tree.papers[id],
-            field=number.get(tree.field_of.get(id)),
+            field=number.get(tree.home_of.get(id)),
         )
         for id, (x, y) in view.keep("places", lambda: _places(view)).items()
     ]
     points.sort(key=lambda point: -point.papers)
-    return Map(fields=view.links(tree.fields), points=points, concepts_in_use=len(tree.own_papers))
+    return Map(fields=themes, points=points, concepts_in_use=len(tree.own_papers))
 
 
 def _places(view: GraphView) -> dict[str, list[float]]:

@@ -4,13 +4,14 @@ from pydantic import BaseModel, Field
 
 
 class Link(BaseModel):
-    """A concept, paper, author or venue in a list."""
+    """A concept, theme, paper, author or the like in a list."""
 
     id: str
     name: str
     detail: str = ""
     score: float | None = None
     concept: str | None = None  # the one by which a paper is in the list
+    passage: str = ""  # where a question matched a paper
 
 
 class Year(BaseModel):
@@ -19,6 +20,14 @@ class Year(BaseModel):
     year: int
     papers: int
     share: float
+    all_papers: int
+
+
+class Paged(BaseModel):
+    """A part of a list: `total` entries in all, of which it passes over `offset`."""
+
+    total: int = 0
+    offset: int = 0
 
 
 class Branch(BaseModel):
@@ -50,25 +59,18 @@ class Trends(BaseModel):
     rising: list[Rising] = []
 
 
-class Overview(BaseModel):
-    """The graph at a glance."""
-
-    counts: dict[str, int]
-    years: list[Year]
-    fields: list[Branch]
-    concepts: list[Link]
-    trends: Trends
-    stages: dict[str, str]
-    warning: str  # empty, unless the graph holds only part of an import
-
-
 class Results(BaseModel):
-    """What a search found, by kind."""
+    """What a search found by name, by kind, and the papers that are about it (`answers`)."""
 
     query: str
+    offset: int
+    totals: dict[str, int]
+    answers: list[Link] = []
     concept: list[Link]
+    theme: list[Link]
     paper: list[Link]
     author: list[Link]
+    institution: list[Link]
     venue: list[Link]
 
 
@@ -87,6 +89,7 @@ class Concept(BaseModel):
     level: int | None
     paper_count: int
     own_paper_count: int
+    theme: Link | None
     lineage: list[Link]
     parents: list[Link]
     children: list[Link]
@@ -114,19 +117,32 @@ class Paper(BaseModel):
     authors: list[Link]
     subjects: list[Link]
     tags: list[Link]
+    themes: list[Link]  # its theme, then its subtheme
+    employers: list[Link]
     references: list[Link]
+    reference_count: int
     cited_by: list[Link]
+    cited_by_count: int
+    similar: list[Link] | None = None  # None while the papers are not indexed
 
 
 class Profile(BaseModel):
-    """An author or a venue. An author's `authors` are the co-authors."""
+    """An author, a venue, an institution or a country. An author's `authors` are the co-authors.
+
+    `offset` counts the papers that are passed over.
+    """
 
     id: str
     name: str
-    orcid: str | None
-    kind: str | None
-    institutions: list[str]
+    orcid: str | None = None
+    kind: str | None = None
+    country: Link | None = None
+    synonyms: list[str] = []
+    institutions: list[str] = []
     paper_count: int
+    offset: int
+    themes: list[Link]
+    employers: list[Link]  # a country's institutions, or those that an institution writes with
     years: list[Year]
     papers: list[Link]
     concepts: list[Link]
@@ -150,23 +166,61 @@ class ListedPaper(BaseModel):
     volume: str | None
     page: str | None
     abstract: str | None
-    concept: str = Field(exclude=True)
+    concept: str | None = Field(exclude=True)
+    passage: str = ""  # of the abstract, where a question matched it
+
+    @property
+    def byline(self) -> str:
+        return f"{self.authors[0]} et al." if len(self.authors) > 3 else "; ".join(self.authors)
 
     def link(self, *details: object) -> Link:
         detail = ", ".join(map(str, filter(None, [*details, f"cited by {self.citations:,}"])))
         name = self.title or "[no title]"
-        return Link(id=self.paper, name=name, detail=detail, score=self.score, concept=self.concept)
+        return Link(
+            id=self.paper,
+            name=name,
+            detail=detail,
+            score=self.score,
+            concept=self.concept,
+            passage=self.passage,
+        )
 
 
-class ReadingList(BaseModel):
-    """The papers on a concept and on those under it, best first."""
+class Listing(Paged):
+    """Papers with all that a reference manager needs."""
+
+    papers: list[ListedPaper]
+
+
+class ReadingList(Paged):
+    """The papers of a theme, or on a concept and on those under it, best first."""
 
     concept: Link
     papers: list[Link]
 
 
-class Tree(BaseModel):
-    """The branches under a concept, or the roots."""
+class Answers(Paged):
+    """The papers for a question and for examples, best first."""
+
+    query: str
+    like: list[Link]
+    unlike: list[Link]
+    papers: list[Link]
+
+
+class Expert(BaseModel):
+    """An author, with the papers that are most like a submission."""
+
+    author: str
+    name: str
+    score: float
+    institution: str | None
+    last_year: int | None
+    papers: list[Link]
+
+
+class Tree(Paged):
+    """The branches under a concept or a theme, or the roots."""
 
     concept: Link | None
     lineage: list[Link]
@@ -185,7 +239,7 @@ class Point(BaseModel):
 
 
 class Map(BaseModel):
-    """The most used concepts on a plane, and the fields that colour them."""
+    """The most used concepts on a plane, and the themes (`fields`) that colour them."""
 
     fields: list[Link]
     points: list[Point]
@@ -198,6 +252,7 @@ class Reason(BaseModel):
     evidence: str
     detail: str
     value: float | None = None
+    paper: str | None = None  # the id of one that it names
 
 
 class Explanation(BaseModel):
@@ -219,4 +274,8 @@ class Suggestion(BaseModel):
 
 
 def counted(number: float, noun: str) -> str:
-    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,.0f} {noun if number == 1 else plural(noun)}"
+
+
+def plural(noun: str) -> str:
+    return {"country": "countries", "branch": "branches"}.get(noun, f"{noun}s")

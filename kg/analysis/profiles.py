@@ -1,40 +1,58 @@
-"""What the graph knows about one concept, paper, author or venue."""
+"""What the graph knows about one concept, paper, author, venue, institution or country."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from math import log
 from urllib.parse import quote
 
 from kg.analysis import models
-from kg.analysis.models import Link, ListedPaper, counted
+from kg.analysis.leaders import leader_links
+from kg.analysis.models import Link, Listing
 from kg.analysis.related import related
+from kg.analysis.scope import Scope, listing, page
 from kg.analysis.tree import Relation
 from kg.analysis.view import GraphView
 from kg.errors import NotFoundError
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph.connection import Row
-from kg.graph.lookup import find_paper
+from kg.graph.lookup import filter_parameters, find_named, find_paper
+from kg.text.countries import country_code, country_name
 
 
 def concept(view: GraphView, term: str, limit: int) -> models.Concept:
     """With all its parents and children, and `limit` of everything else."""
     found, tree = view.concept(term), view.tree
     [about] = view.graph.read("analysis/concept", id=found.id)
-    shared = _of_papers(view, "concept", found.id, limit)
+    scope = Scope(concept=found.id)
+    # For a broad concept each of these walks thousands of papers, so Neo4j gets them at once.
+    with ThreadPoolExecutor() as pool:
+        authors = pool.submit(leader_links, view, scope, "author", limit)
+        venues = pool.submit(leader_links, view, scope, "venue", limit)
+        papers = pool.submit(reading_list, view, [found.id], limit)
+        relatives = pool.submit(related, view, found.id, limit)
+        count, years = scope.years(view)
+    home = tree.home_of.get(found.id)
     parents, children = tree.parents.get(found.id, {}), tree.children.get(found.id, {})
     ranked = sorted(tree.below(found.id), key=lambda id: children[id].kind == "topic")
-    page = about["page"] and quote(about["page"].replace(" ", "_"), safe="()_,")
-    papers = reading_list(view, [found.id], limit)
+    title = about["page"] and quote(about["page"].replace(" ", "_"), safe="()_,")
     return models.Concept.model_validate(
-        shared
-        | about
+        about
         | {
-            "wikipedia": page and f"https://en.wikipedia.org/wiki/{page}",
+            "id": found.id,
+            "name": found.name,
+            "theme": home and Link(id=home, name=tree.name(home)),
+            "paper_count": count,
+            "years": years,
+            "authors": authors.result(),
+            "venues": venues.result(),
+            "wikipedia": title and f"https://en.wikipedia.org/wiki/{title}",
             "lineage": view.links(reversed(tree.lineage(found.id))),
             "parents": _relatives(view, parents, parents),
             "children": _relatives(view, ranked, children),
-            "related": related(view, found.id, limit),
+            "related": relatives.result(),
             "own_paper_count": tree.own_papers[found.id],
-            "papers": [paper.link(paper.year) for paper in papers],
+            "papers": [paper.link(paper.year) for paper in papers.result().papers],
         }
     )
 
@@ -46,53 +64,86 @@ def reading_list(
     only: PaperFilter = EVERY_PAPER,
     any_of: bool = False,
     narrower: bool = True,
-) -> list[ListedPaper]:
+    offset: int = 0,
+) -> Listing:
     """The papers on all of the concepts, or on any, the best fitting and most cited first."""
+    if not concepts:
+        return Scope(only).papers(view, "both", limit, offset)
+    families = {id: view.tree.family(id) if narrower else [id] for id in concepts}
+    names = {id: view.tree.names.get(id, id) for family in families.values() for id in family}
     rows = view.graph.read(
         "analysis/reading_list",
-        asked=sorted(set(concepts)),
-        families={id: view.tree.family(id) if narrower else [id] for id in concepts},
-        least=1 if any_of else len(set(concepts)),
-        limit=min(limit, 2**31 - 1),
-        **only.parameters(),
+        asked=sorted(families),
+        families=families,
+        stems={id: re.sub(r"[ -]|(?<=\w{4})s$", "", name.lower()) for id, name in names.items()},
+        least=1 if any_of else len(families),
+        **page(limit, offset),
+        **filter_parameters(view.graph, only),
     )
-    return [ListedPaper(**row) for row in rows]
+    return listing(rows, offset)
 
 
-def paper(view: GraphView, id: str, limit: int) -> models.Paper:
-    [row] = view.graph.read("analysis/paper", id=find_paper(view.graph, id).id, limit=limit)
+def paper(
+    view: GraphView, id: str, limit: int, references_offset: int = 0, cited_by_offset: int = 0
+) -> models.Paper:
+    offsets = {"references_offset": references_offset, "cited_by_offset": cited_by_offset}
+    [row] = view.graph.read(
+        "analysis/paper", id=find_paper(view.graph, id).id, limit=limit, **offsets
+    )
     return models.Paper.model_validate(row)
 
 
-def profile(view: GraphView, kind: str, id: str, limit: int) -> models.Profile:
-    """Of an author or a venue."""
-    row, tree = _of_papers(view, kind, id, limit), view.tree
+def profile(view: GraphView, kind: str, id: str, limit: int, offset: int = 0) -> models.Profile:
+    """Of an author, a venue, an institution or a country."""
+    scope, tree = scope_of(view, kind, id), view.tree
+    count, years = scope.years(view)
+    ids = {"author": scope.author, "outlet": scope.venue, "place": scope.institution}
+    if not count:
+        raise NotFoundError(f"No paper is from the {kind} {id!r}.")
+    if scope.only.country:
+        about: Row = {"id": scope.only.country, "name": country_name(scope.only.country)}
+    else:
+        [about] = view.graph.read("analysis/profile", **ids)
+        about["country"] = (code := about["country"]) and Link(id=code, name=country_name(code))
     most = max(tree.own_papers.values(), default=0) + 1
     # What is typical of it comes before what every paper has.
     typical = sorted(
-        ((id, papers) for id, papers in row["concepts"] if tree.own_papers[id]),
-        key=lambda pair: -pair[1] * log(2 * most / tree.own_papers[pair[0]]),
+        (
+            r
+            for r in scope.read(view, "analysis/concepts_of", limit=20 * limit)
+            if tree.own_papers[r["id"]]
+        ),
+        key=lambda row: -row["papers"] * log(2 * most / tree.own_papers[row["id"]]),
     )
-    concepts = [Link(id=id, name=tree.names[id], score=papers) for id, papers in typical[:limit]]
-    concepts.sort(key=lambda link: -(link.score or 0))
-    return models.Profile.model_validate(row | {"concepts": concepts})
+    concepts = [
+        Link(id=r["id"], name=tree.names[r["id"]], score=r["papers"]) for r in typical[:limit]
+    ]
+    is_place = kind in ("institution", "country")
+    return models.Profile(
+        **about,
+        paper_count=count,
+        offset=offset,
+        years=years,
+        papers=[p.link(p.year) for p in scope.papers(view, "citations", limit, offset).papers],
+        themes=[Link(**row) for row in scope.read(view, "analysis/themes_of")],
+        concepts=sorted(concepts, key=lambda link: -(link.score or 0)),
+        authors=leader_links(view, scope, "author", limit),
+        venues=leader_links(view, scope, "venue", limit),
+        employers=leader_links(view, scope, "institution", limit) if is_place else [],
+    )
 
 
-def years(view: GraphView, kind: str, id: str) -> list[models.Year]:
-    return _of_papers(view, kind, view.concept(id).id if kind == "concept" else id, 0)["years"]
-
-
-def _of_papers(view: GraphView, kind: str, id: str, limit: int) -> Row:
-    """The count, years, authors and venues of the papers of a concept, an author or a venue."""
-    family = view.tree.family(id) if kind == "concept" else []
-    ids = dict.fromkeys(("concept", "author", "venue")) | {kind: id}
-    if not (rows := view.graph.read("analysis/profile", limit=limit, family=family, **ids)):
-        raise NotFoundError(f"No {kind} has the id {id!r}.")
-    for link in (*rows[0]["authors"], *rows[0]["venues"]):
-        link["detail"] = counted(link["score"], "paper")
-    dated = [pair for pair in rows[0]["years"] if pair[0] is not None]
-    count = sum(papers for _, papers in rows[0]["years"])
-    return rows[0] | {"paper_count": count, "years": view.years(dated)}
+def scope_of(view: GraphView, kind: str, id: str) -> Scope:
+    if kind == "country":
+        return Scope(PaperFilter(country=country_code(id) or id.upper()))
+    if kind == "theme":
+        return Scope(PaperFilter(theme=id))
+    if kind == "concept":
+        return Scope(concept=view.concept(id).id)
+    # A link may be older than the joining of its author with another.
+    if not view.graph.read("entities/anchors", kind=kind, id=id):
+        id = find_named(view.graph, kind, id, whole=True).id
+    return Scope(EVERY_PAPER, **{kind: id})
 
 
 def _relatives(view: GraphView, ids: Iterable[str], edges: Mapping[str, Relation]) -> list[Link]:

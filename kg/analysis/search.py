@@ -3,7 +3,7 @@
 A full-text index in Neo4j would slow every import, and the explorer may not write one.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,10 +13,12 @@ import pyarrow.compute as pc
 
 from kg.analysis.models import Link, Results, counted
 from kg.analysis.view import GraphView
+from kg.graph.lookup import SUGGESTIONS, Found, Spellings, paper_with_id
 
-KINDS = ("concept", "paper", "author", "venue")
-_SCHEMA = ("id", "name", "label", "weight", "year")
+KINDS = ("concept", "theme", "paper", "author", "institution", "venue")
+_SCHEMA = ("id", "name", "label", "weight", "detail")
 _MOST_WORDS = 30
+_SHORTEST_GUESSED, _LONGEST_GUESSED = 3, 200
 
 
 class Hit(NamedTuple):
@@ -26,7 +28,7 @@ class Hit(NamedTuple):
     name: str
     label: str  # the name, or the synonym that matched
     weight: int  # papers; for a paper, citations
-    year: int | None = None
+    detail: str | None = None  # a paper's year, or an author's institution
 
 
 class Index:
@@ -37,38 +39,59 @@ class Index:
         self._table = pa.table(
             {name: [hit[i] for hit in entries] for i, name in enumerate(_SCHEMA)}
         )
+        numbers: dict[str, int] = {}
+        self._things = np.array([numbers.setdefault(hit.id, len(numbers)) for hit in entries])
         self._keys = _folded([hit.label for hit in entries])
 
-    def find(self, query: str, limit: int) -> list[Hit]:
-        """Whole matches first, then the most used."""
+    def find(self, query: str, limit: int, offset: int = 0) -> tuple[list[Hit], int]:
+        """Whole matches first, then the most used; and how many there are."""
         whole = _folded_query(query)
         words = sorted(set(whole.split()), key=len, reverse=True)[:_MOST_WORDS]
         rows, keys = np.arange(len(self._keys) if words else 0), self._keys
-        if not len(rows):
-            return []
-        for word in words:
+        for word in words if len(rows) else ():
             # Chinese, Japanese and Thai put no spaces between words.
             found = pc.match_substring(keys, word if word[0] >= "\u0e00" else f" {word}")
             rows, keys = rows[np.asarray(found)], keys.filter(found)
+        if not len(rows):
+            return [], 0
         rows = rows[np.argsort(np.asarray(pc.not_equal(keys, whole)), kind="stable")]
-        hits: dict[str, Hit] = {}
-        for hit in self._hits(rows, limit):
-            hits.setdefault(hit.id, hit)
-            if len(hits) == limit:
-                break
-        return list(hits.values())
-
-    def _hits(self, rows: Sequence[int] | np.ndarray, batch: int) -> Iterator[Hit]:
-        for start in range(0, len(rows), batch):
-            yield from (Hit(**row) for row in self._table.take(rows[start:][:batch]).to_pylist())
+        rows = rows[np.sort(np.unique(self._things[rows], return_index=True)[1])]
+        shown = self._table.take(rows[offset : offset + limit]).to_pylist()
+        return [Hit(**row) for row in shown], len(rows)
 
 
-def search(view: GraphView, query: str, limit: int) -> Results:
-    found = {
-        kind: [_described(kind, hit) for hit in index.find(query, limit)]
-        for kind, index in view.keep("indexes", lambda: _indexes(view)).items()
-    }
-    return Results(query=query, **found)
+def search(view: GraphView, query: str, limit: int, offset: int = 0, only: str = "") -> Results:
+    """Of every kind, or `only` one. Whatever a page would find by this text comes first."""
+    indexes = view.keep("indexes", lambda: _indexes(view))
+    found: dict[str, list[Link]] = {kind: [] for kind in KINDS}
+    totals = dict.fromkeys(KINDS, 0)
+    for kind in [only] if only else KINDS:
+        meant = _meant(view, kind, query)
+        hits, totals[kind] = indexes[kind].find(query, offset + limit)
+        links = {hit.id: _described(kind, hit) for hit in hits}
+        if kind == "concept" and hits:
+            meant = [link for link in meant if link.score]  # no need to guess at a typing error
+        totals[kind] += sum(link.id not in links for link in meant)
+        listed = [*(links.pop(link.id, link) for link in meant), *links.values()]
+        found[kind] = listed[offset : offset + limit]
+    return Results(query=query, offset=offset, totals=totals, **found)
+
+
+def _meant(view: GraphView, kind: str, query: str) -> list[Link]:
+    """A paper by any of its ids, or concepts by other spellings, scored 0 if they are guesses."""
+    if kind == "paper" and query.strip() and (paper := paper_with_id(view.graph, query)):
+        return [Link(id=paper.id, name=paper.name or "[no title]", detail=paper.id)]
+    if kind != "concept" or not _SHORTEST_GUESSED <= len(query.strip()) <= _LONGEST_GUESSED:
+        return []
+    tree = view.tree
+    near = [(Found(query, tree.names[query]), True)] if query in tree.names else []
+    near += view.keep("spellings", lambda: Spellings(view.graph)).near(query)
+    links: dict[str, Link] = {}
+    for (id, name), is_same in near:
+        links.setdefault(
+            id, Link(id=id, name=name, detail=counted(tree.papers[id], "paper"), score=is_same)
+        )
+    return list(links.values())[:SUGGESTIONS]
 
 
 def _indexes(view: GraphView) -> dict[str, Index]:
@@ -77,16 +100,21 @@ def _indexes(view: GraphView) -> dict[str, Index]:
     for id, name, synonyms in zip(concepts.ids, concepts.names, concepts.synonyms, strict=True):
         entries["concept"] += [Hit(id, name, own, papers[id]) for own in (name, *synonyms)]
     for row in view.graph.stream("analysis/names"):
-        kind, id, name, weight, year = row["fields"]
-        entries[kind].append(Hit(id, name, name, weight, year))
+        kind, id, name, weight, detail = row["fields"]
+        entries[kind].append(Hit(id, name, name, weight, detail))
     return {kind: Index(hits) for kind, hits in entries.items()}
 
 
 def _described(kind: str, hit: Hit) -> Link:
+    details: list[object]
     if kind == "paper":
-        details = [hit.year, f"cited by {hit.weight:,}"]
+        details = [hit.detail, f"cited by {hit.weight:,}"]
     else:
-        details = [hit.label != hit.name and f"“{hit.label}”", counted(hit.weight, "paper")]
+        details = [
+            hit.label != hit.name and f"“{hit.label}”",
+            counted(hit.weight, "paper"),
+            hit.detail,
+        ]
     return Link(id=hit.id, name=hit.name, detail=", ".join(map(str, filter(None, details))))
 
 

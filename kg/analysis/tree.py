@@ -9,13 +9,10 @@ import numpy as np
 
 from kg.graph.connection import Graph
 from kg.graph.hierarchy import read_edges
+from kg.graph.lookup import SHARED
 from kg.graph.subgraph import read_concepts, read_given, read_labels
 from kg.support.dag import reachable
 from kg.support.sparse import Matrix, matrix
-
-MOST_FIELDS = 12
-# A field with more than this share of the used concepts would paint the whole map in one colour.
-_LARGEST_FIELD = 0.4
 
 
 class Relation(NamedTuple):
@@ -23,6 +20,14 @@ class Relation(NamedTuple):
 
     kind: str
     score: float | None = None
+
+
+class Home(NamedTuple):
+    """A theme, with the concepts in use that are at home in it."""
+
+    name: str
+    papers: int
+    concepts: set[str]
 
 
 class TreeRow(NamedTuple):
@@ -40,6 +45,7 @@ class ConceptTree:
     """The concepts in use, under a thesaurus's edges and the learned ones together.
 
     A concept's papers are those that have it, or any concept under it, as a subject or a tag.
+    Where no thesaurus or seeds give the tree a top, it starts from the themes.
     With `top`, only the papers of that concept and of those under it are counted.
     """
 
@@ -51,6 +57,9 @@ class ConceptTree:
         edges += [
             (*edge[:2], Relation(edge.kind, edge.score)) for edge in read_edges(graph, concepts)
         ]
+        self._has_own_top = any(r.kind == "given" for _, _, r in edges) or any(
+            level is not None for level in concepts.seed_levels
+        )
         # A concept's first parent is its main one.
         self.parents: dict[str, dict[str, Relation]] = {id: {} for id in concepts.ids}
         self.children: dict[str, dict[str, Relation]] = {id: {} for id in concepts.ids}
@@ -83,7 +92,38 @@ class ConceptTree:
     @cached_property
     def under(self) -> Counter[str]:
         """How many concepts below each have papers of their own, or else how many there are."""
-        return Counter(up for id in self.own_papers or self.names for up in self._ancestors(id))
+        below = Counter(up for id in self.own_papers or self.names for up in self._ancestors(id))
+        return below + Counter({id: len(home.concepts) for id, home in self.themes.items()})
+
+    @cached_property
+    def themes(self) -> dict[str, Home]:
+        """Largest first, and SHARED last. Empty until there are themes."""
+        used = self.own_papers.keys()
+        homes = {
+            row["id"]: Home(row["name"], row["papers"], used & row["concepts"])
+            for row in self._graph.read("analysis/homes")
+        }
+        if homes and (shared := used - set().union(*(home.concepts for home in homes.values()))):
+            places = [self.concepts.position[id] for id in shared]
+            papers = int(np.count_nonzero(self.labels[:, places].getnnz(axis=1)))
+            homes[SHARED.id] = Home(SHARED.name, papers, shared)
+        return homes
+
+    @cached_property
+    def home_of(self) -> dict[str, str]:
+        return {id: theme for theme, home in self.themes.items() for id in home.concepts}
+
+    def name(self, id: str) -> str:
+        """Of a concept or a theme, as `count` and `kind` are."""
+        return self.names[id] if id in self.names else self.themes[id].name
+
+    def count(self, id: str) -> int:
+        return self.papers[id] if id in self.names else self.themes[id].papers
+
+    def kind(self, id: str, parent: str | None) -> str:
+        if id not in self.names:
+            return "theme"
+        return self.parents[id][parent].kind if parent in self.names else ""
 
     def most_used(self, limit: int) -> list[str]:
         return [id for id, _ in self.own_papers.most_common(limit)]
@@ -94,6 +134,17 @@ class ConceptTree:
         They are ranked by concepts before papers, or routine headings such as Female would lead.
         """
         ids: Iterable[str] = self.children.get(parent or "", ())
+        if parent and parent not in self.names and parent in self.themes:
+            own = self.themes[parent].concepts
+            # A parent that also lies under the concept, in a cycle, does not stand for it.
+            tops = [
+                id
+                for id in own
+                if all(up not in own or id in self._ancestors(up) for up in self.parents[id])
+            ]
+            return sorted(tops, key=lambda id: (-self.papers[id], self.names[id], id))
+        if parent is None and not self._has_own_top and self.themes:
+            return list(self.themes)
         if parent is None:
             tops = [id for id in self.names if not self.parents[id]]
             ids = [id for id in tops if self.children[id]] or tops
@@ -102,11 +153,10 @@ class ConceptTree:
     def rows(self, ids: Iterable[str], depth: int, path: tuple[str, ...] = ()) -> Iterator[TreeRow]:
         """Depth first. A concept stands under each of its parents."""
         for id in ids:
-            if id in self.names and id not in path:
-                kind = self.parents[id][path[-1]].kind if path else ""
-                yield TreeRow(
-                    len(path), id, self.names[id], kind, self.papers[id], self.own_papers[id]
-                )
+            if (id in self.names or id in self.themes) and id not in path:
+                kind, papers = self.kind(id, path[-1] if path else None), self.count(id)
+                own = self.own_papers[id] if id in self.names else papers
+                yield TreeRow(len(path), id, self.name(id), kind, papers, own)
                 if len(path) < depth:
                     yield from self.rows(self.below(id), depth, (*path, id))
 
@@ -118,23 +168,6 @@ class ConceptTree:
         return line[1:]
 
     @cached_property
-    def fields(self) -> list[str]:
-        """The top of the hierarchy, opened wherever one branch holds most of the corpus."""
-        chosen = [id for id in self.below(None) if self.under[id]]
-        opened: set[str] = set()
-        while loads := Counter(self._assign(chosen).values()):
-            largest, size = loads.most_common(1)[0]
-            if largest in opened or size <= _LARGEST_FIELD * len(self.own_papers):
-                break
-            opened.add(largest)
-            chosen += [child for child in self.below(largest) if self.under[child]]
-        return [field for field, _ in loads.most_common(MOST_FIELDS)]
-
-    @cached_property
-    def field_of(self) -> dict[str, str]:
-        return self._assign(self.fields)
-
-    @cached_property
     def labels(self) -> Matrix:
         """Papers by concepts: 1 for a subject or a tag."""
         ids = self.family(self._top) if self._top else None
@@ -143,12 +176,6 @@ class ConceptTree:
     def _counted(self, labels: Matrix) -> Counter[str]:
         counts = np.bincount(labels.indices, minlength=len(self.names)).tolist()
         return +Counter(dict(zip(self.names, counts, strict=True)))
-
-    def _assign(self, fields: list[str]) -> dict[str, str]:
-        """Each used concept's nearest field, by main parents if possible."""
-        wanted = set(fields)
-        above = ((id, (id, *self.lineage(id), *self._ancestors(id))) for id in self.own_papers)
-        return {id: found[0] for id, ups in above if (found := [u for u in ups if u in wanted])}
 
     def _ancestors(self, id: str) -> list[str]:
         """Nearest first."""

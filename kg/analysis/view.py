@@ -32,6 +32,9 @@ class GraphView:
                 self._kept[name] = make()
             return self._kept[name]
 
+    def has_kept(self, name: str) -> bool:
+        return name in self._kept
+
     def has_run(self, stage: str) -> bool:
         return bool(self.states[stage].revision)
 
@@ -57,6 +60,8 @@ class GraphView:
         """Every year in which the corpus has papers, so that charts are comparable."""
         own = dict(counts)
         return [
-            Year(year=year, papers=own.get(year, 0), share=own.get(year, 0) / total)
+            Year(
+                year=year, papers=own.get(year, 0), share=own.get(year, 0) / total, all_papers=total
+            )
             for year, total in self.totals["years"].items()
         ]

@@ -1,19 +1,24 @@
 """Make, list and undo corrections. Each takes effect at once, and in every later run."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import reduce
 from pathlib import Path
 
 import pandas as pd
 
+from kg.api.rulings import describe_rulings, rule, with_ruling
 from kg.corrections.apply import apply_corrections
 from kg.corrections.listing import ABOUT_NOTHING, Described, describe
 from kg.corrections.records import Correction, read_corrections, write_corrections
 from kg.corrections.requests import Ledger, Request
+from kg.corrections.rulings import Ruling, read_rulings
+from kg.corrections.vosviewer import is_thesaurus, thesaurus_rows
 from kg.errors import InputError, NotFoundError
 from kg.graph.connection import Graph
 from kg.graph.stage_states import touch
 from kg.importers.small_tables import read_table
+from kg.ingest.entities.requests import make_ruling
 from kg.workspace import Workspace
 
 _MOST_FAULTS_SHOWN = 10
@@ -28,12 +33,19 @@ def correct(
     parent: str = "",
     paper: str = "",
     value: str = "",
+    kind: str = "concept",
 ) -> pd.DataFrame:
     """Accept or reject a concept, its edge to `parent` or its tag on `paper`; rename or merge it.
 
     `value` is the new name, the concept to merge into, or the kind of an accepted edge.
+    With another `kind`, `concept` names a theme, author, institution, venue or paper to merge,
+    split or rename. `paper` then lists, parted by "; ", the papers to split from an author.
     """
     with workspace.writing() as graph:
+        if kind != "concept":
+            ruling = _ruling(graph, kind, Request(action, concept, parent, paper, value))
+            rule(graph, with_ruling(read_rulings(graph), ruling))
+            return _frame(graph, [], [ruling])
         ledger = Ledger(graph)
         record = ledger.add(Request(action, concept, parent, paper, value))
         _save(graph, ledger.records.values())
@@ -44,15 +56,20 @@ def load_corrections(workspace: Workspace, path: str | Path) -> pd.DataFrame:
     """Add a table with the arguments of `correct` as its columns: every row, or none.
 
     A row with an empty action is passed over, and so is one that a list marked as about nothing.
+    The table may also be a VOSviewer thesaurus.
     """
-    rows = list(read_table(Path(path), ("action", "concept")))
+    if is_thesaurus(Path(path)):
+        rows = list(thesaurus_rows(workspace.graph, Path(path)))
+    else:
+        rows = list(read_table(Path(path), ("action", "concept")))
     # A misnamed "parent" would turn the rejection of an edge into that of its child.
-    known = {*Request._fields, "key", "meaning", "status", "note"}
+    known = {*Request._fields, "key", "meaning", "status", "note", "kind"}
     if unknown := {column for _, row in rows for column in row if row[column]} - known:
         raise InputError(
-            f"{path} has a column {min(unknown)!r}. Use only {', '.join(Request._fields)} and note."
+            f"{path} has a column {min(unknown)!r}. "
+            f"Use only {', '.join(Request._fields)}, kind and note."
         )
-    added, faults = [], []
+    added, ruled, faults = [], [], []
     with workspace.writing() as graph:
         ledger = Ledger(graph)
         for line, row in rows:
@@ -61,26 +78,38 @@ def load_corrections(workspace: Workspace, path: str | Path) -> pd.DataFrame:
                 if row.get("status", "").startswith(ABOUT_NOTHING):
                     log.warning("Passed over line %s, which %s.", line, row["status"])
                 elif action := row["action"].lower():
-                    added.append(ledger.add(Request(**cells | {"action": action})))
+                    request = Request(**cells | {"action": action})
+                    if (kind := row.get("kind", "").lower() or "concept") == "concept":
+                        added.append(ledger.add(request))
+                    else:
+                        ruled.append(_ruling(graph, kind, request))
             except (InputError, NotFoundError) as error:
                 faults.append(f"line {line}: {error}")
         if faults:
             heading = f"Nothing was changed. Faulty rows in {path}: {len(faults):,}."
             raise InputError("\n".join([heading, *faults[:_MOST_FAULTS_SHOWN]]))
-        if not added:
+        if not (added or ruled):
             raise InputError(f"No row of {path} has an action.")
-        _save(graph, ledger.records.values())
-    return _frame(workspace.graph, added)
+        if added:
+            _save(graph, ledger.records.values())
+        rule(graph, reduce(with_ruling, ruled, read_rulings(graph)))
+    return _frame(workspace.graph, added, ruled)
 
 
 def list_corrections(workspace: Workspace) -> pd.DataFrame:
-    """Oldest first, in columns that `load_corrections` reads."""
-    return _frame(workspace.graph, read_corrections(workspace.graph).records)
+    """Those of concepts first, each sort by age, in columns that `load_corrections` reads."""
+    return _frame(
+        workspace.graph, read_corrections(workspace.graph).records, read_rulings(workspace.graph)
+    )
 
 
 def undo_correction(workspace: Workspace, key: str) -> pd.DataFrame:
     """Withdraw a correction. What it deleted comes back with the next `kg run`."""
     with workspace.writing() as graph:
+        rulings = read_rulings(graph)
+        if withdrawn := [ruling for ruling in rulings if ruling.key == key]:
+            rule(graph, [ruling for ruling in rulings if ruling.key != key])
+            return _frame(graph, [], withdrawn)
         records = {record.key: record for record in read_corrections(graph).records}
         if key not in records:
             raise NotFoundError(f"No correction has the key {key!r}. See `kg correct list`.")
@@ -99,5 +128,16 @@ def _save(graph: Graph, records: Iterable[Correction]) -> None:
     graph.atomically(save)
 
 
-def _frame(graph: Graph, records: Iterable[Correction]) -> pd.DataFrame:
-    return pd.DataFrame(describe(graph, records), columns=Described._fields)
+def _ruling(graph: Graph, kind: str, request: Request) -> Ruling:
+    if request.parent:
+        raise InputError("Only a concept has a parent.")
+    papers = [paper.strip() for paper in request.paper.split("; ") if paper.strip()]
+    return make_ruling(graph, kind, request.action, request.concept, request.value, papers)
+
+
+def _frame(
+    graph: Graph, records: Iterable[Correction], rulings: Sequence[Ruling] = ()
+) -> pd.DataFrame:
+    return pd.DataFrame(
+        [*describe(graph, records), *describe_rulings(graph, rulings)], columns=Described._fields
+    )

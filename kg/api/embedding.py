@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from kg.errors import InputError, NotFoundError
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph.connection import Graph
-from kg.graph.lookup import Found, find_concept
+from kg.graph.lookup import Found, current_concepts, find_concept, paper_with_id
 from kg.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 Kind = Literal["concepts", "papers", "authors", "venues"]
 _COLUMNS = {
     "concepts": ["concept", "name"],
-    "papers": ["paper", "title", "year"],
     "authors": ["author", "name", "papers"],
     "venues": ["venue", "name", "papers"],
 }
@@ -62,11 +61,14 @@ def similar(
 ) -> pd.DataFrame:
     """What lies nearest to the sum of the terms' unit vectors, the terms themselves left out.
 
-    With a filter, all vectors are made afresh from the papers that pass it.
+    With a filter, all vectors are made afresh from the papers that pass it. Papers are
+    ranked as `search` ranks them, and the terms may then be ids of papers.
     """
     text = " ".join(terms).strip()
     if not text:
         raise InputError("Give a concept or some text.")
+    if kind == "papers":
+        return _similar_papers(workspace, terms, limit, only, as_text)
     with workspace.reading("embed") as graph:
         concepts = [] if as_text else _concepts_named(graph, terms)
         wanted = (limit + len(concepts)) * (_SPARE if kind == "concepts" else 1)
@@ -97,6 +99,21 @@ def evaluate_embeddings(
 
     with workspace.reading("embed"):
         return evaluate(workspace, runs, compare)
+
+
+def _similar_papers(
+    workspace: Workspace, terms: Sequence[str], limit: int, only: PaperFilter, as_text: bool
+) -> pd.DataFrame:
+    from kg.api.searching import FIRST_COLUMNS, search
+
+    like, words = [], []
+    for term in terms:
+        if not as_text and paper_with_id(workspace.graph, term):
+            like.append(term)
+        else:
+            by_id = {} if as_text else current_concepts(workspace.graph, [term])
+            words.append(by_id[term].name if by_id else term)
+    return search(workspace, " ".join(words), like, (), limit, only)[FIRST_COLUMNS]
 
 
 def _concepts_named(graph: Graph, terms: Sequence[str]) -> list[Found]:
@@ -174,5 +191,4 @@ def _described(graph: Graph, kind: Kind, hits: list[tuple[str, float]]) -> pd.Da
     ids = {each: [id for id, _ in hits if each == kind] for each in _COLUMNS}
     details = {row["fields"][0]: row["fields"] for row in graph.read("embedding/describe", **ids)}
     rows = [[*details[id], round(score, 4)] for id, score in hits if id in details]
-    frame = pd.DataFrame(rows, columns=[*_COLUMNS[kind], "score"])
-    return frame.astype({"year": "Int64"}) if kind == "papers" else frame
+    return pd.DataFrame(rows, columns=[*_COLUMNS[kind], "score"])

@@ -44,6 +44,13 @@ def export_concepts(workspace: Workspace) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns).astype({"level": "Int64"})
 
 
+def export_themes(workspace: Workspace) -> pd.DataFrame:
+    with workspace.reading("themes") as graph:
+        rows = graph.read("export/themes")
+    columns = ["paper", "theme", "name", "subtheme", "subtheme_name", "score"]
+    return pd.DataFrame(rows, columns=columns)
+
+
 def export_merges(workspace: Workspace) -> pd.DataFrame:
     """Each record that joined an earlier paper or author, and why."""
     graph = workspace.graph
@@ -54,10 +61,16 @@ def export_merges(workspace: Workspace) -> pd.DataFrame:
         for claim, reason in _merged_claims(row["id"], decode(row["claims"], Paper))
     ]
     rows += [
-        ("author", row["id"], row["alias"], f"same ORCID ({row['orcid']})", row["name"], "")
+        ("author", row["id"], row["alias"], _reason(row["alias"], row["orcid"]), row["name"], "")
         for row in graph.stream("export/merged_authors")
     ]
     return pd.DataFrame(rows, columns=["kind", "kept", "merged", "reason", "name", "file"])
+
+
+def _reason(alias: str, orcid: str | None) -> str:
+    if orcid and not alias.startswith("name:"):
+        return f"same ORCID ({orcid})"
+    return "a like name, on like papers"
 
 
 def _merged_claims(id: str, claims: list[Claim[Paper]]) -> Iterator[tuple[Claim[Paper], str]]:

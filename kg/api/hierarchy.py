@@ -11,6 +11,7 @@ from kg.analysis.tree import ConceptTree, TreeRow
 from kg.corrections.hierarchy import Constraints
 from kg.errors import InputError
 from kg.graph.hierarchy import read_edges
+from kg.graph.lookup import is_theme
 from kg.graph.stage_states import saved_encoder
 from kg.graph.subgraph import Concepts, read_concepts, read_given, read_labels
 from kg.importers.identifiers import concept_id
@@ -36,9 +37,9 @@ def build_hierarchy(
 
 
 def tree(workspace: Workspace, concept_id: str | None, depth: int) -> pd.DataFrame:
-    """A concept, or else every root, at depth 0, with `depth` levels below, in display order."""
-    with workspace.reading(optional=("tag", "hierarchy")) as graph:
-        whole = ConceptTree(graph, concept_id)
+    """A concept or theme, or else every root, with `depth` levels below, in display order."""
+    with workspace.reading(optional=("tag", "hierarchy", "themes")) as graph:
+        whole = ConceptTree(graph, None if is_theme(concept_id or "") else concept_id)
         rows = list(whole.rows([concept_id] if concept_id else whole.below(None), depth))
     return pd.DataFrame(rows, columns=list(TreeRow._fields))
 

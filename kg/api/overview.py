@@ -14,14 +14,19 @@ def run(
     workspace: Workspace, paths: Iterable[str | Path] = (), retrain: bool = False, **reading: Any
 ) -> pd.DataFrame:
     """Import any files, as `import_files` does, then bring every stage up to date."""
+    from kg.analysis.finding.index import open_index
     from kg.api.importing import finish_import, import_files
     from kg.stages.runner import run_stale_stages
+    from kg.text.paper_vectors import MOST_ENCODED
 
     if paths := list(paths):
         import_files(workspace, paths, **reading)
     with workspace.writing():
         finish_import(workspace)
         run_stale_stages(workspace, retrain)
+    # A larger corpus is indexed when it is first searched.
+    if 0 < workspace.graph.read("entities/size")[0]["papers"] <= MOST_ENCODED:
+        open_index(workspace)
     return stages(workspace)
 
 
@@ -58,14 +63,3 @@ def status(workspace: Workspace) -> pd.DataFrame:
     rows += [("stage", *row) for row in stages(workspace).itertuples(index=False)]
     rows += [("file", *row) for row in files(workspace).itertuples(index=False)]
     return pd.DataFrame(rows, columns=["section", "name", "value", "detail"])
-
-
-def main_concepts(workspace: Workspace, limit: int = 10) -> pd.DataFrame:
-    """The concepts below the top-level fields that most papers are about."""
-    from kg.analysis import overview
-    from kg.analysis.view import GraphView
-
-    with workspace.reading(optional=("discover", "tag")):
-        found = overview.main_concepts(GraphView(workspace), limit)
-    rows = [(link.id, link.name, int(link.score or 0)) for link in found]
-    return pd.DataFrame(rows, columns=["concept", "name", "papers"])

@@ -18,6 +18,7 @@ _OUTPUT_OF = {
     "discover": r"\b(Concept|DESCRIBED_BY)\b",
     "tag": r"\b(TAGGED|tags)\b",
     "hierarchy": r"\b(CHILD_OF|level|parents)\b",
+    "themes": r"\b(Theme|Subtheme|IN_THEME|IN_SUBTHEME)\b",
     "embed": r"\b(embedding|concept_vector)\b",
 }
 # A library query opens with its settings as literals, so that it runs in Browser as it is.

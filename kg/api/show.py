@@ -13,7 +13,7 @@ LISTS = ("parents", "children", "related", "papers", "authors", "venues")
 
 
 def show(workspace: Workspace, concept: str, limit: int = 10) -> pd.DataFrame:
-    """Rows by `section`: concept, definition, synonyms, evidence, then each of LISTS."""
+    """Rows by `section`: concept, theme, definition, synonyms, evidence, then each of LISTS."""
     with workspace.reading(optional=tuple(STAGES)) as graph:
         id = find_concept(graph, concept).id
         found = profiles.concept(GraphView(workspace, id), id, limit)
@@ -23,6 +23,7 @@ def show(workspace: Workspace, concept: str, limit: int = 10) -> pd.DataFrame:
         "synonyms": found.synonyms,
         "evidence": found.evidence,
     }
+    rows += [("theme", found.theme.id, found.theme.name, "", None)] if found.theme else []
     rows += [(section, "", text, "", None) for section in texts for text in texts[section] if text]
     for section in LISTS:
         links = getattr(found, section)[:limit]

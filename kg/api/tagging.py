@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -21,7 +22,6 @@ from kg.stages.tagging import explaining, store
 from kg.stages.tagging.corpus import Records
 from kg.stages.tagging.explaining import Reason, Suggestion
 from kg.stages.tagging.features import Text
-from kg.stages.tagging.files import read_records
 from kg.stages.tagging.stage import Options
 from kg.stages.tagging.tagger import Method, TagFilter, Tagger
 from kg.text.encoder import Encoder
@@ -75,12 +75,17 @@ def suggest_for_files(
     scheme: str | None = None,
 ) -> pd.DataFrame:
     """The same for the records in files of any format that kg imports, or for plain text files."""
-    records = read_records([Path(path).expanduser() for path in paths])
-    return _suggest(workspace, records, records.ids, TagFilter(limit, threshold, scheme))
+    from kg.importers.loose import read_loose
+
+    ids, papers = zip(*read_loose(list(paths)), strict=True)
+    records = Records.of_texts([Text.of(p.title, p.abstract, p.keywords) for p in papers])
+    return _suggest(
+        workspace, replace(records, ids=list(ids)), ids, TagFilter(limit, threshold, scheme)
+    )
 
 
 def explain_tag(workspace: Workspace, paper_id: str, concept_id: str) -> pd.DataFrame:
-    """Why a paper has a tag, or how near it came. Columns `evidence, detail, value`."""
+    """Why a paper has a tag, or how near it came. Columns `evidence, detail, value, paper`."""
     with workspace.reading("tag") as graph:
         tagger = _saved_tagger(workspace)
         position = {concept: place for place, concept in enumerate(tagger.concept_ids)}
@@ -95,11 +100,16 @@ def explain_tag(workspace: Workspace, paper_id: str, concept_id: str) -> pd.Data
     if (paper_id, concept_id) in corrections.rejected_tags:
         verdict = "rejected in a correction"
     rows = [Reason("score", verdict, stored["score"])]
+    if stored["by_machine"] is not None:
+        giver = "a machine, as its record says" if stored["by_machine"] else "an indexer"
+        rows.insert(0, Reason("subject", f"given by {giver}"))
     if concept_id in position:
         rows += explaining.reasons(tagger, records, position[concept_id], stored["venue"])
     else:
         rows.append(Reason("no candidate", "the concept came after the last `kg tag`"))
-    return pd.DataFrame(rows, columns=Reason._fields).astype({"value": float}).round(4)
+    frame = pd.DataFrame(rows, columns=Reason._fields)
+    frame["value"] = frame["value"].astype(float).round(3) + 0.0  # which turns -0.0 into 0.0
+    return frame
 
 
 def evaluate_tags(

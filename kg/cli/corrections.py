@@ -9,7 +9,8 @@ from kg.cli.options import IMPROVE, Format, FormatOption, app, open_workspace
 from kg.cli.output import print_rows, say
 
 correct = typer.Typer(
-    help="Correct concepts, edges and tags, for this and every later run.", no_args_is_help=True
+    help="Correct concepts, tags, themes, authors and the rest, for this and every later run.",
+    no_args_is_help=True,
 )
 app.add_typer(correct, name="correct", rich_help_panel=IMPROVE)
 
@@ -20,6 +21,11 @@ Concept = Annotated[str, typer.Argument(help="A concept's name or id.")]
 Parent = Annotated[str | None, typer.Option(help="Judge its edge to this parent instead.")]
 EdgeKind = Annotated[Literal["broader", "topic"], typer.Option(help="The kind of the edge.")]
 Paper = Annotated[str | None, typer.Option(help="Judge it as a tag of this paper instead.")]
+Thing = Annotated[str, typer.Argument(help="A name or id.")]
+Kind = Annotated[
+    Literal["concept", "theme", "author", "institution", "venue", "paper"],
+    typer.Option(help="What it is."),
+]
 
 
 @correct.command()
@@ -40,20 +46,38 @@ def reject(concept: Concept, parent: Parent = None, paper: Paper = None) -> None
 
 
 @correct.command()
-def rename(concept: Concept, name: Annotated[str, typer.Argument(help="The new name.")]) -> None:
-    """Rename a concept. Its id stays, and its old name becomes a synonym."""
-    _correct("rename", concept, value=name)
+def rename(
+    thing: Thing, name: Annotated[str, typer.Argument(help="The new name.")], kind: Kind = "concept"
+) -> None:
+    """Rename a concept, theme, author, institution or venue. Its id stays."""
+    _correct("rename", thing, value=name, kind=kind)
 
 
 @correct.command()
-def merge(concept: Concept, into: Concept) -> None:
-    """Merge a concept into another, which takes over its names, papers and edges."""
-    _correct("merge", concept, value=into)
+def merge(thing: Thing, into: Thing, kind: Kind = "concept") -> None:
+    """Merge one thing into another, which takes over its names, papers and edges."""
+    _correct("merge", thing, value=into, kind=kind)
+
+
+@correct.command()
+def split(
+    thing: Annotated[
+        str, typer.Argument(help="An author, a spelling, or the id of a paper's record.")
+    ],
+    kind: Annotated[
+        Literal["author", "institution", "venue", "paper"], typer.Option(help="What it is.")
+    ] = "author",
+    paper: Annotated[
+        list[str] | None, typer.Option(help="A paper by the author's namesake. Repeat it for more.")
+    ] = None,
+) -> None:
+    """Part what kg took for one author, institution, venue or paper."""
+    _correct("split", thing, paper="; ".join(paper) if paper else None, kind=kind)
 
 
 @correct.command()
 def load(file: Annotated[Path, typer.Argument(help="A CSV or TSV file.")]) -> None:
-    """Add the corrections in a table with columns action, concept, parent, paper and value."""
+    """Add a VOSviewer thesaurus, or a table of action, concept, parent, paper, value and kind."""
     from kg.api.corrections import load_corrections
 
     with open_workspace() as workspace:
@@ -81,9 +105,15 @@ def undo(key: Annotated[str, typer.Argument(help="From `kg correct list`.")]) ->
 
 
 def _correct(
-    action: str, concept: str, parent: str | None = None, paper: str | None = None, value: str = ""
+    action: str,
+    concept: str,
+    parent: str | None = None,
+    paper: str | None = None,
+    value: str = "",
+    kind: str = "concept",
 ) -> None:
     from kg.api import corrections
+    from kg.graph.lookup import is_theme
 
     # An empty shell variable must not turn a verdict on an edge into one on the whole concept.
     if "" in (parent, paper):
@@ -91,5 +121,10 @@ def _correct(
             "It is empty.", param_hint="--parent" if parent == "" else "--paper"
         )
     with open_workspace() as workspace:
-        frame = corrections.correct(workspace, action, concept, parent or "", paper or "", value)
-    say(f"Recorded as {frame['key'][0]}: {frame['meaning'][0]}. {_NEXT}")
+        kind = "theme" if is_theme(concept) else kind
+        frame = corrections.correct(
+            workspace, action, concept, parent or "", paper or "", value, kind
+        )
+    say(
+        f"Recorded as {frame['key'][0]}: {frame['meaning'][0]}. {_NEXT * (kind != 'theme')}".strip()
+    )

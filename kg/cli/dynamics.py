@@ -12,6 +12,7 @@ from kg.cli.options import (
     Format,
     FormatOption,
     InstitutionOption,
+    ThemeOption,
     TypeOption,
     VenueOption,
     YearsOption,
@@ -19,7 +20,7 @@ from kg.cli.options import (
     evaluate,
     open_workspace,
 )
-from kg.cli.output import print_rows
+from kg.cli.output import print_rows, with_interval
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -54,6 +55,7 @@ def trends(
     venue: VenueOption = None,
     institution: InstitutionOption = None,
     country: CountryOption = None,
+    theme: ThemeOption = None,
     chart: Annotated[
         Path | None, typer.Option(dir_okay=False, help="Also draw it: .png, .svg or .pdf.")
     ] = None,
@@ -66,7 +68,7 @@ def trends(
 
     check_chart_path(chart)
     only = PaperFilter.parse(
-        years, type=type, venue=venue, institution=institution, country=country
+        years, type=type, venue=venue, institution=institution, country=country, theme=theme
     )
     term = " ".join(concept or [])
     shared: dict[str, Any] = {"as_of": as_of, "only": only, "source": source}
@@ -110,11 +112,13 @@ def evaluate_trends(
 def _print_changes(rows: "DataFrame", format: Format) -> None:
     log.info("Comparing {recent} with {baseline}, by {source}.".format(**rows.attrs))
     if rows.empty:
-        log.info("Nothing changed by more than chance would explain.")
+        log.info(
+            "Nothing changed by more than chance would explain. `kg themes` takes a wider view."
+        )
     if format is Format.TABLE and "growth" in rows:
         rows = _in_percent(rows).assign(
             growth=[
-                f"{row.growth:.2f} ({row.growth_low:.2f}–{_bound(row.growth_high)})"
+                with_interval(row.growth, row.growth_low, row.growth_high)
                 for row in rows.itertuples()
             ]
         )
@@ -138,7 +142,3 @@ def _print_history(rows: "DataFrame", format: Format) -> None:
 def _in_percent(rows: "DataFrame") -> "DataFrame":
     shares = rows.filter(like="share")
     return rows.assign(**{name: shares[name].map("{:.2%}".format) for name in shares})
-
-
-def _bound(growth: float) -> str:
-    return f"{growth:.2f}" if growth < 100 else "100+"

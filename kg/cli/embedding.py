@@ -12,6 +12,7 @@ from kg.cli.options import (
     Format,
     FormatOption,
     LimitOption,
+    ThemeOption,
     YearsOption,
     app,
     evaluate,
@@ -75,6 +76,7 @@ def similar(
     ] = "concepts",
     text: Annotated[bool, typer.Option("--text", help="Read the terms as free text.")] = False,
     years: YearsOption = None,
+    theme: ThemeOption = None,
     limit: LimitOption = 10,
     format: FormatOption = Format.TABLE,
 ) -> None:
@@ -82,7 +84,7 @@ def similar(
     from kg.api import embedding
     from kg.filters import PaperFilter
 
-    only = PaperFilter.parse(years)
+    only = PaperFilter.parse(years, theme=theme)
     with open_workspace() as workspace:
         rows = embedding.similar(workspace, *terms, limit=limit, kind=kind, only=only, as_text=text)
     print_rows(rows, format)

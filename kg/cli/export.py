@@ -8,15 +8,13 @@ import typer
 
 from kg.cli.options import MANAGE, Format, app, open_workspace
 from kg.cli.output import print_rows, say
+from kg.cli.paper_lists import OutputOption
 from kg.errors import InputError
 from kg.exports.files import destination, folder_destination, text_destination
 
 export = typer.Typer(help="Write results to standard output or a file.", no_args_is_help=True)
 app.add_typer(export, name="export", rich_help_panel=MANAGE)
 
-OutputOption = Annotated[
-    Path | None, typer.Option("--output", "-o", dir_okay=False, help="Write to this file.")
-]
 FolderOption = Annotated[Path, typer.Option("--output", "-o", help="Write into this folder.")]
 TableFormat = Literal["table", "tsv", "csv", "json", "parquet"]
 TABLES = {
@@ -24,6 +22,7 @@ TABLES = {
     "hierarchy": "The learned edges: child, parent, kind, score.",
     "vectors": "The concept vectors: concept, then one column a dimension.",
     "concepts": "The concepts: concept, name, level, papers, source, synonyms, all_papers.",
+    "themes": "Each paper's theme: paper, theme, name, subtheme, subtheme_name, score.",
     "merges": "The records that were merged on import, and why.",
 }
 

@@ -1,5 +1,6 @@
 """The command groups, and the options that several commands share."""
 
+import os
 import shlex
 from enum import StrEnum
 from pathlib import Path
@@ -56,7 +57,10 @@ InstitutionOption = Annotated[
     str | None, typer.Option("--institution", help="Only institutions whose name contains this.")
 ]
 CountryOption = Annotated[
-    str | None, typer.Option("--country", help="Only this country, by its two-letter code.")
+    str | None, typer.Option("--country", help="Only this country, by name or two-letter code.")
+]
+ThemeOption = Annotated[
+    str | None, typer.Option("--theme", help="Only this theme, by number or name.")
 ]
 
 _home: Path | None = None
@@ -87,3 +91,9 @@ def parse_pairs(pairs: list[str] | None, option: str) -> dict[str, str]:
             raise typer.BadParameter(f"expected NAME=VALUE, not {pair!r}", param_hint=option)
         parsed[name] = value
     return parsed
+
+
+def is_path(word: str) -> bool:
+    """A mistyped file name must be an error, not a text."""
+    has_suffix = Path(word).suffix.lower() in (".txt", ".jsonl", ".gz", ".csv", ".ris", ".bib")
+    return os.path.exists(word) or (has_suffix and " " not in word)  # noqa: PTH110  (long texts)

@@ -1,10 +1,8 @@
 """Prints rows and messages so that users' text stays text, in terminals and spreadsheets."""
 
-import json
 import logging
-import re
 import sys
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from rich import box
 from rich.console import Console
@@ -12,20 +10,18 @@ from rich.table import Table
 from rich.text import Text
 
 from kg.cli.options import Format
+from kg.exports.spreadsheets import CONTROL, delimited, flat
 from kg.support import progress
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-# Control characters other than tab and newline, and those that reorder text.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.]*$))")
 _WIDTH_WHEN_PIPED = 200
 
 
 def plain(value: object, style: str = "") -> Text:
     """Text that a terminal will neither interpret nor take for markup."""
-    return Text(_CONTROL.sub(" ", str(value)), style=style)
+    return Text(CONTROL.sub(" ", str(value)), style=style)
 
 
 def stdout(stream: TextIO | None = None) -> Console:
@@ -50,13 +46,20 @@ def print_rows(
         stdout(stream).print(_table(frame))
     elif format is Format.JSON:
         text = frame.to_json(orient="records", force_ascii=False, default_handler=str)
-        stream.write(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n")
+        stream.write(CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n")
     else:
-        cells = frame.rename(columns=_spreadsheet_cell)
-        for column in cells.select_dtypes(exclude=["number", "bool"]):
-            cells[column] = cells[column].map(_spreadsheet_cell, na_action="ignore")
-        separator = "\t" if format is Format.TSV else ","
-        cells.to_csv(stream, sep=separator, index=False, lineterminator="\n")
+        stream.write(delimited(frame, "\t" if format is Format.TSV else ","))
+
+
+def say_if_cut(rows: "DataFrame") -> None:
+    if (total := rows.attrs["total"]) > len(rows):
+        logging.getLogger("kg").info(
+            "%s of %s; --limit shows more.", f"{len(rows):,}", f"{total:,}"
+        )
+
+
+def with_interval(ratio: float, low: float, high: float) -> str:
+    return f"{ratio:.2f} ({low:.2f}–{f'{high:.2f}' if high < 100 else '100+'})"
 
 
 def _table(frame: "DataFrame") -> Table:
@@ -67,21 +70,8 @@ def _table(frame: "DataFrame") -> Table:
             plain(column), justify="right" if column in numbers else "left", overflow="fold"
         )
     for row in frame.astype(object).where(frame.notna(), "").itertuples(index=False):
-        table.add_row(*(plain(f"{v:.3f}" if isinstance(v, float) else _flat(v)) for v in row))
+        table.add_row(*(plain(f"{v:.3f}" if isinstance(v, float) else flat(v)) for v in row))
     return table
-
-
-def _flat(value: Any) -> str:
-    if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
-        return "; ".join(value)
-    if isinstance(value, list | tuple | dict):
-        return json.dumps(value, ensure_ascii=False, default=str)
-    return str(value)
-
-
-def _spreadsheet_cell(value: Any) -> str:
-    text = _CONTROL.sub(" ", _flat(value)).replace("\n", " ").replace("\t", " ")
-    return f"'{text}" if _FORMULA.match(text) else text
 
 
 class MessageHandler(logging.Handler):

@@ -99,14 +99,19 @@ def _run_and_summarise(workspace: "Workspace", retrain: bool = False) -> None:
     stages = overview.run(workspace, retrain=retrain).set_index("stage")["status"]
     say("")
     _print_counts(workspace)
-    concepts = overview.main_concepts(workspace)
-    if concepts.empty:
+    from kg.cli.themes import print_themes
+
+    commands = []
+    if stages["themes"] == "current":
+        from kg.api.themes import themes
+
+        found = themes(workspace)
+        print_themes(found, "Themes")
+        commands += ["themes 1", "report"]
+        commands += [f"show {shlex.quote(name)}" for name in found["concepts"][0][:1]]
+    elif stages["tag"] != "current":
         say("No paper has a concept yet. `kg status` says what each stage lacks.")
         return
-    print_rows(concepts[["name", "papers"]], Format.TABLE, title="Main concepts")
-    example = shlex.quote(concepts["name"].iloc[0])
-    commands = [f"show {example}"]
-    commands += [f"similar {example}"] if stages["embed"] == "current" else []
     commands += ["show --tree"] if stages["hierarchy"] == "current" else []
     say("\nTry next:")
     for command in (*commands, "trends", "serve"):

@@ -1,35 +1,34 @@
 """kg papers."""
 
 import logging
-from pathlib import Path
-from typing import Annotated, Literal, get_args
+from typing import Annotated
 
 import typer
 
 from kg.cli.options import (
     EXPLORE,
     CountryOption,
-    Format,
     InstitutionOption,
     LimitOption,
+    ThemeOption,
     TypeOption,
     VenueOption,
     YearsOption,
     app,
     open_workspace,
 )
-from kg.cli.output import print_rows
-from kg.exports.files import text_destination
-
-ListFormat = Literal["table", "tsv", "csv", "json", "ris", "bibtex"]
-_BY_ENDING = {f".{format}": format for format in get_args(ListFormat)} | {".bib": "bibtex"}
+from kg.cli.output import say_if_cut
+from kg.cli.paper_lists import ListFormatOption, OutputOption, write_papers
 
 log = logging.getLogger(__name__)
 
 
 @app.command(rich_help_panel=EXPLORE)
 def papers(
-    concepts: Annotated[list[str], typer.Argument(metavar="CONCEPT...", help="Names or ids.")],
+    concepts: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="CONCEPT...", help="Names or ids. One may be a theme's."),
+    ] = None,
     any_of: Annotated[
         bool, typer.Option("--any", help="Papers on any of the concepts, not on all of them.")
     ] = False,
@@ -39,21 +38,19 @@ def papers(
     venue: VenueOption = None,
     institution: InstitutionOption = None,
     country: CountryOption = None,
+    theme: ThemeOption = None,
     limit: LimitOption = 20,
-    format: Annotated[
-        ListFormat | None, typer.Option(help="Default: by the file's ending, else a table.")
-    ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", dir_okay=False, help="Write to this file.")
-    ] = None,
+    format: ListFormatOption = None,
+    output: OutputOption = None,
 ) -> None:
     """List the papers to read on some concepts, as a table or for a reference manager."""
     from kg.api import reading
-    from kg.exports import references
+    from kg.exports.frames import MAIN_COLUMNS
     from kg.filters import PaperFilter
 
+    concepts = concepts or []
     only = PaperFilter.parse(
-        years, type=type, venue=venue, institution=institution, country=country
+        years, type=type, venue=venue, institution=institution, country=country, theme=theme
     )
     with open_workspace() as workspace:
         rows = reading.papers(
@@ -62,15 +59,6 @@ def papers(
     if rows.empty:
         hint = " on all of those concepts; try --any" if concepts[1:] and not any_of else ""
         log.warning("Found no paper%s.", hint)
-    chosen = format or _BY_ENDING.get(output.suffix.lower() if output else "", "table")
-    with text_destination(output) as stream:
-        if chosen in ("ris", "bibtex"):
-            stream.write(getattr(references, chosen)(rows))
-        elif chosen == "table":
-            rows["authors"] = [
-                [f"{names[0]} et al."] if len(names) > 2 else names for names in rows["authors"]
-            ]
-            columns = ["title", "year", "authors", "citations", "concepts", "paper"]
-            print_rows(rows[columns], Format.TABLE, stream)
-        else:
-            print_rows(rows[[*reading.MAIN_COLUMNS, "type", "doi"]], Format(chosen), stream)
+    shown = ["title", "year", "authors", "citations", "concepts", "paper"]
+    write_papers(rows, shown, [*MAIN_COLUMNS, "type", "doi"], format, output)
+    say_if_cut(rows)

@@ -55,10 +55,14 @@ def report(
         Path, typer.Option("--output", "-o", dir_okay=False, help="Write to this file.")
     ] = Path("kg-report.html"),
     title: Annotated[str, typer.Option(help="The report's heading.")] = "A map of the field",
+    compare: Annotated[
+        tuple[str, str] | None,
+        typer.Option(metavar="A B", help="What to compare. Default: the two leading institutions."),
+    ] = None,
 ) -> None:
-    """Write one self-contained HTML file to send to a colleague."""
+    """Write the landscape of the field as one HTML file, to print or to hand in."""
     from kg.web.report import report as render
 
     with open_workspace() as workspace, text_destination(output) as stream:
-        stream.write(render(workspace, title))
+        stream.write(render(workspace, title, compare))
     say(f"Wrote {output}.")

@@ -24,7 +24,7 @@ def show(
 ) -> None:
     """Show a concept: its definition, neighbours, papers, authors and venues."""
     from kg.api.show import show as describe
-    from kg.graph.lookup import find_concept
+    from kg.graph.lookup import find_branch
 
     term = " ".join(concept or ())
     if not (term or tree):
@@ -33,7 +33,7 @@ def show(
         if tree:
             from kg.api import hierarchy
 
-            root = find_concept(workspace.graph, term).id if term else None
+            root = find_branch(workspace.graph, term).id if term else None
             rows = hierarchy.tree(workspace, root, depth)
         else:
             rows = describe(workspace, term, limit)
@@ -65,6 +65,8 @@ def explain(
             from kg.api.hierarchy import explain_edge
 
             rows = explain_edge(workspace, found.id, target.id)
+    if format is Format.TABLE:
+        rows = rows.dropna(axis="columns", how="all")
     print_rows(rows, format, title=f"{found.name} → {target.name}")
 
 
@@ -75,7 +77,7 @@ def _print_concept(rows: "DataFrame") -> None:
             [row] = part.itertuples()
             console.print(plain(row.name, "bold"))
             console.print(plain(f"{row.id} ({row.detail})", "dim"))
-        elif section in ("definition", "synonyms", "evidence"):
+        elif section in ("definition", "theme", "synonyms", "evidence"):
             console.print(plain(f"{section.capitalize()}: {'; '.join(part['name'])}"))
         else:
             total = rows.attrs.get(section, 0)
@@ -91,7 +93,7 @@ def _print_tree(rows: "DataFrame") -> None:
     if rows.empty:
         console.print("There are no concepts yet. Import a vocabulary, or papers and `kg run`.")
     for row in rows.itertuples():
-        kind = f", {row.kind}" if row.kind else ""
+        kind = f", {row.concept if row.kind == 'theme' else row.kind}" if row.kind else ""
         own = f", {row.own_papers:,} its own" if row.own_papers < row.papers else ""
         name = plain("  " * row.depth + row.name, "" if row.depth else "bold")
         console.print(name + plain(f"  ({row.papers:,} papers{own}{kind})", "dim"))

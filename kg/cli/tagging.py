@@ -1,7 +1,6 @@
 """kg tag, suggest and evaluate tags."""
 
 import logging
-import os
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
@@ -17,6 +16,7 @@ from kg.cli.options import (
     SchedulerOption,
     app,
     evaluate,
+    is_path,
     open_workspace,
 )
 from kg.cli.output import print_rows, say
@@ -49,7 +49,7 @@ def tag(
     encoder: EncoderOption = None,
     transformer: Annotated[
         bool,
-        typer.Option("--transformer", help="Run the encoder on every paper. Slow without a GPU."),
+        typer.Option("--transformer", help="Weigh each paper's sentence vector too."),
     ] = False,
     venues: Annotated[
         Path | None,
@@ -86,7 +86,7 @@ def suggest(
     words = [word for word in words or () if word != "-"]
     if words and file:
         raise InputError("Give a text or --file, not both.")
-    paths = file or ([Path(word) for word in words] if all(map(_is_path, words)) else [])
+    paths = file or ([Path(word) for word in words] if all(map(is_path, words)) else [])
     with open_workspace() as workspace:
         if paths:
             rows = tagging.suggest_for_files(workspace, paths, limit, threshold, scheme)
@@ -119,9 +119,3 @@ def evaluate_tags(
 
     with open_workspace() as workspace:
         print_rows(tagging.evaluate_tags(workspace, k, share, scheme), format)
-
-
-def _is_path(word: str) -> bool:
-    """A mistyped file name must be an error, not a text to tag."""
-    has_suffix = Path(word).suffix.lower() in (".txt", ".jsonl", ".gz", ".csv", ".ris", ".bib")
-    return os.path.exists(word) or (has_suffix and " " not in word)  # noqa: PTH110  (long texts)

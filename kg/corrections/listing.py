@@ -20,6 +20,7 @@ class Described(NamedTuple):
     value: str
     meaning: str
     status: str
+    kind: str = "concept"
 
 
 def describe(graph: Graph, records: Iterable[Correction]) -> Iterator[Described]:

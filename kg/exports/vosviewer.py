@@ -15,7 +15,7 @@ from kg.workspace import Workspace
 def tables(workspace: Workspace) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The map and the network, whose links count shared papers.
 
-    Without a hierarchy there are no clusters; VOSviewer then makes its own.
+    The clusters are the themes. Without those, VOSviewer makes its own.
     """
     with workspace.reading(optional=tuple(STAGES)) as graph:
         view = GraphView(workspace)
@@ -29,9 +29,9 @@ def tables(workspace: Workspace) -> tuple[pd.DataFrame, pd.DataFrame]:
     labels = labels[:, [tree.concepts.position[id] for id in ids]].astype(np.int64)
     items = pd.DataFrame({"id": range(1, len(ids) + 1), "label": [tree.names[id] for id in ids]})
     items[["x", "y"]] = [places[id] for id in ids]
-    if tree.fields:
-        clusters = {field: number for number, field in enumerate([*tree.fields, None], 1)}
-        items["cluster"] = [clusters[tree.field_of.get(id)] for id in ids]
+    if tree.themes:
+        clusters = {theme: number for number, theme in enumerate(tree.themes, 1)}
+        items["cluster"] = [clusters[tree.home_of[id]] for id in ids]
     items["weight<Occurrences>"] = labels.getnnz(axis=0)
     years = np.array([year or 0 for year in papers.years])
     if years.any():

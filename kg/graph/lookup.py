@@ -1,11 +1,14 @@
-"""Finds the concept or paper that a user means."""
+"""Finds the concept, paper, theme, author, institution or venue that a user means."""
 
 import logging
-from collections.abc import Iterable
-from typing import NamedTuple
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import asdict
+from typing import Any, NamedTuple
 
-from kg.errors import NotFoundError
-from kg.graph.connection import Graph
+from kg.errors import AmbiguousError, NotFoundError
+from kg.filters import PaperFilter
+from kg.graph.connection import Graph, Row
 
 SUGGESTIONS = 5
 
@@ -13,10 +16,14 @@ log = logging.getLogger(__name__)
 
 
 class Found(NamedTuple):
-    """The concept or paper that a user meant."""
+    """What a user meant."""
 
     id: str
     name: str
+
+
+# Stands among the themes for the concepts that belong to none.
+SHARED = Found("theme:shared", "Shared by all themes")
 
 
 def find_concept(graph: Graph, term: str) -> Found:
@@ -39,12 +46,18 @@ def current_concepts(graph: Graph, ids: Iterable[str]) -> dict[str, Found]:
     return {row["asked"]: Found(row["id"], row["name"]) for row in rows}
 
 
+def paper_with_id(graph: Graph, text: str) -> Found | None:
+    from kg.importers.identifiers import id_spellings
+
+    rows = graph.read("lookup/paper", ids=id_spellings(text))
+    return Found(rows[0]["id"], rows[0]["title"] or "") if rows else None
+
+
 def find_paper(graph: Graph, text: str) -> Found:
     """By any of its ids, else by its exact title."""
-    from kg.importers.identifiers import canonical_id
-
-    rows = graph.read("lookup/paper", ids=[text, canonical_id(text)])
-    rows = rows[:1] or graph.read("lookup/paper_by_title", title=text.strip())
+    if found := paper_with_id(graph, text):
+        return found
+    rows = graph.read("lookup/paper_by_title", title=text.strip())
     if not rows:
         raise NotFoundError(f"No paper has the id or title {text!r}.")
     if len(rows) > 1:
@@ -66,30 +79,122 @@ def find_paper_or_concept(graph: Graph, text: str) -> tuple[Found, bool]:
     return find_paper(graph, text), True
 
 
+def find_theme(graph: Graph, term: str, whole: bool = False) -> Found:
+    """By id or number, else by name, else by a part of one name. Subthemes come last."""
+    themes = {row["id"]: row for row in graph.read("lookup/themes")}
+    if not themes:
+        raise NotFoundError("There are no themes. Run `kg build-themes`.")
+    wanted = " ".join(term.split()).casefold()
+    tests: list[Callable[[Row], bool]] = [
+        lambda row: row["id"] in (wanted, f"theme:{wanted}"),
+        lambda row: wanted == row["name"].casefold(),
+        lambda row: wanted == row["own_name"].casefold(),
+        lambda row: wanted in row["name"].casefold() and "." not in row["id"],
+        lambda row: wanted in row["name"].casefold(),
+    ]
+    for test in tests[: 3 if whole else None]:
+        ids = sorted({row["merged_into"] or id for id, row in themes.items() if test(row)})
+        if len(ids) == 1:
+            return Found(ids[0], themes[ids[0]]["name"])
+        if ids:
+            listed = "; ".join(f"{id} ({themes[id]['name']})" for id in ids[:SUGGESTIONS])
+            raise NotFoundError(f"{term!r} fits several themes. Give an id: {listed}.")
+    raise NotFoundError(f"No theme is called {term!r}. `kg themes` lists them.")
+
+
+def is_theme(id: str) -> bool:
+    return bool(re.fullmatch(r"theme:(?:[\d.]+|shared)", id))
+
+
+def find_branch(graph: Graph, term: str) -> Found:
+    """A concept, or else a theme."""
+    try:
+        return find_concept(graph, term)
+    except NotFoundError as no_concept:
+        if term == SHARED.id:
+            return SHARED
+        try:
+            return find_theme(graph, term, whole=True)
+        except NotFoundError:
+            raise no_concept from None
+
+
+def find_named(graph: Graph, kind: str, term: str, whole: bool = False) -> Found:
+    """An author, institution or venue: by id, else by name, else by a part of one name."""
+    from kg.text.people import name_parts
+
+    term = " ".join(term.split())
+    family, given, _ = name_parts(term)
+    forms = (term, f"{family}, {given}", f"{given} {family}", f"{family} {given}")
+    spellings = [each.lower() for form in forms for each in (form, form.replace(".", ""))]
+    rows = graph.read("lookup/named", kind=kind, term=term, spellings=spellings)
+    rows = [
+        row for row in rows if row["rank"] == rows[0]["rank"] and not (whole and row["rank"] > 2)
+    ]
+    if not rows:
+        raise NotFoundError(f"No {kind} is called {term!r}.")
+    if len(rows) > 1:
+        listed = "; ".join(
+            f"{row['id']} ({', '.join(filter(None, (row['name'], row['detail'])))})"
+            for row in rows[:SUGGESTIONS]
+        )
+        raise AmbiguousError(f"{term!r} fits several {kind}s. Give an id: {listed}.")
+    return Found(rows[0]["id"], rows[0]["name"])
+
+
+def filter_parameters(graph: Graph, only: PaperFilter) -> dict[str, Any]:
+    """For the query part `filters/passes`, with a theme's name and a country's resolved."""
+    parameters = asdict(only)
+    if only.theme:
+        parameters["theme"] = find_theme(graph, only.theme).id
+    if only.country:
+        from kg.text.countries import country_code
+
+        parameters["country"] = country_code(only.country) or only.country
+    return parameters
+
+
+class Spellings:
+    """Finds concepts whose labels are spelled nearly as a term is."""
+
+    def __init__(self, graph: Graph) -> None:
+        from rapidfuzz.utils import default_process
+
+        self._concepts: dict[str, Found] = {}
+        for row in graph.read("lookup/labels"):
+            for label in (row["name"], *row["synonyms"]):
+                self._concepts.setdefault(label, Found(row["id"], row["name"]))
+        self._labels = list(self._concepts)
+        self._keys = [" ".join(sorted(default_process(label).split())) for label in self._labels]
+
+    def near(self, term: str, least: int = 80) -> list[tuple[Found, bool]]:
+        """Best first. True marks another plural, accent, hyphen, word order or British spelling."""
+        from rapidfuzz import fuzz, process, utils
+
+        from kg.text.tokens import normalise
+
+        key = " ".join(sorted(utils.default_process(term).split()))
+        hits = process.extract(key, self._keys, scorer=fuzz.ratio, limit=20, score_cutoff=60)
+        wanted, found = normalise(term).replace(" ", ""), []
+        for _, score, place in hits:
+            is_same = normalise(self._labels[place]).replace(" ", "") == wanted
+            if is_same or score >= least:
+                found.append((self._concepts[self._labels[place]], is_same))
+        return sorted(found, key=lambda pair: not pair[1])
+
+    def containing(self, term: str) -> list[Found]:
+        labels = [label for label in self._labels if term.casefold() in label.casefold()]
+        return [self._concepts[label] for label in sorted(labels, key=len)]
+
+
 def _by_spelling(graph: Graph, term: str) -> Found:
-    """Accept another plural, accent or word order of a name; otherwise suggest near ones."""
-    from rapidfuzz import fuzz, process, utils
-
-    from kg.text.tokens import normalise
-
-    labels: dict[str, Found] = {}
-    for row in graph.read("lookup/labels"):
-        for label in (row["name"], *row["synonyms"]):
-            labels.setdefault(label, Found(row["id"], row["name"]))
-    near = process.extract(
-        term,
-        list(labels),
-        scorer=fuzz.token_sort_ratio,
-        processor=utils.default_process,
-        limit=20,
-        score_cutoff=60,
-    )
-    for label, _, _ in near:
-        if normalise(label) == normalise(term):
-            return labels[label]
-    containing = [label for label in labels if term.casefold() in label.casefold()]
-    close = [label for label, score, _ in near if score >= 80]
-    candidates = [*close, *sorted(containing, key=len), *(label for label, _, _ in near)]
-    names = list(dict.fromkeys(labels[label].name for label in candidates))[:SUGGESTIONS]
+    """Accept another form of a name; otherwise suggest near ones."""
+    spellings = Spellings(graph)
+    close = spellings.near(term)
+    if close and close[0][1]:
+        return close[0][0]
+    far = [found for found, _ in spellings.near(term, 60)]
+    candidates = [*(found for found, _ in close), *spellings.containing(term), *far]
+    names = list(dict.fromkeys(found.name for found in candidates))[:SUGGESTIONS]
     hint = f" Did you mean: {'; '.join(names)}?" if names else ""
     raise NotFoundError(f"No concept is called {term!r}.{hint}")

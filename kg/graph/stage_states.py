@@ -61,6 +61,13 @@ STAGES = {
             (*_GIVEN, "discover", "tag"),
             version=1,
         ),
+        Stage(
+            "themes",
+            "kg build-themes",
+            "kg.stages.themes.stage",
+            (*_GIVEN, "discover", "tag"),
+            version=1,
+        ),
     )
 }
 

@@ -8,7 +8,7 @@ from kg.errors import NotReadyError, ServerError
 from kg.graph.connection import Graph
 from kg.graph.retiring import reinstate_concepts, retire_concepts
 
-FORMAT = 2
+FORMAT = 3
 OLDEST_NEO4J = (5, 26)
 
 
@@ -29,6 +29,8 @@ def open_store(graph: Graph, create: bool) -> None:
     schema = crc32(cypher.load("store/schema").encode())
     if found["schema"] != schema:
         graph.atomically(lambda transaction: transaction.define("store/schema"))
+    if found["format"] in (1, 2):
+        graph.write("store/upgrade_to_3")
     if (found["format"], found["schema"]) != (FORMAT, schema):
         graph.atomically(lambda transaction: _upgrade(transaction, found["format"], schema))
 
@@ -48,4 +50,6 @@ def _upgrade(graph: Graph, format: int | None, schema: int) -> None:
         graph.write("store/upgrade_to_2")
         reinstate_concepts(graph)  # another command may have been first
         retire_concepts(graph)
+    if format in (1, 2):
+        graph.write("store/mark_outdated")
     graph.write("store/create", format=FORMAT, schema=schema)

@@ -3,7 +3,7 @@
 import sys
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from operator import itemgetter
 from typing import Any
@@ -14,6 +14,7 @@ from scipy.sparse import csr_matrix
 
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph.connection import Graph, Row
+from kg.graph.lookup import filter_parameters
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,12 @@ class Papers:
     @cached_property
     def position(self) -> dict[str, int]:
         return {paper: index for index, paper in enumerate(self.ids)}
+
+    def take(self, rows: Iterable[int]) -> "Papers":
+        chosen = list(rows)
+        lists = (getattr(self, field.name) for field in fields(self)[:-1])
+        columns: list[Any] = [[column[row] for row in chosen] for column in lists]
+        return Papers(*columns, self.nodes[chosen])  # type: ignore[call-arg]
 
 
 @dataclass(frozen=True)
@@ -68,7 +75,9 @@ def read_papers(
     graph: Graph, only: PaperFilter = EVERY_PAPER, abstracts: bool = True, since: int | None = None
 ) -> Papers:
     """With `since`, only the papers written after that revision."""
-    rows = graph.stream("subgraph/papers", abstracts=abstracts, since=since, **only.parameters())
+    rows = graph.stream(
+        "subgraph/papers", abstracts=abstracts, since=since, **filter_parameters(graph, only)
+    )
     columns: list[Any] = _columns(rows, 8)
     for shared in (5, 6):  # one string a venue, not one a paper
         columns[shared] = list(map(sys.intern, columns[shared]))
@@ -133,10 +142,18 @@ def read_authorship(graph: Graph, papers: Papers) -> tuple[csr_matrix, list[str]
     return _by_papers(rows, papers, position, len(authors)), authors
 
 
+def read_themes(
+    graph: Graph, papers: Papers, ids: Sequence[str], unmerged: bool = False
+) -> csr_matrix:
+    """Papers by those themes or subthemes. With `unmerged`, as the stage made them."""
+    rows = graph.stream("subgraph/themes", unmerged=unmerged)
+    return _by_papers(rows, papers, {id: place for place, id in enumerate(ids)}, len(ids))
+
+
 def _columns(rows: Iterable[Row], width: int) -> list[list[Any]]:
     # Sorted here: the server would have to hold every abstract in its heap.
     ordered = sorted((row["fields"] for row in rows), key=itemgetter(0))
-    return [[fields[column] for fields in ordered] for column in range(width)]
+    return [[row[column] for row in ordered] for column in range(width)]
 
 
 def _by_papers(

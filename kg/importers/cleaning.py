@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from kg.importers.records import Author, Institution, Paper, Venue
 from kg.importers.values import clean, present, unique
+from kg.text.tex import without_tex
 
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=[^<>]*)?\s?/?>"""
 _INLINE_TAG = re.compile(
@@ -115,7 +116,7 @@ def cleaned(paper: Paper) -> Paper:
         changes["keywords"] = unique(map(_keyword, paper.keywords))
     if paper.venue and (venue := _venue(paper.venue)) != paper.venue:
         changes["venue"] = venue
-    if any("&" in person.name or person.institutions for person in paper.authors):
+    if any("&" in p.name or "\\" in p.name or p.institutions for p in paper.authors):
         changes["authors"] = tuple(map(_author, paper.authors))
     if paper.institutions:
         changes["institutions"] = unique(map(_institution, paper.institutions))
@@ -172,7 +173,8 @@ def _venue(venue: Venue) -> Venue | None:
 
 def _author(person: Author) -> Author:
     places = unique(map(_institution, person.institutions))
-    return replace(person, name=prose(person.name), institutions=places)
+    name = without_tex(person.name) if "\\" in person.name else person.name
+    return replace(person, name=prose(name), institutions=places)
 
 
 @lru_cache(maxsize=50_000)

@@ -27,6 +27,11 @@ _MESH = re.compile(
 )
 _SCOPUS = re.compile(r"2-s2\.0-\d+", re.I)
 _CONGRESS = re.compile(r"^https?://(id\.loc\.gov/\S*?)(?:\.html)?$")
+_ARXIV = re.compile(
+    r"(?:arxiv:\s*|(?:https?://)?arxiv\.org/(?:abs|pdf)/)?"
+    r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})(?:v\d+)?(?:\.pdf)?",
+    re.I,
+)
 _ORCID = re.compile(r"(?<!\d)(\d{4})-?(\d{4})-?(\d{4})-?(\d{3}[\dX])\b", re.I)
 _ISSN = re.compile(r"(?<![\d-])(\d{4})-?(\d{3}[\dX])(?![\d-])", re.I)
 
@@ -68,6 +73,15 @@ def canonical_id(text: str) -> str:
     """A DOI, PubMed or OpenAlex id as `Paper.ids` spells it; anything else unchanged."""
     known = recognise(text)
     return known[1] if known else text
+
+
+def id_spellings(text: str) -> list[str]:
+    """The ids that a paper which a user names by this text may have, the likeliest first."""
+    spellings = [text, canonical_id(text.strip())]
+    if found := _ARXIV.fullmatch(text.strip()):
+        number = found[1]
+        spellings += [f"arxiv:{number}", number, f"arXiv:{number}", f"doi:10.48550/arxiv.{number}"]
+    return spellings
 
 
 def paper_ids(**ids: str) -> dict[str, str]:

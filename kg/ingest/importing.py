@@ -9,6 +9,7 @@ from typing import Any, Self
 import msgspec
 
 from kg.corrections.apply import apply_corrections
+from kg.corrections.rulings import Ruling, read_rulings, write_rulings
 from kg.errors import InputError, NotFoundError
 from kg.graph.connection import Graph, Row
 from kg.graph.retiring import count_retired, reinstate_concepts
@@ -26,8 +27,10 @@ from kg.importers.records import (
 )
 from kg.ingest.changes import Changes
 from kg.ingest.claims import Claim, decode, own_id
+from kg.ingest.entities.resolving import resolve_entities
 from kg.ingest.identity import IdMaker
 from kg.ingest.keyed import CONCEPTS, PAGES
+from kg.ingest.paper_rulings import reversal
 from kg.ingest.papers import PaperWriter
 from kg.ingest.report import Report
 from kg.ingest.revisions import Predecessor, find_predecessors
@@ -45,6 +48,9 @@ class Importer:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._changes = Changes(graph)
+        if graph.read("store/stages")[0]["store"].get("outdated"):
+            self._changes.announce("subjects", "papers")  # which rewrites every paper that needs it
+            graph.write("store/forget_outdated")
         self._papers = PaperWriter(graph, self._changes)
 
     def __enter__(self) -> Self:
@@ -119,6 +125,12 @@ class Importer:
         self._graph.write("ingest/mark_removed", files=list(files))
         self._finish_removals()
 
+    def rule(self, rulings: Sequence[Ruling], withdrawn: Iterable[Ruling] = ()) -> None:
+        """Replace the rulings. `settle` then applies those on papers, people and places."""
+        self._changes.announce("papers")
+        self._papers.obey(map(reversal, withdrawn))
+        write_rulings(self._graph, rulings)
+
     def settle(self) -> None:
         changes, graph = self._changes, self._graph
         if not changes:
@@ -133,11 +145,13 @@ class Importer:
             if "pages" in changes:
                 for query in ("link_redirects", "link_pages"):
                     graph.write(f"ingest/{query}")
+            if "papers" in changes or "orphans" in changes:
+                self._papers.obey(read_rulings(graph))
             if "papers" in changes:
                 self._papers.link_citations()
             if "papers" in changes or "orphans" in changes:
-                for query in ("merge_authors", "merge_venues", "delete_orphans"):
-                    graph.drain(f"ingest/{query}")
+                resolve_entities(graph)
+                graph.drain("ingest/delete_orphans")
                 graph.write("ingest/record_heading_files")
             restore_verdicts(graph)
             apply_corrections(graph)

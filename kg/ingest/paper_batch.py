@@ -9,7 +9,13 @@ from msgspec.structs import asdict
 from kg.graph.connection import Graph, Row
 from kg.importers.records import Author, Venue
 from kg.ingest.claims import distinct
-from kg.ingest.paper_rows import OPTIONAL_PROPERTIES, PaperRow, author_row, venue_row
+from kg.ingest.paper_rows import (
+    OPTIONAL_PROPERTIES,
+    PaperRow,
+    author_row,
+    institution_row,
+    venue_row,
+)
 
 T = TypeVar("T", bound=Hashable)
 
@@ -56,6 +62,11 @@ class PaperBatch:
             (changed if paper.id in stored else new).append(row)
         people = [author_row(author) | {"place": place} for author, place in authors.items()]
         self._affiliated = [person for person in people if "institutions" in person]
+        self._addresses = [
+            {"id": paper.id, "institutions": list(map(institution_row, paper.institutions))}
+            for paper in papers
+            if paper.institutions
+        ]
         self._parameters = {
             "new": new,
             "changed": changed,
@@ -81,5 +92,6 @@ class PaperBatch:
         writer.write_rows("ingest/write_fragments", self._fragments)
         writer.write_rows("ingest/write_headings", map(asdict, self._headings))
         writer.write("ingest/write_papers", **self._parameters)
+        writer.write_rows("ingest/write_addresses", self._addresses)
         writer.write_rows("ingest/write_affiliations", self._affiliated)
         self.written.set()

@@ -33,6 +33,7 @@ class PaperRow(NamedTuple):
     properties: Row
     authors: list[Author]
     venue: Venue | None
+    institutions: list[Institution]
     subjects: dict[str, set[int]]  # the files that gave each
     headings: list[Subject]  # the subjects that no vocabulary defines
 
@@ -76,12 +77,15 @@ def paper_row(group: Group, index: SubjectIndex) -> PaperRow:
             properties[name] = sorted(ids)
     if group.title_key:
         properties["_title_key"] = group.title_key
-    authors = list({_author_id(author): author for author in paper.authors}.values())
+    authors = list({author_id(author): author for author in paper.authors}.values())
     subjects, named = dict(sorted(files_of.items())), sorted(headings, key=astuple)
+    institutions = distinct(institutions_of(paper))
     content = (properties, authors, paper.venue, list(subjects), named)
     digest = keys.digest(msgspec.json.encode(content))
     properties |= origin(group.claims) | {"_digest": digest}
-    return PaperRow(group.id, digest, properties, authors, paper.venue, subjects, named)
+    return PaperRow(
+        group.id, digest, properties, authors, paper.venue, institutions, subjects, named
+    )
 
 
 def _properties(paper: Paper) -> dict[str, Any]:
@@ -101,7 +105,7 @@ def _properties(paper: Paper) -> dict[str, Any]:
         "authors_truncated": paper.authors_truncated,
         "_page_key": keys.page_key(first_author, paper.year, paper.volume, paper.page),
     }
-    institutions = [*paper.institutions, *[i for a in paper.authors for i in a.institutions]]
+    institutions = institutions_of(paper)
     if institutions or paper.countries:
         countries = {*paper.countries, *(institution.country for institution in institutions)}
         stated["institutions"] = sorted({institution.name for institution in institutions})
@@ -117,28 +121,36 @@ def _properties(paper: Paper) -> dict[str, Any]:
     return properties
 
 
+def institutions_of(paper: Paper) -> list[Institution]:
+    return [*paper.institutions, *[i for a in paper.authors for i in a.institutions]]
+
+
 def cited_ids(paper: Paper) -> set[str]:
     dois = (work.doi.lower().removeprefix("doi:") for work in paper.cited_works if work.doi)
     return {*paper.references, *(f"doi:{doi}" for doi in dois)}
 
 
-def _author_id(author: Author) -> str:
+def author_id(author: Author) -> str:
     orcid = author.orcid and ORCID + author.orcid
     return author.id or orcid or f"name:{keys.person_key(author.name)}"
 
 
 def author_row(author: Author) -> Row:
-    row: Row = {"id": _author_id(author), "name": author.name}
+    row: Row = {"id": author_id(author), "name": author.name}
     if author.orcid:
         row["orcid"] = author.orcid
     if author.institutions:
-        row["institutions"] = list(map(_institution_row, author.institutions))
+        row["institutions"] = list(map(institution_id, author.institutions))
     return row
 
 
-def _institution_row(institution: Institution) -> Row:
+def institution_id(institution: Institution) -> str:
+    return institution.id or f"name:{keys.name_key(institution.name)}"
+
+
+def institution_row(institution: Institution) -> Row:
     return {
-        "id": institution.id or f"name:{keys.name_key(institution.name)}",
+        "id": institution_id(institution),
         "name": institution.name,
         "country": institution.country or None,
     }

@@ -1,11 +1,12 @@
 """Writes papers, a batch a transaction."""
 
 from collections import deque
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
 from typing import NamedTuple
 
+from kg.corrections.rulings import Ruling
 from kg.graph.connection import Graph, Row
 from kg.importers.records import Paper
 from kg.ingest.changes import Changes
@@ -14,6 +15,7 @@ from kg.ingest.claims import Claim, decode, distinct, origin
 from kg.ingest.identity import Group, Groups, regroup, title_key_of
 from kg.ingest.paper_batch import PaperBatch
 from kg.ingest.paper_rows import paper_row
+from kg.ingest.paper_rulings import anchored_ids, obeyed
 from kg.ingest.report import Report
 from kg.ingest.revisions import Predecessor
 from kg.ingest.shared_ids import bare
@@ -85,6 +87,13 @@ class PaperWriter:
         self._write(outdated, gone)
         self.wait()
 
+    def obey(self, rulings: Iterable[Ruling]) -> None:
+        """An import or a removal may have joined or parted what a person ruled on."""
+        for ruling in rulings:
+            if ruling.kind == "paper":
+                self._write(obeyed(ruling, read_groups(self._graph, anchored_ids(ruling), [])))
+                self.wait()
+
     def wait(self, but_for: int = 0) -> None:
         """Until the batches are in the graph, but for the last few."""
         while len(self._in_flight) > but_for:
@@ -112,11 +121,11 @@ class PaperWriter:
     def _stored_groups(self, papers: Sequence[Paper]) -> list[Group]:
         ids, title_keys = _keys_of(papers)
         if not self._is_in_flight(ids + title_keys):
-            found = _read_groups(self._graph, ids, title_keys)
+            found = read_groups(self._graph, ids, title_keys)
             if not self._is_in_flight([group.id for group in found]):
                 return found
         self.wait()
-        return _read_groups(self._graph, ids, title_keys)
+        return read_groups(self._graph, ids, title_keys)
 
     def _write(self, groups: list[Group], gone: Sequence[str] = ()) -> set[Group]:
         """Return the groups whose content, not just origin, changed."""
@@ -151,7 +160,7 @@ class PaperWriter:
 
 def find_papers(graph: Graph, records: Sequence[Paper]) -> list[str | None]:
     """The id of the stored paper that each record describes."""
-    groups = Groups(_read_groups(graph, *_keys_of(records)))
+    groups = Groups(read_groups(graph, *_keys_of(records)))
     return [group.id if group else None for group in map(groups.find, records)]
 
 
@@ -160,7 +169,7 @@ def _keys_of(papers: Sequence[Paper]) -> tuple[list[str], list[str]]:
     return ids, distinct(filter(None, map(title_key_of, papers)))
 
 
-def _read_groups(graph: Graph, ids: list[str], title_keys: list[str]) -> list[Group]:
+def read_groups(graph: Graph, ids: list[str], title_keys: list[str]) -> list[Group]:
     return list(map(_group, graph.read("ingest/find_papers", ids=ids, title_keys=title_keys)))
 
 

@@ -12,7 +12,7 @@ _COUNTRY_ALIASES = {
     "NL": "the netherlands",
     "AE": "u arab emirates|uae",
     "CI": "cote ivoire|cote d'ivoire|ivory coast",
-    "CD": "dem rep congo|democratic republic congo|democratic republic of the congo",
+    "CD": "dr congo|dem rep congo|democratic republic congo|democratic republic of the congo",
     "BA": "bosnia & herceg",
     "BN": "brunei",
     "MO": "macau",
@@ -20,6 +20,8 @@ _COUNTRY_ALIASES = {
     "PS": "palestine",
     "US": "usa|us",
 }
+
+_SHORT_NAMES = {"RU": "Russia", "CD": "DR Congo", "PS": "Palestine", "BN": "Brunei"}
 
 
 def country_code(name: str) -> str:
@@ -41,3 +43,12 @@ def _countries() -> dict[str, str]:
     return codes | {
         name: code for code, names in _COUNTRY_ALIASES.items() for name in names.split("|")
     }
+
+
+def country_name(code: str) -> str:
+    """Anything that is no ISO code stays as it is."""
+    import pycountry
+
+    country = pycountry.countries.get(alpha_2=code)
+    name = getattr(country, "common_name", country.name) if country else code
+    return _SHORT_NAMES.get(code, name)

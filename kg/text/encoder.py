@@ -5,7 +5,7 @@ import logging
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ import numpy as np
 from kg.errors import InputError
 from kg.support.arrays import Vectors, unit
 from kg.support.device import best_device
+from kg.text import onnx_model
 from kg.text.model_files import DEFAULT_ENCODER, fingerprint, model_folder
 
 _TEXTS_PER_COMMIT = 4096
@@ -25,10 +26,14 @@ class Encoder:
     """A sentence-transformers model, named by hub id or folder. It uses a GPU if there is one.
 
     With a `cache_dir`, each text is encoded once, and torch is imported only for a new text.
+    With `quick`, the default model runs in its 8-bit build and without torch.
     """
 
-    def __init__(self, name: str = DEFAULT_ENCODER, cache_dir: Path | None = None) -> None:
+    def __init__(
+        self, name: str = DEFAULT_ENCODER, cache_dir: Path | None = None, quick: bool = False
+    ) -> None:
         self.name = name
+        self.is_onnx = quick and name == DEFAULT_ENCODER
         self.cache_dir = cache_dir
 
     def encode(self, texts: Sequence[str]) -> Vectors:
@@ -40,7 +45,11 @@ class Encoder:
         missing = sorted((text for text in known if not known[text]), key=len)
         for start in range(0, len(missing), _TEXTS_PER_COMMIT):
             batch = missing[start : start + _TEXTS_PER_COMMIT]
-            encoded = self.model.encode(batch, batch_size=128, show_progress_bar=False)
+            encoded = (
+                _onnx_model().encode(batch)
+                if self.is_onnx
+                else self.model.encode(batch, batch_size=128, show_progress_bar=False)
+            )
             # Rounded as in the cache, so that a first run gives what later ones do.
             new = dict(zip(batch, map(bytes, encoded.astype(np.float16)), strict=True))
             self._use_cache(partial(_remember, new))
@@ -50,7 +59,7 @@ class Encoder:
 
     @cached_property
     def fingerprint(self) -> str:
-        return fingerprint(self._folder)
+        return onnx_model.FINGERPRINT if self.is_onnx else fingerprint(self._folder)
 
     @cached_property
     def model(self) -> Any:
@@ -93,6 +102,9 @@ class Encoder:
         except sqlite3.DatabaseError:
             with suppress(OSError):
                 path.unlink()
+
+
+_onnx_model = lru_cache(1)(onnx_model.OnnxModel)
 
 
 def _recall(vectors: dict[str, bytes], cache: sqlite3.Connection) -> None:

@@ -11,6 +11,7 @@ _WORD = r"[^\W_]+(?:['’][sS]\b|\+\+|#)?"
 _WORDS = re.compile(_WORD)
 _WORDS_AND_STOPS = re.compile(_WORD + r"|[.,;:!?()\[\]\n]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_LONGEST_TITLE = 250
 _QUALIFIED = re.compile(r"(.*?\S)(\s+\([^()]*\))?", re.DOTALL)
 
 _IRREGULAR = dict(
@@ -77,6 +78,14 @@ def fold(word: str) -> str:
 def tokenize(text: str) -> list[str]:
     """The folded words of a text. Hyphens separate words."""
     return list(map(fold, _WORDS.findall(unicodedata.normalize("NFKC", text))))
+
+
+def title_and_rest(text: str) -> tuple[str, str]:
+    """Of pasted text: the first line or, if that is too long for a title, the first sentence."""
+    title, _, rest = text.strip().partition("\n")
+    if len(title) > _LONGEST_TITLE:
+        title, _, rest = text.strip().partition(". ")
+    return title, rest
 
 
 def uninvert(name: str) -> str:

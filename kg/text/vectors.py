@@ -14,16 +14,27 @@ from kg.text.encoder import Encoder
 
 _DIMENSIONS = 384
 _PIECES_PER_BATCH = 512
+_COMMON_PIECES = 2000
 
 
 def word_vectors(words: Sequence[str], encoder_name: str) -> NDArray[np.float32]:
     """The sum of the vectors of each word's pieces, at unit length."""
+    return _sums(*_pieces(encoder_name), words)
+
+
+def text_vectors(texts: Sequence[str], encoder_name: str) -> NDArray[np.float32]:
+    """The same for whole texts. Common pieces, which have low numbers, count for less."""
     tokenizer, table = _pieces(encoder_name)
-    encodings = tokenizer.encode_batch(list(words), add_special_tokens=False)
+    weights = np.log(np.maximum(1.05, np.arange(len(table), dtype=np.float32) / _COMMON_PIECES))
+    return _sums(tokenizer, table * weights[:, None], texts)
+
+
+def _sums(tokenizer: Tokenizer, table: Array, texts: Sequence[str]) -> NDArray[np.float32]:
+    encodings = tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)
     pieces = [piece for encoding in encodings for piece in encoding.ids]
     bounds = np.cumsum([0, *map(len, encodings)])
     spelling = (np.ones(len(pieces), np.float32), pieces, bounds)
-    return unit(sparse.csr_array(spelling, (len(words), len(table))) @ table)
+    return unit(sparse.csr_array(spelling, (len(texts), len(table))) @ table)
 
 
 def are_everyday_words(names: Sequence[str], encoder_name: str) -> NDArray[np.bool_]:

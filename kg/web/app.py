@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Awaitable, Callable, Iterable
 from http import HTTPStatus
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -11,9 +12,10 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.staticfiles import StaticFiles
 
-from kg.errors import InputError, KgError, NotFoundError, ServerError
-from kg.web import annif, pages, routes
-from kg.web.explorer import Explorer
+from kg.errors import AmbiguousError, InputError, KgError, NotFoundError, ServerError
+from kg.web import annif, downloads, landscape, pages, routes
+from kg.web.examples import with_examples
+from kg.web.explorer import Current, Explorer
 from kg.web.rendering import STATIC
 from kg.workspace import Workspace
 
@@ -22,6 +24,7 @@ LARGEST_REQUEST = 2**20
 _STATUSES: dict[type, HTTPStatus] = {
     InputError: HTTPStatus.BAD_REQUEST,
     NotFoundError: HTTPStatus.NOT_FOUND,
+    AmbiguousError: HTTPStatus.NOT_FOUND,
 }
 _HEADERS = {
     # Plotly and Swagger UI style their elements inline. No script is inline or from elsewhere.
@@ -44,11 +47,17 @@ def create_app(workspace: Workspace, hosts: Iterable[str] = (), language: str = 
         summary="A read-only API to the knowledge graph.",
         docs_url=None,  # FastAPI's own pages load their scripts from a CDN
         redoc_url=None,
+        openapi_url=None,
         max_body_size=LARGEST_REQUEST,
     )
     app.state.explorer, app.state.language = Explorer(workspace), language
-    for module in (routes, annif, pages):
+    for module in (routes, landscape, annif, downloads, pages):
         app.include_router(module.router)
+
+    @app.get("/openapi.json", include_in_schema=False)
+    def description(view: Current) -> dict[str, Any]:
+        return view.keep("openapi", lambda: with_examples(app.openapi(), view))
+
     app.mount("/static", StaticFiles(directory=STATIC))
     app.mount("/plotly", StaticFiles(packages=[("plotly", "package_data")]))
     app.mount("/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
@@ -84,4 +93,6 @@ def _problem(request: Request, error: Exception) -> Response:
     if request.url.path.startswith(("/api/", "/v1/")):
         body = {"type": "about:blank", "title": status.phrase, "status": status, "detail": detail}
         return JSONResponse(body, status, media_type="application/problem+json")
-    return pages.page(request, "problem", None, status, code=status, detail=detail)
+    # A page with a form keeps it, with what was typed.
+    view = getattr(request.state, "view", None) if status < 500 else None
+    return pages.page(request, "problem", view, status, code=status, detail=detail)

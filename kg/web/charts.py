@@ -15,12 +15,14 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from kg.analysis.models import Map, Year
+from kg.analysis.trends.periods import THIN_YEAR
 from kg.exports.files import one_line
 
-# One for each field, then one for the concepts of no field.
+# One for each theme, then one for the concepts that all share.
 PALETTE = (
     *("#2f6fb0", "#e8862e", "#2e9e6f", "#d1495b", "#8a63bf", "#25a9c4"),
     *("#d4ac1c", "#d877b8", "#8c6239", "#86b32f", "#1f3b73", "#f29c8f"),
+    *("#0b6b5d", "#7d1f4e", "#a9a0e8"),
     "#b4bcc6",
 )
 _BLUE, _ORANGE, _GREY = "#7fabd4", "#d2691e", "#5b6776"
@@ -35,12 +37,15 @@ _STYLE: Any = {
     "xtick.color": _GREY,
     "ytick.major.size": 0,
 }
-# The first years of a corpus often hold a paper or two, whose share says nothing.
-_THIN_YEAR = 1 / 20
 _LABELS = 60
 _drawing = Lock()  # matplotlib's settings are global
 
-Series = tuple[tuple[int, int, float], ...]
+Series = tuple[tuple[int, int, int], ...]  # each year with its papers, and with all the corpus's
+
+
+def colour(theme: int | None) -> str:
+    """Past the palette's end, the colours repeat."""
+    return PALETTE[-1 if theme is None else theme % (len(PALETTE) - 1)]
 
 
 def year_bars(years: Sequence[Year], share: bool = True) -> bytes:
@@ -49,7 +54,7 @@ def year_bars(years: Sequence[Year], share: bool = True) -> bytes:
 
 def sparkline(years: Sequence[Year]) -> bytes:
     """All cover the same years, so that they can be compared."""
-    return _sparkline(tuple((year.year, year.papers, year.share) for year in years[-20:]))
+    return _sparkline(tuple((year.year, year.papers, year.all_papers) for year in years[-20:]))
 
 
 @lru_cache(maxsize=256)
@@ -100,7 +105,7 @@ def concept_map(found: Map) -> bytes:
             [point.x for point in points],
             [point.y for point in points],
             s=[7 + largest * (point.papers / most) ** 0.8 for point in points],
-            c=[PALETTE[-1 if point.field is None else point.field] for point in points],
+            c=[colour(point.field) for point in points],
             alpha=0.72,
             edgecolors="white",
             linewidths=0.3,
@@ -133,14 +138,14 @@ def _series(years: Sequence[Year]) -> Series:
     before = np.cumsum([year.papers for year in years])
     first = int(np.argmax(before > before[-1] / 200)) if len(years) else 0
     first = max(0, min(first, len(years) - 12))
-    return tuple((year.year, year.papers, year.share) for year in years[first:])
+    return tuple((year.year, year.papers, year.all_papers) for year in years[first:])
 
 
 def _shares(series: Series) -> tuple[list[int], list[float]]:
-    totals = [papers / share if share else np.inf for _, papers, share in series]
-    least = _THIN_YEAR * max(filter(np.isfinite, totals), default=0)
-    kept = [row for row, total in zip(series, totals, strict=True) if total >= least]
-    return [row[0] for row in kept], [row[2] for row in kept]
+    """Without the years, most often the first and the last, whose few papers say nothing."""
+    least = max((total for _, _, total in series), default=0) / THIN_YEAR
+    kept = [(year, papers / total) for year, papers, total in series if total >= least]
+    return [year for year, _ in kept], [share for _, share in kept]
 
 
 @contextmanager

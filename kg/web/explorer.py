@@ -32,12 +32,14 @@ class Explorer:
                     view = self._latest[1]
                 yield view
         except ServerError:
+            self._latest = None
             self.workspace.close()  # a restarted Neo4j may listen on another port
             raise
 
 
 def _current(request: Request, response: Response) -> Iterator[GraphView]:
     with request.app.state.explorer.reading() as view:
+        request.state.view = view
         if view.incomplete:
             response.headers["Kg-Warning"] = view.incomplete
         yield view

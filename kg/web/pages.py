@@ -7,9 +7,12 @@ from fastapi import APIRouter, Depends, Form, Request
 from fastapi.responses import HTMLResponse, Response
 
 from kg.analysis import profiles
+from kg.analysis.choices import choices
 from kg.analysis.view import GraphView
-from kg.web import charts, routes
+from kg.web import charts, landscape, routes
+from kg.web.downloads import BEST_FOUND
 from kg.web.explorer import Current
+from kg.web.parameters import Id, Only, OptionalId
 from kg.web.rendering import templates
 
 _BEST_GUESSES = 5
@@ -27,6 +30,7 @@ def page(
         states=view.states if view else {},
         invented=view and view.is_demo,
         incomplete=view and view.incomplete,
+        choices=lambda: choices(view) if view else {},
         **values,
     )
     return HTMLResponse(html, status)
@@ -42,17 +46,32 @@ _show("/", "home", routes.home)
 _show("/search", "search", routes.search)
 _show("/concept", "concept", routes.concept)
 _show("/papers", "papers", routes.papers)
+_show("/find", "find", routes.find, best=BEST_FOUND)
 _show("/paper", "paper", routes.paper)
 _show("/author", "profile", routes.author, kind="author")
 _show("/venue", "profile", routes.venue, kind="venue")
+_show("/institution", "profile", routes.institution, kind="institution")
+_show("/country", "profile", routes.country, kind="country")
+_show("/theme", "theme", landscape.theme)
+_show("/leaders", "leaders", landscape.leaders)
+_show("/landmarks", "landmarks", landscape.landmarks)
 _show("/hierarchy", "hierarchy", routes.hierarchy)
 _show("/edge", "evidence", routes.edge, kind="concept")
 _show("/tag", "evidence", routes.tag, kind="paper")
 
 
+@router.get("/compare")
+def compare(
+    request: Request, view: Current, only: Only, a: OptionalId = "", b: OptionalId = ""
+) -> HTMLResponse:
+    return page(
+        request, "compare", view, it=landscape.compare(view, only, a, b) if a and b else None
+    )
+
+
 @router.get("/map")
-def concept_map(request: Request, view: Current) -> HTMLResponse:
-    return page(request, "map", view)
+def concept_map(request: Request, view: Current, id: OptionalId = "") -> HTMLResponse:
+    return page(request, "map", view, focus=view.concept(id).id if id else "")
 
 
 @router.get("/suggest")
@@ -84,7 +103,11 @@ def map_picture(view: Current) -> Response:
 
 
 @router.get("/years.svg")
-def year_chart(view: Current, of: Literal["concept", "author", "venue"], id: routes.Id) -> Response:
+def year_chart(
+    view: Current,
+    of: Literal["concept", "theme", "author", "venue", "institution", "country"],
+    id: Id,
+) -> Response:
     """A picture of its own, so that its page need not wait for it."""
-    years = profiles.years(view, of, id)
-    return Response(charts.year_bars(years, share=of == "concept"), media_type=_SVG)
+    _, years = profiles.scope_of(view, of, id).years(view)
+    return Response(charts.year_bars(years, share=of in ("concept", "theme")), media_type=_SVG)

@@ -1,15 +1,20 @@
 """The templates, which the explorer and the report share. All values are escaped."""
 
+import re
 from base64 import b64encode
 from pathlib import Path
 from urllib.parse import urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
+from starlette.datastructures import QueryParams
 
-from kg.analysis.models import counted
+from kg.analysis.models import counted, plural
+from kg.importers.cleaning import prose
+from kg.text.tex import readable
 from kg.web import charts
 
+_ACRONYM = re.compile(r"\W*(?:IEEE|ACM|[IVX]+|USA?|[^AEIOUY\W]{2,4})\W*")
 STATIC = Path(__file__).with_name("static")
 
 
@@ -17,6 +22,25 @@ def _url(page: str, id: str | None = None, **parameters: object) -> str:
     """Ids are URIs and DOIs, full of slashes and dots, so they travel in the query."""
     query = urlencode(({"id": id} if id else {}) | parameters, safe=":/")
     return f"/{page}?{query}" if query else f"/{page}"
+
+
+def _changed(address: str, asked: QueryParams, **changes: object) -> str:
+    """The address with the parameters of this page, some of them changed or, by None, left out."""
+    given = {name: asked.getlist(name) for name in asked} | changes
+    query = {name: value for name, value in given.items() if value and value != [""]}
+    return f"{address}?{urlencode(query, doseq=True, safe=':/')}".rstrip("?")
+
+
+def _softened(name: str) -> str:
+    """Web of Science writes its sources in capitals."""
+    if not name.replace(", p. ", "").isupper() or len(name) < 7:
+        return name
+    small = ("p.", "of", "and", "the", "in", "on", "for", "de")
+    words = [
+        w if _ACRONYM.fullmatch(w) else w.lower() if w.lower() in small else w.title()
+        for w in name.split()
+    ]
+    return " ".join([words[0][0].upper() + words[0][1:], *words[1:]]).replace("'S", "'s")
 
 
 def _commands(message: str) -> Markup:
@@ -36,10 +60,16 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.globals.update(url=_url, charts=charts)
+templates.globals.update(url=_url, changed=_changed, charts=charts)
 templates.filters.update(
     counted=counted,
+    plural=plural,
     commands=_commands,
+    softened=_softened,
+    readable=lambda text: readable(prose(text)),
+    decimal=lambda value: f"{round(value, 2) + 0.0:.2f}",  # never "-0.00"
+    percent=lambda share: "<1%" if 0 < share < 0.005 else f"{share:.0%}",
+    factor=lambda ratio: f"{ratio:.{(ratio < 10) + (ratio < 0.1)}f}" if ratio < 100 else "100+",
     number=lambda number: f"{number:,.0f}",
     inline=lambda svg: "data:image/svg+xml;base64," + b64encode(svg).decode(),
 )

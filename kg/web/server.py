@@ -76,5 +76,5 @@ def _warm_up(app: FastAPI) -> None:
     """A fault is left for the page that meets it to report."""
     with suppress(KgError), app.state.explorer.reading() as view:
         routes.home(view)
-        routes.search(view)
+        routes.search(view, "is it warm")
         routes.concept_map(view)

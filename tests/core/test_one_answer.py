@@ -1,14 +1,12 @@
 """A concept's count, parents and children are the same wherever one asks."""
 
 import re
-from html import unescape
 
 from kg.api import dynamics, hierarchy
 from kg.api.export import export_concepts
 from kg.api.query import query
 from kg.api.reading import papers
 from kg.api.show import show
-from kg.web.report import report
 from tests.web.small import EX, import_small
 
 
@@ -19,19 +17,11 @@ def answers(workspace, cli, client, name):
             {r["name"] for r in rows if r["section"] == s} for s in ("parents", "children")
         )
 
-    def chips(portrait, heading):
-        found = re.search(rf"<h2>{heading}</h2>\s*<ul.*?</ul>", portrait, re.S)
-        return set(map(unescape, re.findall(r'"name">(.*?)<', found[0] if found else "")))
-
     page = client.get("/api/concept", params={"id": name}).json()
-    portrait = re.search(
-        rf'"portrait">{name} <small>(\d+).*?</article>', report(workspace, ""), re.S
-    )
     whole = [
         of_rows(cli("show", name, "--format", "json").rows),
         of_rows(show(workspace, name).to_dict("records")),
         (page["paper_count"], *({c["name"] for c in page[s]} for s in ("parents", "children"))),
-        (int(portrait[1]), chips(portrait[0], "Parents"), chips(portrait[0], "Children")),
     ]
     tree = hierarchy.tree(workspace, page["id"], 1)
     branches = client.get("/api/hierarchy", params={"id": name}).json()["branches"]

@@ -38,6 +38,7 @@ MAIN_WRITE = {
     "tag": "tagging/write",
     "hierarchy": "hierarchy/write_edges",
     "embed": "embedding/write",
+    "themes": "themes/write_papers",
 }
 
 
@@ -60,7 +61,7 @@ def status_of(cli, name):
 def test_the_demo_shows_every_stage(undisturbed, cli):
     result = cli("demo")
     assert result.code == 0 and "invented" in result.out
-    assert [status_of(cli, stage) for stage in STAGES] == ["current"] * 4
+    assert [status_of(cli, stage) for stage in STAGES] == ["current"] * len(STAGES)
     sources = {row["source"] for row in cli("export", "concepts", "--format", "json").rows}
     assert sources == {"vocabulary", "seed", "wikipedia"}
     shown = {(r["section"], r["name"]) for r in cli("show", "FLOODING", "--format", "json").rows}

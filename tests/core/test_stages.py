@@ -59,26 +59,26 @@ def statuses(workspace):
 
 def test_new_input_makes_stages_stale_and_run_repeats_their_options(workspace, stages, jsonl):
     run_stage(workspace, "tag", Options(limit=7))
-    assert statuses(workspace) == ["current", "current", "stale", "stale"]
+    assert statuses(workspace) == ["current", "current", "stale", "stale", "stale"]
     import_files(workspace, [jsonl("second.jsonl", {"title": "B"})])
-    assert statuses(workspace) == ["stale"] * 4
+    assert statuses(workspace) == ["stale"] * len(STAGES)
     overview.run(workspace)
     overview.run(workspace)
     assert stages.tag.runs == [1, 7, 7]
-    assert statuses(workspace) == ["current"] * 4
+    assert statuses(workspace) == ["current"] * len(STAGES)
     assert [model.read_text() for model in workspace.models.glob("tag/*/model")] == ["7"]
 
 
 def test_a_repeat_leaves_later_stages_current(workspace, stages):
     run_stage(workspace, "discover", Options())
-    assert statuses(workspace) == ["current"] * 4
+    assert statuses(workspace) == ["current"] * len(STAGES)
 
 
 def test_a_failure_before_writing_keeps_the_earlier_output(workspace, stages):
     stages.tag.before_writing = KeyboardInterrupt()
     with pytest.raises(KeyboardInterrupt):
         run_stage(workspace, "tag", Options(limit=7))
-    assert statuses(workspace) == ["current"] * 4
+    assert statuses(workspace) == ["current"] * len(STAGES)
     assert (workspace.model_dir("tag") / "model").read_text() == "1"
 
 
@@ -86,7 +86,7 @@ def test_unfinished_output_is_refused_until_run_repairs_it(workspace, stages, cl
     stages.tag.while_writing = KeyboardInterrupt()
     with pytest.raises(KeyboardInterrupt):
         run_stage(workspace, "tag", Options(limit=7))
-    assert statuses(workspace) == ["current", "unfinished", "stale", "stale"]
+    assert statuses(workspace) == ["current", "unfinished", "stale", "stale", "stale"]
     for command in (["export", "tags"], ["query", "MATCH ()-[t:TAGGED]->() RETURN count(t)"]):
         result = cli(*command)
         assert (result.code, result.out) == (1, "") and "did not finish" in result.err
@@ -105,7 +105,7 @@ def test_a_reader_never_sees_two_runs_mixed(workspace, stages):
 def test_a_stage_that_lost_its_input_is_cleared_and_skipped(workspace, stages, jsonl, cli):
     stages.embed.before_writing = NothingToDoError("No paper has a concept.")
     overview.run(workspace, [jsonl("second.jsonl", {"title": "B"})])
-    assert (statuses(workspace)[-1], stages.embed.cleared) == ("skipped", 1)
+    assert (statuses(workspace)[3], stages.embed.cleared) == ("skipped", 1)
     assert "No paper has a concept." in cli("export", "vectors").err
 
 
@@ -127,7 +127,7 @@ def test_a_few_new_papers_use_the_saved_models_until_retraining_is_due(workspace
     for title in "XY":
         overview.run(workspace, [jsonl(f"{title}.jsonl", {"title": title})])
     assert (stages.tag.updates, len(stages.tag.runs)) == ([["X"], ["Y"]], 2)
-    assert statuses(workspace) == ["current"] * 4
+    assert statuses(workspace) == ["current"] * len(STAGES)
     overview.run(workspace, [jsonl("Z.jsonl", {"title": "Z"})])
     assert (len(stages.tag.updates), len(stages.tag.runs)) == (2, 3)
 

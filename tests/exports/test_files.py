@@ -124,7 +124,7 @@ def test_the_report_stands_alone(cli, tmp_path):
     assert cli("report", "-o", tmp_path / "report.html", "--title", "Taxes & <more>").code == 0
     html = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "<h1>Taxes &amp; &lt;more&gt;</h1>" in html and "Tax and growth" in html
-    assert html.count("<img ") == html.count('src="data:image/svg+xml') > 2
+    assert html.count("<img ") == html.count('src="data:image/svg+xml') == 2
     assert not any(text in html for text in ("<script", "<link", 'href="/', "url("))
 
 

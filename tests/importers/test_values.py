@@ -50,6 +50,7 @@ def places(paper):
         ("@misc{a, title={K}, author={Rook Vega, Ann Sue}}", ["Rook Vega, Ann Sue"]),
         ("@misc{a, title={K}, author={Rook, Jr., Al}}", ["Rook, Jr., Al"]),
         (WOS.format("AU Rook, Ann (ann@example.org)\n   Wren, Bo"), ["Rook, Ann", "Wren, Bo"]),
+        ('{"title": "K", "authors": ["Jos\\\\\'e Rook"]}', ["José Rook"]),
         ("Title,AuthorNames-Deduped\nKelp,Ann Rook 0002;Bo Wren", ["Ann Rook", "Bo Wren"]),
         (
             'dc.title[en],dc.contributor.author\nKelp,"Rook, Ann||Wren, Bo"',

@@ -45,6 +45,8 @@ FILES = {
     ),
     "a.csv": "id,title\n1,Salt marsh creeks\n2,Dune grasses\n",
     "b.csv": "id,title,references\n1,Harbour dredging,2\n2,Tidal barrages,\n",
+    "c.csv": "title,year,authors,affiliations\nKelp [Algas de los mares],2001,Rook A,Univ Sandby\n"
+    "Wrack,2002,Rook A,University of Sandby\n",
     "list.csv": "title,year,abstract\nBlanket bog,2001,We drain it.\n",
 }
 

@@ -63,7 +63,9 @@ WITH odd
 MATCH (tax {id: $ex + 'tax'}), (climate {id: $ex + 'climate'}), (nino {id: $ex + 'nino'}),
       (carbon {id: $ex + 'carbon'}), (page:Page {title: 'Tax'}),
       (p1:Paper {id: 'p1'}), (p4:Paper {id: 'p4'}), (p5:Paper {id: 'p5'})
-CREATE (tax)-[:DESCRIBED_BY]->(page),
+CREATE (theme:Theme {id: 'theme:1', name: $awkward, _own_name: $awkward, _telling: ['term:odd']}),
+       (p1)-[:IN_THEME {score: 1.0}]->(theme), (p5)-[:IN_THEME {score: 0.5}]->(theme),
+       (carbon)-[:IN_THEME]->(theme), (tax)-[:DESCRIBED_BY]->(page),
        (nino)-[:CHILD_OF {kind: 'topic', score: 0.5, evidence: []}]->(climate),
        (odd)-[:CHILD_OF {kind: 'broader', score: 0.9, evidence: ['name: ' + $awkward]}]->(tax),
        (p1)-[:TAGGED {score: 0.7}]->(tax), (p4)-[:TAGGED {score: 0.9}]->(nino),

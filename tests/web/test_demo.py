@@ -88,6 +88,7 @@ def test_every_page_fits_a_phone_and_shows_its_pictures(page, client):
     page.set_viewport_size({"width": 360, "height": 700})
     for address in (
         *("/", "/search?q=wind", "/hierarchy", "/map", "/suggest"),
+        *("/theme?id=1", "/leaders", "/landmarks", "/compare?a=-2015&b=2016-", "/find?q=wind"),
         *(f"/concept?id={WIND}", f"/papers?id={WIND}", f"/tag?paper={paper}&concept={WIND}"),
         *(f"/paper?id={paper}", f"/author?id={author}", f"/venue?id={venue}"),
     ):
@@ -135,3 +136,22 @@ def test_a_marc_record_that_was_never_imported_gets_suggestions(client, module_w
     (path := tmp_path / "new.mrc").write_bytes(marc_record(title=TITLE).as_marc())
     export_marc(module_workspace, path, written := io.BytesIO())
     assert WIND in [field.get("0") for field in pymarc.Record(written.getvalue()).get_fields("650")]
+
+
+def test_the_api_pages_own_examples_work(page, client):
+    for path, operations in client.get("/openapi.json").json()["paths"].items():
+        for method, operation in operations.items():
+            given = {
+                p["name"]: p["example"] for p in operation.get("parameters", ()) if "example" in p
+            }
+            body = operation.get("requestBody", {}).get("content", {})
+            [(kind, content)] = body.items() or [("", {})]
+            sent = {"json" if "json" in kind else "data": content.get("example")}
+            response = client.request(method, path.format(**given), params=given, **sent)
+            assert response.status_code == 200, (path, response.text)
+    for path in ("/api/concept", "/v1/projects/{project_id}/suggest"):
+        page.goto("/docs")
+        page.click(f"[data-path='{path}']")
+        page.get_by_role("button", name="Try it out").click()
+        page.get_by_role("button", name="Execute").click()
+        assert page.inner_text(".live-responses-table tbody .response-col_status").strip() == "200"

@@ -32,7 +32,7 @@ def test_overview_counts_the_six_kinds(api):
         **{"papers": 5, "authors": 3, "institutions": 2, "journals": 1, "conferences": 1},
         **{"other venues": 1, "concepts": 6},
     }
-    assert [(f["name"], f["under"]) for f in overview["fields"]] == [("Economy", 3), ("Climate", 1)]
+    assert [(t["name"], t["papers"]) for t in overview["themes"]["themes"]] == [(AWKWARD, 2)]
 
 
 def test_concept(api):
@@ -48,7 +48,7 @@ def test_concept(api):
     related = api("concept", id="Carbon tax")["related"]
     assert "Climate" in names(related) and "Tax" not in names(related)
     assert all(each["detail"].startswith("shares ") for each in related)
-    assert tax["years"][-1] == {"year": 2000, "papers": 3, "share": 1}
+    assert tax["years"][-1] == {"year": 2000, "papers": 3, "share": 1, "all_papers": 3}
 
 
 def test_paper_author_and_venue(api):
@@ -58,12 +58,6 @@ def test_paper_author_and_venue(api):
     author = api("author", id="ada")
     assert (author["institutions"], names(author["authors"])) == (["Kiel University"], ["Bö B.C."])
     assert names(api("venue", id="fiscal")["papers"]) == ["Tax and growth", "Who pays?"]
-
-
-def test_the_map_is_coloured_below_a_field_that_holds_most_of_it(api):
-    found = api("map")
-    fields = {point["name"]: found["fields"][point["field"]]["name"] for point in found["points"]}
-    assert (fields["Carbon tax"], fields["El Niño"]) == ("Tax", "Climate")
 
 
 @pytest.mark.parametrize(
@@ -95,7 +89,7 @@ def test_branches_open_and_close_by_keyboard(page):
 def test_markup_in_any_field_stays_text(page):
     for address in (
         *("/", "/search?q=onerror", "/concept?id=term:odd", "/papers?id=term:odd"),
-        "/map?id=term:odd",
+        *("/map?id=term:odd", "/theme?id=1", "/leaders", "/find?like=p1", "/compare?a=1990&b=2000"),
         *("/paper?id=p5", "/author?id=odd", "/venue?id=odd", f"/hierarchy?id={EX}tax"),
         *(f"/edge?child=term:odd&parent={EX}tax", "/venue?id=<img src=x onerror=1>"),
     ):
@@ -127,7 +121,7 @@ def test_a_large_request_is_refused_whether_or_not_it_says_its_size(client):
     ("address", "status", "message"),
     [
         ("/concept?id=Climat", 404, "Did you mean: Climate"),
-        ("/author?id=nobody", 404, "No author has the id"),
+        ("/author?id=nobody", 404, "No author is called"),
         ("/paper", 400, "id: Field required"),
         ("/papers?id=Tax&years=soon", 400, "Years must look like"),
         ("/search?limit=0", 400, "limit: "),

@@ -23,7 +23,7 @@ def test_pages_follow_the_stages_while_the_server_runs(workspace, tmp_path, serv
     import_small(workspace, tmp_path)
     with serving(workspace) as client:
         for address, commands in {
-            "/": ["kg tag", "kg build-hierarchy"],
+            "/": ["kg tag", "kg build-themes"],
             "/concept?id=Tax": ["kg tag", "kg build-hierarchy"],
             "/paper?id=p1": ["kg tag"],
             "/author?id=ada": ["kg tag"],

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from kg.analysis.trends.periods import THIN_YEAR
 from kg.support.charts import chart
 
 _UP, _DOWN = "#0072b2", "#d55e00"
@@ -40,11 +41,15 @@ def _curve(frame: pd.DataFrame, path: Path) -> None:
         axes = figure.subplots()
         years = frame["year"]
         axes.fill_between(years, frame["share_low"], frame["share_high"], color=_UP, alpha=0.15)
-        axes.plot(years, frame["share"], color=_UP, marker="o", markersize=4)
+        # A year with a few papers has a wide interval, and a share that says nothing.
+        is_thin = frame["all_papers"] < frame["all_papers"].max() / THIN_YEAR
+        weighty = frame[~is_thin]
+        axes.plot(weighty["year"], weighty["share"], color=_UP, marker="o", markersize=4)
+        axes.scatter(
+            years[is_thin], frame["share"][is_thin], 14, "white", edgecolors=_UP, alpha=0.5
+        )
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
-        # The wide interval of a year with a few papers would flatten all the others.
-        weighty = frame[frame["all_papers"] >= frame["all_papers"].max() / 20]
         top = max(weighty["share_high"].max(), frame["share"].max()) * 1.05
         axes.set(title=frame.attrs["name"], ylabel="Share of papers (95% interval)", ylim=(0, top))
         periods = frame.dropna(subset="period").drop_duplicates("period")

@@ -20,14 +20,9 @@ def trends(history: History, baseline: Period, recent: Period) -> pd.DataFrame:
     (before, all_before), (now, all_now) = history.count(baseline), history.count(recent)
     tested = np.flatnonzero(before + now >= FEWEST_PAPERS)
     before, now = before[tested], now[tested]
-    # Given its papers in both periods, how many of a steady concept's would be recent?
-    steady = stats.binom(before + now, all_now / (all_now + all_before))
-    chance = np.minimum(1, 2 * np.minimum(steady.sf(now - 1), steady.cdf(now)))
-    surprising = stats.false_discovery_control(chance) <= FALSE_DISCOVERY_RATE
-    low, high = (b / (1 - b) * all_before / all_now for b in interval(now, now + before))
+    surprising = are_surprising(now, all_now, before, all_before)
+    growth, low, high = ratios(now, all_now, before, all_before)
     share, share_before = now / all_now, before / all_before
-    # Half a paper each way keeps a concept with no past, or no present, finite.
-    growth = (now + 0.5) / (before + 0.5) * all_before / all_now
     ever_before, _ = history.count(Period(history.years.min(), baseline.last))
     rising = growth > 1
     frame = pd.DataFrame(
@@ -50,6 +45,21 @@ def trends(history: History, baseline: Period, recent: Period) -> pd.DataFrame:
     called = surprising & (np.maximum(growth, 1 / growth) >= _LEAST_GROWTH)
     ranked = frame[called].sort_values(["rising", "strength"], ascending=False, kind="stable")
     return ranked.drop(columns=["rising", "strength"])
+
+
+def ratios(one: Counts, all_one: int, other: Counts, all_other: int) -> tuple[Floats, ...]:
+    """The share of one set of papers over that of another, and the ends of its 95% interval."""
+    low, high = (b / (1 - b) * all_other / all_one for b in interval(one, one + other))
+    # Half a paper each way keeps it finite where one set has none.
+    return (one + 0.5) / (other + 0.5) * all_other / all_one, low, high
+
+
+def are_surprising(one: Counts, all_one: int, other: Counts, all_other: int) -> NDArray[np.bool_]:
+    """Which of many such differences are more than chance."""
+    # Given its papers in both sets, how many would be in the first if it favoured neither?
+    even = stats.binom(one + other, all_one / (all_one + all_other))
+    chance = np.minimum(1, 2 * np.minimum(even.sf(one - 1), even.cdf(one)))
+    return stats.false_discovery_control(chance) <= FALSE_DISCOVERY_RATE
 
 
 def curve(history: History, concept: int) -> pd.DataFrame:

@@ -8,6 +8,8 @@ RETURN p.id AS id, coalesce(p.title, '[no title]') AS title, p.abstract AS abstr
        COLLECT {
          MATCH (a)-[wrote:WROTE]->(p) RETURN a {.id, name: coalesce(a.name, a.id)} ORDER BY wrote.position
        } AS authors,
+       COLLECT { MATCH (p)-[:IN_THEME|IN_SUBTHEME]->(t) RETURN {id: t.id, name: t.name} AS theme ORDER BY theme.id } AS themes,
+       COLLECT { MATCH (p)-[:WRITTEN_AT]->(i) RETURN i {.id, .name} ORDER BY i.name } AS employers,
        coalesce(p.retracted, false) AS retracted,
        COLLECT {
          MATCH (p)-[subject:HAS_SUBJECT]->(c)
@@ -19,10 +21,10 @@ RETURN p.id AS id, coalesce(p.title, '[no title]') AS title, p.abstract AS abstr
        COLLECT {
          MATCH (p)-[:CITES]->(q)
          RETURN {id: q.id, name: coalesce(q.title, '[no title]'), detail: coalesce(toString(q.year), '')}
-         ORDER BY coalesce(q.cited_by, COUNT { (q)<-[:CITES]-() }) DESC, q.id LIMIT $limit
-       } AS references,
+         ORDER BY coalesce(q.cited_by, COUNT { (q)<-[:CITES]-() }) DESC, q.id SKIP $references_offset LIMIT $limit
+       } AS references, COUNT { (p)-[:CITES]->() } AS reference_count,
        COLLECT {
          MATCH (p)<-[:CITES]-(q)
          RETURN {id: q.id, name: coalesce(q.title, '[no title]'), detail: coalesce(toString(q.year), '')}
-         ORDER BY coalesce(q.cited_by, COUNT { (q)<-[:CITES]-() }) DESC, q.id LIMIT $limit
-       } AS cited_by
+         ORDER BY coalesce(q.cited_by, COUNT { (q)<-[:CITES]-() }) DESC, q.id SKIP $cited_by_offset LIMIT $limit
+       } AS cited_by, COUNT { (p)<-[:CITES]-() } AS cited_by_count

@@ -2,7 +2,7 @@
 CALL () {
   MATCH (n:Author) WHERE NOT EXISTS { (n)-[:WROTE]->() } RETURN n
   UNION ALL
-  MATCH (n:Institution) WHERE NOT EXISTS { (n)<-[:AFFILIATED_WITH]-() } RETURN n
+  MATCH (n:Institution) WHERE NOT EXISTS { (n)<-[:WRITTEN_AT]-() } RETURN n
   UNION ALL
   MATCH (n:Venue) WHERE NOT EXISTS { (n)<-[:PUBLISHED_IN]-() } RETURN n
   UNION ALL

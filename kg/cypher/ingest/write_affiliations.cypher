@@ -1,8 +1,6 @@
-// Writes institutions, and ties authors to them.
+// Ties authors to their institutions.
 UNWIND $rows AS row
 MATCH (a:Author {id: row.id}) USING INDEX a:Author(id)
-UNWIND row.institutions AS given
-MERGE (i:Institution {id: given.id})
-SET i.name = CASE WHEN i.name IS NULL OR given.name > i.name THEN given.name ELSE i.name END,
-    i.country = CASE WHEN i.country IS NULL OR given.country < i.country THEN given.country ELSE i.country END
+UNWIND row.institutions AS id
+MATCH (i:Institution {id: id}) USING INDEX i:Institution(id)
 MERGE (a)-[:AFFILIATED_WITH]->(i)

@@ -9,6 +9,7 @@ WITH DISTINCT c, under
 MATCH (under)<-[:HAS_SUBJECT|TAGGED]-(p)
 WITH DISTINCT c, p
 // The addresses on the paper itself: an author's other affiliations do not count.
-UNWIND p.institutions AS institution
-RETURN c.name AS concept, institution, count(p) AS papers
+MATCH (p)-[:WRITTEN_AT]->(i)
+WITH c, i, count(p) AS papers
+RETURN c.name AS concept, i.name AS institution, papers
 ORDER BY papers DESC, institution LIMIT 25

@@ -6,4 +6,4 @@ RETURN COUNT { (:Paper) } AS papers, COUNT { (:Author) } AS authors,
        COUNT { (c:Concept) WHERE c.deprecated IS NULL } AS concepts,
        COUNT { ()-[:HAS_SUBJECT]->() } AS subjects, COUNT { ()-[:TAGGED]->() } AS tags,
        COUNT { ()-[:BROADER]->() } AS `given parents`, COUNT { ()-[:CHILD_OF]->() } AS `learned parents`,
-       COUNT { (c:Concept) WHERE c.embedding IS NOT NULL } AS vectors
+       COUNT { (c:Concept) WHERE c.embedding IS NOT NULL } AS vectors, COUNT { (:Theme) } AS `top themes`

@@ -19,3 +19,4 @@ CREATE INDEX venue_key IF NOT EXISTS FOR (n:Venue) ON n._key;
 CREATE INDEX paper_shared_ids IF NOT EXISTS FOR (n:Paper) ON n._shared_ids;
 CREATE INDEX fragment_shared_ids IF NOT EXISTS FOR (n:Fragment) ON n._shared_ids;
 CREATE INDEX retired_concept_id IF NOT EXISTS FOR (n:RetiredConcept) ON n.id;
+CREATE INDEX theme_id IF NOT EXISTS FOR (n:Theme) ON n.id;

@@ -62,7 +62,7 @@ def _records(
     entries: list[tuple[str, list[str]]] = []
     start = size = 0
     for number, line in enumerate(source.lines(), 1):
-        found = shape.fullmatch(line.rstrip())
+        found = shape.fullmatch(line.replace("\xa0", " ").rstrip())
         tag = found[1] if found else None
         if entries and tag and tag in (first, last):
             yield start, Tags(entries), True

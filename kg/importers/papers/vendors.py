@@ -176,9 +176,7 @@ def _wos_people(fields: Fields) -> Parts:
     by_author, others = bracketed_addresses(fields["affiliations"])
     if not by_author:
         by_author, others = by_person(others, names)
-    orcids = {
-        clean(name): id for name, id in re.findall(r"(?:^|;)([^;/]+)/([\dX-]+)", fields["orcids"])
-    }
+    orcids = _orcids_by_name(fields["orcids"], names)
     authors = values.authors(
         values.author(
             name,
@@ -189,6 +187,24 @@ def _wos_people(fields: Fields) -> Parts:
     )
     every = [*others, *(address for each in by_author.values() for address in each)]
     return {"authors": authors, "institutions": _untied(every, authors, True)}
+
+
+def _orcids_by_name(text: str, names: list[str]) -> dict[str, str]:
+    """People spell their names their own way there: "Doe, Jane A./0000-…" for "Doe, J"."""
+
+    def outline(name: str) -> str:
+        family, _, given = name.casefold().partition(",")
+        return f"{family.strip()} {given.strip()[:1]}"
+
+    listed = [(clean(n), id) for n, id in re.findall(r"(?:^|;)([^;/]+)/([\dX-]+)", text)]
+    found = {}
+    for name in names if listed else ():
+        fitting = {id for other, id in listed if other.casefold() == name.casefold()}
+        if not fitting and [*map(outline, names)].count(outline(name)) == 1:
+            fitting = {id for other, id in listed if outline(other) == outline(name)}
+        if len(fitting) == 1:
+            found[name] = fitting.pop()
+    return found
 
 
 def _openalex_people(fields: Fields) -> Parts:

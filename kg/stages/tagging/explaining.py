@@ -25,6 +25,7 @@ class Reason(NamedTuple):
     evidence: str
     detail: str
     value: float | None = None
+    paper: str | None = None
 
 
 class Suggestion(NamedTuple):
@@ -104,7 +105,7 @@ def reasons(tagger: Tagger, records: Records, concept: int, venue_name: str) -> 
     if words := _related_words(tagger, whole, records.texts[0], concept):
         yield Reason("related words", ", ".join(words))
     for similar in _similar(tagger, _neighbours(tagger, whole), 0, concept):
-        yield Reason("similar paper", f"{similar.title} ({similar.id})", similar.similarity)
+        yield Reason("similar paper", similar.title, similar.similarity, similar.id)
     if tagger.fields and concept in tagger.fields.members:
         yield Reason("broad field", "weighed against the other fields by the whole text's meaning")
     for scheme in tagger.schemes.values():
@@ -131,6 +132,8 @@ def _matched(tagger: Tagger, text: Text) -> dict[int, list[str]]:
 
 def _related_words(tagger: Tagger, shard: Shard, text: Text, concept: int) -> list[str]:
     """The paper's words that pull most towards the concept, by meaning or as learned."""
+    from kg.text.words import Role, role_of
+
     space, words = tagger.space, shard.own.words
     pull = space.word_vectors[words.indices] @ space.concept_vectors[concept] - 0.2
     pull = pull.clip(0)
@@ -138,8 +141,9 @@ def _related_words(tagger: Tagger, shard: Shard, text: Text, concept: int) -> li
         if scheme.examples and scheme.examples.linear:
             pull += scheme.examples.linear.term_weights[[concept]].toarray()[0, words.indices]
     written = {fold(word): word for word in split(f"{text.title} {text.body}")}
-    best = np.argsort(-pull * words.data)[:_WORDS]
-    return [written[space.lexicon.words[words.indices[i]]] for i in best if pull[i] > 0.05]
+    best = (i for i in np.argsort(-pull * words.data) if pull[i] > 0.05)
+    found = (written[space.lexicon.words[words.indices[i]]] for i in best)
+    return [word for word in found if role_of(word) in (Role.NOUN, Role.MODIFIER)][:_WORDS]
 
 
 def _neighbours(tagger: Tagger, shard: Shard) -> dict[str, Matrix]:

@@ -16,13 +16,12 @@ from kg.support.progress import track
 from kg.support.sparse import Matrix, matrix, number_words, unit_rows, with_values
 from kg.text.names import key_of, without_brackets
 from kg.text.spotting import Mention, Spotter
-from kg.text.tokens import tokenize
+from kg.text.tokens import title_and_rest, tokenize
 
 PAPERS_PER_SHARD = 2048
 _FEW_WORDS = 2000  # in a small vocabulary's definitions, every word counts
 _MOST_WORDS = 200_000
 _TITLE_WEIGHT = 2
-_LONGEST_TITLE = 250
 
 
 class Text(Struct, frozen=True):
@@ -38,11 +37,11 @@ class Text(Struct, frozen=True):
 
     @classmethod
     def pasted(cls, text: str) -> Self:
-        """The first line is the title or, if it is too long for one, its first sentence."""
-        title, _, body = text.strip().partition("\n")
-        if len(title) > _LONGEST_TITLE:
-            title, _, body = text.strip().partition(". ")
-        return cls(title, body)
+        return cls(*title_and_rest(text))
+
+    @property
+    def abstract(self) -> str:
+        return self.body.split("\n", len(self.keywords))[-1]
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ _LOWEST_THRESHOLD = 0.1
 _LENIENCY = 1.2
 # Authors list only about five keywords, so a score of 0.5 means one chance in 13 of being one.
 _LENIENCY_OF_TERMS = 2.5
+_UNRELATED = (0.1, 0.3)  # cosines between which the doubt fades
 _MOST_TERMHOOD = 0.6  # that of a term which a person has accepted
 
 
@@ -130,6 +131,9 @@ class Scheme(Struct):
             found["prior"] = (
                 shipped_ranker("terms").log_odds(found) + _LENIENCY_OF_TERMS - _LENIENCY
             )
+            # A term that many papers have must still share a word or its sense with this one.
+            is_absent = ~found["spotted"] & (found["coverage"] == 0)
+            found["prior"] -= is_absent * np.interp(found["meaning"], _UNRELATED, (3, 0))
         if self.examples:
             found |= self.examples.signals(shard, neighbours, pairs)
         return pairs, found

@@ -27,6 +27,7 @@ from kg.support.progress import step, track
 from kg.support.sparse import Matrix, matrix, only_columns, row_of, top, where
 from kg.text.encoder import Encoder
 from kg.text.model_files import DEFAULT_ENCODER
+from kg.text.paper_vectors import PaperEncoder, paper_text
 from kg.text.tokens import uninvert
 from kg.text.vectors import word_vectors
 
@@ -204,7 +205,7 @@ class _Header(msgspec.Struct):
 def _prepare(
     records: Records, lexicon: Lexicon, settings: Settings, encoder: Encoder
 ) -> Featurised:
-    texts = (f"{text.title}. {text.body}" for text in records.texts)
+    texts = (paper_text(text.title, text.abstract) for text in records.texts)
     encoded = _encode(list(texts) if settings.transformer else records.ids, settings, encoder)
     return Featurised(records, lexicon.read(records.texts), encoded)
 
@@ -212,8 +213,7 @@ def _prepare(
 def _encode(texts: Sequence[str], settings: Settings, encoder: Encoder) -> Array:
     if not settings.transformer:
         return np.zeros((len(texts), 0), np.float32)
-    with step("Encoding with the transformer"):
-        return encoder.encode(texts)
+    return PaperEncoder(encoder.name, encoder.cache_dir).encode(texts)
 
 
 def _pack(value: Any) -> Any:

@@ -11,15 +11,53 @@ async function fetchPart(address, signal) {
   }
 }
 
+// The history entry remembers what is open, so that Back finds the page as it was left.
+const opened = new Set(history.state?.opened);
+const remember = () => history.replaceState({ ...history.state, opened: [...opened] }, "");
+
+function restore(part) {
+  for (const details of part.querySelectorAll("details[data-load]")) {
+    if (history.state?.opened) details.open = opened.has(details.dataset.load);
+    if (details.open) fill(details);
+  }
+  for (const link of part.querySelectorAll("[data-more] [rel=next]")) {
+    if (opened.has(link.href)) showMore(link);
+  }
+}
+
 async function fill(details) {
+  if (!details.dataset.load) return;
+  opened[details.open ? "add" : "delete"](details.dataset.load);
+  remember();
   const slot = details.querySelector("[data-slot]");
-  if (!details.open || !details.dataset.load || slot.matches(":has([data-part]:not(.notice))")) return;
+  if (!details.open || slot.dataset.asked) return;
+  slot.dataset.asked = true;
   slot.replaceChildren("Loading…");
-  slot.replaceChildren(await fetchPart(details.dataset.load));
+  const part = await fetchPart(details.dataset.load);
+  slot.replaceChildren(part);
+  if (part.matches?.(":not(.notice)")) restore(slot);
+  else delete slot.dataset.asked;
+}
+
+// A long branch goes on where it stopped.
+async function showMore(link) {
+  const part = await fetchPart(link.href);
+  if (!part.matches?.(".tree") || !link.isConnected) return;
+  opened.add(link.href);
+  remember();
+  part.querySelector("[rel=prev]")?.remove();
+  const list = link.closest(".tree");
+  link.closest("[data-more]").replaceWith(...part.children);
+  restore(list);
 }
 
 document.addEventListener("toggle", (event) => fill(event.target), true);
-document.querySelectorAll("details[open]").forEach(fill);
+document.addEventListener("click", (event) => {
+  if (!event.target.matches("[data-more] [rel=next]")) return;
+  event.preventDefault();
+  showMore(event.target);
+});
+restore(document);
 
 const form = document.querySelector("[role=search]");
 const box = form.querySelector("input");
@@ -39,13 +77,13 @@ box.addEventListener("input", async () => {
   if (signal.aborted) return;
   hits.replaceChildren(part);
   hits.hidden = false;
-  form.querySelector("[role=status]").textContent = `${hits.querySelectorAll("a").length} results`;
+  form.querySelector("[role=status]").textContent = `${hits.querySelectorAll(".rows a").length} results`;
 });
 
 form.addEventListener("keydown", (event) => {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (step && !hits.hidden) {
-    const stops = [box, ...hits.querySelectorAll("a")];
+    const stops = [box, ...hits.querySelectorAll(".rows a")];
     stops.at((stops.indexOf(document.activeElement) + step) % stops.length).focus();
     event.preventDefault();
   } else if (event.key === "Escape") {

@@ -12,17 +12,25 @@ const { fields, points, concepts_in_use: inUse, detail } = await response.json()
 if (!response.ok) throw new Error((status.textContent = detail));
 
 const palette = frame.dataset.palette.split(" ");
-const groups = [...fields.map((field) => field.name), "Other"].map((name, number) => ({
+const groups = [...fields.map((field) => field.name), "Shared by all"].map((name, number) => ({
   name,
-  colour: number < fields.length ? palette[number] : palette.at(-1),
+  colour: number < fields.length ? palette[number % (palette.length - 1)] : palette.at(-1),
   points: points.filter((point) => (point.field ?? fields.length) === number),
-  shown: true,
+  shown: !history.state?.hidden?.includes(number),
 }));
 const address = (point) => `/concept?${new URLSearchParams({ id: point.id })}`;
 const largest = (points.length < 200 ? 46 : 32) * Math.min(1, frame.clientWidth / 600);
-const wanted = new URLSearchParams(location.search).get("id");
-const focus = points.find((point) => point.id === wanted);
-let view = focus ? { x: focus.x, y: focus.y, reach: points.length < 200 ? 0.7 : 0.3 } : WHOLE;
+const wanted = frame.dataset.focus;
+const around = ({ x, y }) => ({ x, y, reach: points.length < 200 ? 0.7 : 0.3 });
+let focus = points.find((point) => point.id === (history.state?.focus ?? wanted));
+let view = history.state?.view ?? (focus ? around(focus) : WHOLE);
+let saving;
+
+// So that Back finds the map as it was left. Browsers limit how often this may be done.
+function remember() {
+  const hidden = groups.flatMap((group, number) => (group.shown ? [] : [number]));
+  history.replaceState({ ...history.state, view, hidden, focus: focus?.id }, "");
+}
 
 function ranges({ x, y, reach }) {
   return [x, y].map((centre) => [centre - reach, centre + reach]);
@@ -32,6 +40,8 @@ function drawLabels() {
   const { clientWidth: width, clientHeight: height } = frame;
   const boxes = [];
   labels.replaceChildren();
+  clearTimeout(saving);
+  saving = setTimeout(remember, 300);
   for (const point of new Set(focus ? [focus, ...points] : points)) {
     const across = width * (0.5 + (point.x - view.x) / view.reach / 2);
     const y = height * (0.5 - (point.y - view.y) / view.reach / 2);
@@ -75,6 +85,7 @@ await Plotly.newPlot(
   plot,
   groups.map((group) => ({
     mode: "markers",
+    visible: group.shown,
     x: group.points.map((point) => point.x),
     y: group.points.map((point) => point.y),
     text: group.points.map(({ name, papers }) => {
@@ -94,15 +105,52 @@ await Plotly.newPlot(
 );
 plot.on("plotly_relayout", follow);
 plot.on("plotly_relayouting", follow);
-plot.on("plotly_click", ({ points: [hit] }) =>
-  location.assign(address(groups[hit.curveNumber].points[hit.pointIndex])),
-);
+plot.on("plotly_click", ({ points: [hit] }) => {
+  remember();
+  location.assign(address(groups[hit.curveNumber].points[hit.pointIndex]));
+});
+document.addEventListener("click", remember, true);
+
+// A place on the screen, from -1 to 1 across and up the frame.
+function within(x, y) {
+  const { left, top, width, height } = frame.getBoundingClientRect();
+  return [(2 * (x - left)) / width - 1, 1 - (2 * (y - top)) / height];
+}
+
+// Two fingers zoom. Plotly, which would drag, does not hear of them.
+let spread;
+for (const type of ["touchstart", "touchmove", "touchend"]) {
+  const pinch = (event) => {
+    if (event.touches.length !== 2) return (spread = undefined);
+    const [one, two] = event.touches;
+    const now = Math.hypot(one.clientX - two.clientX, one.clientY - two.clientY) || 1;
+    const middle = within((one.clientX + two.clientX) / 2, (one.clientY + two.clientY) / 2);
+    if (spread) zoom(spread / now, ...middle);
+    spread = now;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  document.addEventListener(type, (event) => frame.contains(event.target) && pinch(event), {
+    capture: true,
+    passive: false,
+  });
+}
+
+// A name that is on the map is found at once; any other is left to the server's lookup.
+const finder = document.getElementById("finder");
+finder.querySelector("datalist").append(...points.map((point) => new Option("", point.name)));
+finder.addEventListener("submit", (event) => {
+  const name = finder.elements.id.value.trim().toLowerCase();
+  const found = points.find((point) => point.name.toLowerCase() === name);
+  if (!found) return;
+  event.preventDefault();
+  moveTo(around((focus = found)));
+});
 
 frame.addEventListener("click", ({ target }) => target.dataset.zoom && zoom(+target.dataset.zoom));
 frame.addEventListener("wheel", (event) => {
-  const { left, top, width, height } = frame.getBoundingClientRect();
-  const [across, down] = [(event.clientX - left) / width, (event.clientY - top) / height];
-  zoom(1.2 ** Math.max(-1, Math.min(1, event.deltaY / 50)), 2 * across - 1, 1 - 2 * down);
+  const factor = 1.2 ** Math.max(-1, Math.min(1, event.deltaY / 50));
+  zoom(factor, ...within(event.clientX, event.clientY));
   event.preventDefault();
 });
 frame.addEventListener("keydown", (event) => {
@@ -119,7 +167,7 @@ frame.addEventListener("keydown", (event) => {
 
 groups.forEach((group, number) => {
   if (!group.points.length) return;
-  const box = Object.assign(document.createElement("input"), { type: "checkbox", checked: true });
+  const box = Object.assign(document.createElement("input"), { type: "checkbox", checked: group.shown });
   box.style.accentColor = group.colour;
   box.addEventListener("change", () => {
     Plotly.restyle(plot, { visible: (group.shown = box.checked) }, [number]).then(drawLabels);

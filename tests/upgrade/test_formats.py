@@ -1,4 +1,4 @@
-"""Opens what release 0.1.0 stored. make_backup.py made the backup, and recorded its answers."""
+"""Opens what earlier releases stored. make_backup.py made each backup, and recorded its answers."""
 
 import json
 import subprocess
@@ -40,7 +40,7 @@ def old(tmp_path, monkeypatch):
         process.kill()
 
 
-def check_answers(workspace):
+def check_answers(workspace, then=THEN):
     now = {
         "corrections": list_corrections(workspace),
         "concepts": export_concepts(workspace),
@@ -48,22 +48,28 @@ def check_answers(workspace):
         "hierarchy": export_hierarchy(workspace),
     }
     for name, frame in now.items():
-        assert json.loads(frame[list(THEN[name][0])].to_json(orient="records")) == THEN[name]
+        assert json.loads(frame[list(then[name][0])].to_json(orient="records")) == then[name]
     assert set(now["corrections"]["status"]) == {"applies"}
     nearest = list(similar(workspace, "clay", limit=2)["name"])
-    # The other, "loamy soil", has a rare word and unlike papers.
-    assert nearest == [row["name"] for row in THEN["similar"][::2]]
+    # In format 1, "loamy soil" was between them, though it has a rare word and unlike papers.
+    assert nearest == [row["name"] for row in then["similar"] if row["name"] != "loamy soil"][:2]
     suggested = suggest(workspace, "Water retention in clay")["concept"]
-    assert set(suggested) == {row["concept"] for row in THEN["suggestions"]}
+    assert set(suggested) == {row["concept"] for row in then["suggestions"]}
 
 
 def column(workspace, text):
     return sorted(query(workspace, text).iloc[:, 0])
 
 
-def test_a_backup_is_restored_whole(old):
-    restore(old, BACKUP)
-    check_answers(old)
+def test_a_backup_is_restored_whole(old, tmp_path):
+    backup = BACKUP.with_name("format-2.zip")
+    restore(old, backup)
+    check_answers(old, json.loads(backup.with_suffix(".json").read_text()))
+    papers_at = "MATCH (i:Institution) RETURN COUNT { (i)<-[:WRITTEN_AT]-() }"
+    assert column(old, papers_at) == [1, 1]
+    (tmp_path / "d.csv").write_text("title,year,authors\nKelp,2001,Rook A")
+    assert list(import_files(old, [tmp_path / "d.csv"])["new"]) == [0]
+    assert column(old, papers_at) == [2]
 
 
 def test_a_workspace_survives_a_kill_in_its_upgrade_and_goes_on(old, tmp_path):
@@ -74,7 +80,7 @@ def test_a_workspace_survives_a_kill_in_its_upgrade_and_goes_on(old, tmp_path):
     parent_of_silt = "MATCH (:Concept {name: 'silt'})-[:BROADER]->(c) RETURN c.name"
     assert column(old, parent_of_silt) == ["soil"]
 
-    assert set(stages(old)["status"]) == {"stale"}
+    assert set(stages(old)["status"]) == {"stale", "not run"}
     assert set(run(old)["status"]) == {"current"}
     assert list(list_corrections(old)["key"]) == [row["key"] for row in THEN["corrections"]]
     assert set(list_corrections(old)["status"]) == {"applies"}

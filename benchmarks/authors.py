@@ -1,0 +1,150 @@
+"""How well kg joins authors, on real exports whose ORCIDs and Scopus ids are hidden from it.
+
+    python benchmarks/authors.py DATA [--refit]
+
+The corpora are dealt into two halves, and each is scored with weights fitted on the other half.
+Each half is also pooled into one corpus, in which namesakes from different fields meet. A pair is
+two mentions that both have a hidden id. `--refit` saves the fit on all of them as the shipped one.
+"""
+
+import argparse
+from collections import Counter
+from importlib.resources import files
+from math import comb
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from scipy.optimize import minimize
+
+from kg.importers.inputs import ReadOptions, find_inputs
+from kg.importers.records import Paper
+from kg.ingest.claims import Claim
+from kg.ingest.entities.authors import resolve_authors
+from kg.ingest.entities.clusters import Pins
+from kg.ingest.entities.institutions import resolve_institutions
+from kg.ingest.entities.mentions import Mention, Name, read_mentions
+from kg.ingest.entities.namesakes import FEATURES, Weights, blocks_of, pairs_of
+from kg.ingest.identity import Group
+from kg.ingest.keys import person_key
+
+# The features that can only speak against one person. The others can only speak for it.
+AGAINST = ("length_differs", "family_frequency", "given_frequency", "one_syllable", "other_country")
+Labelled = tuple[list[Mention], list[str]]
+
+
+def read(folder: Path) -> list[Paper]:
+    options = ReadOptions(encoding="cp1252" if "intercropping" in folder.parts else "utf-8")
+    items = (item for each in find_inputs([folder], options) for item in each.read())
+    return list({p.title: p for p in items if isinstance(p, Paper)}.values())
+
+
+def hidden(papers: list[Paper], scopus: bool = True) -> Labelled:
+    groups = [Group(str(n), [Claim(0, 0, paper)]) for n, paper in enumerate(papers)]
+    mentions = read_mentions(groups, resolve_institutions(papers, Pins()))
+    truth = [
+        m.orcid or "".join(id for id in m.ids if scopus and id.startswith("scopus:"))
+        for m in mentions
+    ]
+    return [m._replace(ids=(), orcid="") for m in mentions], truth
+
+
+def examples(
+    mentions: list[Mention], truth: list[str], fields: list[str] | None
+) -> tuple[np.ndarray, ...]:
+    """The corpus as it is, and as a file with initials only or without addresses would give it.
+
+    Databases hand out ORCIDs by name, so few namesakes have different ones. With the `fields` of a
+    pooled corpus's papers, two mentions from different fields are taken as two people instead.
+    """
+    initials = [
+        m._replace(name=Name(tuple(g[0] for g in m.name.given), m.name.family)) for m in mentions
+    ]
+    unplaced = [
+        m._replace(workplaces=frozenset(), context=m.context._replace(countries=frozenset()))
+        for m in mentions
+    ]
+    # Two people must both have an ORCID to be seen, and one person only once.
+    coverage = np.mean([bool(id) for id in truth])
+    rows = []
+    for form, weight in ((mentions, 1), (initials, 0.3), (unplaced, 0.3)):
+        for block in blocks_of(form):
+            for one, other, features in pairs_of(form, block):
+                ids = truth[one], truth[other]
+                same = bool(ids[0]) and ids[0] == ids[1]
+                if not fields and all(ids):
+                    rows.append((features, same, weight / len(block) / (1 if same else coverage)))
+                elif fields and fields[form[one].paper] != fields[form[other].paper] and not same:
+                    rows.append((features, False, weight / len(block)))
+    return tuple(map(np.array, zip(*rows, strict=True)))
+
+
+def fit(corpora: list[tuple[np.ndarray, ...]]) -> Weights:
+    features, same, weights = (np.concatenate(part) for part in zip(*corpora, strict=True))
+    features = np.column_stack([np.ones(len(same)), features]).astype(float)
+
+    def loss(x: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = features @ x
+        errors = weights * (1 / (1 + np.exp(-logits)) - same)
+        value = weights @ (np.logaddexp(0, logits) - same * logits) + x[1:] @ x[1:] / 2
+        return value, features.T @ errors + np.r_[0, x[1:]]
+
+    bounds = [(None, None), *((None, 0) if name in AGAINST else (0, None) for name in FEATURES)]
+    bias, *fitted = (
+        minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x.round(3).tolist()
+    )
+    return Weights(bias, dict(zip(FEATURES, fitted, strict=True)))
+
+
+def pair_counts(found: list[str], truth: list[str]) -> np.ndarray:
+    """The pairs that are rightly joined, that are joined, and that are one person."""
+    known = [pair for pair in zip(found, truth, strict=True) if pair[1]]
+    counters = Counter(known), *map(Counter, zip(*known, strict=True))
+    return np.array([sum(comb(n, 2) for n in counter.values()) for counter in counters])
+
+
+def line(name: str, kg: np.ndarray, by_name: np.ndarray) -> str:
+    figures = (f"{c[0] / c[1]:.3f}\t{c[0] / c[2]:.3f}" for c in (kg, by_name))
+    return "\t".join([f"{name:28}", str(kg[2]), *figures])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--refit", action="store_true")
+    arguments = parser.parse_args()
+    folders = {f.parent.name: f for f in sorted(arguments.data.glob("topical/*/export"))}
+    papers = {
+        name: read(f) for name, f in (folders | {"openalex": arguments.data / "openalex"}).items()
+    }
+    corpora = {name: corpus for name in papers if any((corpus := hidden(papers[name]))[1])}
+    halves = [[*corpora][start::2] for start in (0, 1)]
+    fields = {}
+    for number, half in enumerate(halves, 1):
+        fields[f"half {number}, pooled"] = [name for name in half for _ in papers[name]]
+        corpora[f"half {number}, pooled"] = hidden(
+            [p for name in half for p in papers[name]], False
+        )
+        half.append(f"half {number}, pooled")
+    training = {name: examples(*corpus, fields.get(name)) for name, corpus in corpora.items()}
+    fits = [fit([training[name] for name in half]) for half in halves]
+    print(f"{'corpus':28}\tpairs\tkg: precision, recall\tby name: precision, recall")
+    totals = np.zeros((2, 3), int)
+    for name, (mentions, truth) in corpora.items():
+        weights = fits[name in halves[0]]
+        found = [""] * len(mentions)
+        for person in resolve_authors(mentions, Pins(), weights):
+            for item in person.mentions:
+                found[item] = person.id
+        by_name = [person_key(mention.author.name) for mention in mentions]
+        counts = np.array([pair_counts(found, truth), pair_counts(by_name, truth)])
+        totals += counts * ("pooled" not in name)
+        print(line(name, *counts))
+    print(line("all but the pooled", *totals))
+    if arguments.refit:
+        saved = msgspec.json.format(msgspec.json.encode(fit([*training.values()])))
+        Path(str(files("kg.ingest.entities") / "namesakes.json")).write_bytes(saved + b"\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,64 @@
+"""Search on seven systematic reviews, and experts against researchers' own ratings.
+
+python benchmarks/search.py DATA SCORER
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+from kg.api.searching import experts, search
+from kg.importers.identifiers import OPENALEX
+from scratch import imported
+
+EVERY = 100_000
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("scorer", type=Path)
+    data, scorer = vars(parser.parse_args()).values()
+
+    def score(rows: pd.DataFrame, home: Path, task: str, *gold: object) -> float:
+        rows.to_csv(home / "rows.tsv", sep="\t", index=False)
+        command = map(str, (sys.executable, scorer, task, home / "rows.tsv", *gold))
+        return json.loads(subprocess.check_output(list(command))).popitem()[1]
+
+    figures = {}
+    for row in pd.read_csv(data / "reviews" / "questions.tsv", sep="\t").itertuples():
+        with imported(data / "openalex" / f"{row.review}.jsonl.gz") as workspace:
+            seeds = [OPENALEX + seed for seed in row.seeds.split("|")]
+            asked = {
+                "question": (row.question, []),
+                "seeds": ("", seeds),
+                "both": (row.question, seeds),
+            }
+            gold = data / "reviews" / "included-gold.tsv", row.review
+            figures[row.review] = {
+                name: score(
+                    search(workspace, *query, limit=EVERY)[["paper"]],
+                    workspace.home,
+                    "screening",
+                    *gold,
+                )
+                for name, query in asked.items()
+            }
+    table = pd.DataFrame(figures).T
+    print(table.round(3).to_string(), table.mean().round(3).to_string(), sep="\n")
+    folder = data / "reviewers"
+    with imported(folder / "papers.jsonl.gz") as workspace:
+        rows = experts(workspace, [folder / "submissions.jsonl.gz"], EVERY)[
+            ["query", "author", "score"]
+        ]
+        print(
+            "experts' loss", score(rows, workspace.home, "experts", folder / "expertise-gold.tsv")
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,91 @@
+"""Sets two institutions, countries or periods side by side: where does each specialise?"""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from kg.analysis.landscape import Comparison, Contrast, Side
+from kg.analysis.scope import Scope
+from kg.analysis.themes import ratio, themes
+from kg.analysis.trends import shares
+from kg.analysis.view import GraphView
+from kg.errors import AmbiguousError, InputError, NotFoundError
+from kg.filters import EVERY_PAPER, PaperFilter
+from kg.graph import subgraph
+from kg.graph.lookup import find_named
+from kg.text.countries import country_code, country_name
+
+
+def compare(
+    view: GraphView, first: str, second: str, limit: int, only: PaperFilter = EVERY_PAPER
+) -> Comparison:
+    """With up to `limit` concepts for each side."""
+    papers = view.keep("papers", lambda: subgraph.read_papers(view.graph, abstracts=False))
+    sides, rows = [], []
+    for term in (first, second):
+        kind, id, name, scope = _side(view, term, only)
+        rows.append([papers.position[paper] for paper in scope.ids(view)])
+        if not rows[-1]:
+            raise NotFoundError(f"There is no paper of the {kind} {name}.")
+        sides.append(Side(kind=kind, id=id, name=name, papers=len(rows[-1])))
+    if sides[0] == sides[1]:
+        raise InputError(f"{first} and {second} are one {sides[0].kind}.")
+    sizes, concepts, top = [len(own) for own in rows], view.tree.concepts, themes(view).themes
+
+    def contrast(kind: str, id: str, name: str, one: int, other: int, is_sure: bool) -> Contrast:
+        found = ratio(one, sizes[0], other, sizes[1])
+        leaning = {1: sides[0].name, -1: sides[1].name}.get(found.direction * is_sure, "")
+        figures = {"papers": (one, other), "shares": (one / sizes[0], other / sizes[1])}
+        named = {"kind": kind, "id": id, "name": name, "ratio": found, "leans": leaning}
+        return Contrast.model_validate(named | figures)
+
+    members = subgraph.read_themes(view.graph, papers, [theme.id for theme in top])
+    ours, theirs = (members[own].getnnz(axis=0).tolist() for own in rows)
+    contrasts = [
+        contrast("theme", theme.id, theme.name, one, other, True)
+        for theme, one, other in zip(top, ours, theirs, strict=True)
+        if one + other
+    ]
+    contrasts.sort(key=lambda row: row.shares[1] - row.shares[0])
+
+    labels = view.tree.rolled_up(subgraph.read_labels(view.graph, papers, concepts))
+    ours, theirs = (labels[own].sum(axis=0).astype(np.int64) for own in rows)
+    tested = np.flatnonzero(ours + theirs >= shares.FEWEST_PAPERS)
+    counts = ours[tested], sizes[0], theirs[tested], sizes[1]
+    _, low, high = shares.ratios(*counts)
+    is_sure = shares.are_surprising(*counts)
+    for strength in (low, 1 / high):
+        best = [at for at in np.argsort(-strength, kind="stable")[:limit] if strength[at] > 1]
+        contrasts += [
+            contrast("concept", concepts.ids[c], concepts.names[c], ours[c], theirs[c], is_sure[at])
+            for at in best
+            for c in [tested[at]]
+        ]
+    return Comparison(
+        sides=(sides[0], sides[1]), both=len({*rows[0]} & {*rows[1]}), contrasts=contrasts
+    )
+
+
+def _side(view: GraphView, term: str, only: PaperFilter) -> tuple[str, str, str, Scope]:
+    term = term.strip()
+    if re.fullmatch(r"[\d\s:–-]*\d{4}(?:[\d\s:–-]|to)*", term):
+        years = PaperFilter.parse(term)
+        period = replace(only, first_year=years.first_year, last_year=years.last_year)
+        return "period", term, term, Scope(period)
+    if code := country_code(term) or (term if country_name(term) != term else ""):
+        return (
+            "country",
+            code.upper(),
+            country_name(code.upper()),
+            Scope(replace(only, country=code)),
+        )
+    try:
+        found = find_named(view.graph, "institution", term)
+    except AmbiguousError:
+        raise
+    except NotFoundError as error:
+        raise NotFoundError(
+            f"{error} Nor is it a country, or a period such as 2010-2019."
+        ) from None
+    return "institution", found.id, found.name, Scope(only, institution=found.id)

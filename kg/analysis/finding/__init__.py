@@ -1,0 +1,1 @@
+"""Ranks papers for a question or by example, and authors for an abstract."""

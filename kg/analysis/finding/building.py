@@ -1,0 +1,96 @@
+"""Writes the files of a `PaperIndex`."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+
+from kg.errors import NothingToDoError
+from kg.graph import subgraph
+from kg.graph.subgraph import Papers
+from kg.ingest.cited import References, read_references
+from kg.support.arrays import Array, blocks
+from kg.support.progress import step
+from kg.support.sparse import Matrix, matrix, unit_rows, with_values
+from kg.text.paper_vectors import PaperEncoder, paper_text
+from kg.text.tokens import tokenize
+from kg.workspace import Workspace
+
+_PAPERS_A_STEP = 20_000
+
+
+def build(workspace: Workspace, folder: Path, encoder_name: str) -> None:
+    graph = workspace.graph
+    papers = subgraph.read_papers(graph)
+    if not papers:
+        raise NothingToDoError("There are no papers to search. Import some.")
+    folder.mkdir()
+    encoder = PaperEncoder.for_corpus(len(papers), encoder_name, workspace.cache)
+    _write_vectors(folder / "vectors.npy", papers, encoder)
+    with step("Indexing the papers"):
+        words, weights = _bm25(papers)
+        authorship, authors = subgraph.read_authorship(graph, papers)
+        matrices = {
+            "words_by_papers": weights,
+            "references": _weighted(read_references(graph, papers), papers),
+            "authors_by_papers": Matrix(authorship.T),
+        }
+    arrays: dict[str, Array] = {
+        "words": np.frombuffer(json.dumps(words).encode(), np.uint8),
+        "authors": np.frombuffer(json.dumps(authors).encode(), np.uint8),
+        "years": np.array([year or 0 for year in papers.years], np.int16),
+        "lengths": np.sqrt(np.bincount(weights.indices, weights.data**2, len(papers))).clip(1e-9),
+    }
+    for name, each in matrices.items():
+        arrays |= {f"{name}-{part}": getattr(each, part) for part in ("data", "indices", "indptr")}
+    for name, array in arrays.items():
+        np.save(folder / f"{name}.npy", array)
+    about = {
+        "papers": papers.ids,
+        "encoder": encoder_name,
+        "is_static": encoder.is_static,
+        "shapes": {name: each.shape for name, each in matrices.items()},
+    }
+    (folder / "about.json").write_text(json.dumps(about), encoding="utf-8")
+
+
+def _write_vectors(path: Path, papers: Papers, encoder: PaperEncoder) -> None:
+    shape = (len(papers), encoder.encode([""]).shape[1])
+    vectors = np.lib.format.open_memmap(path, "w+", np.float16, shape)
+    for rows in blocks(len(papers), _PAPERS_A_STEP):
+        vectors[rows] = encoder.encode(
+            [paper_text(papers.titles[r], papers.abstracts[r]) for r in rows]
+        )
+    vectors.flush()
+
+
+def _bm25(papers: Papers) -> tuple[list[str], Matrix]:
+    """A title counts twice."""
+    import bm25s
+
+    numbers = {"": 0}  # so that no paper, and no vocabulary, is empty
+    documents = [
+        [
+            numbers.setdefault(word, len(numbers))
+            for word in tokenize(" ".join([title, title, abstract, *keywords]))
+        ]
+        or [0]
+        for title, abstract, keywords in zip(
+            papers.titles, papers.abstracts, papers.keywords, strict=True
+        )
+    ]
+    model = bm25s.BM25(auto_compile=False, csc_backend="scipy")
+    model.index((documents, numbers), create_empty_token=False, show_progress=False)
+    parts = tuple(model.scores[part] for part in ("data", "indices", "indptr"))
+    return list(numbers), Matrix(parts, shape=(len(numbers), len(papers)))
+
+
+def _weighted(references: References, papers: Papers) -> Matrix:
+    """A paper counts among its own references, so that a citation ties two papers too."""
+    own = [
+        (papers.position[w.paper], column) for column, w in enumerate(references.works) if w.paper
+    ]
+    rows, columns = ([pair[end] for pair in own] for end in (0, 1))
+    cites = (references.cites + matrix(rows, columns, references.cites.shape)).sign()
+    rarity = np.log1p(len(papers) / cites.sum(axis=0).clip(1))
+    return unit_rows(with_values(cites, rarity[cites.indices]))

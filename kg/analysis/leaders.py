@@ -1,0 +1,47 @@
+"""Ranks the authors, institutions, countries or venues of some papers."""
+
+from kg.analysis.landscape import LeaderKind, Leaders, Measure
+from kg.analysis.models import Link, counted
+from kg.analysis.scope import Scope, page
+from kg.analysis.view import GraphView
+from kg.text.countries import country_name
+
+
+def leaders(
+    view: GraphView,
+    scope: Scope,
+    kind: LeaderKind,
+    limit: int,
+    by: Measure = "papers",
+    offset: int = 0,
+) -> Leaders:
+    """Without the author, venue or institution whose papers they are."""
+    means = view.keep("means", lambda: view.graph.read("analysis/mean_citations"))
+    [row] = scope.read(
+        view,
+        "analysis/leaders",
+        kind=kind,
+        by=by,
+        means={each["year"]: each["mean"] for each in means},
+        without=getattr(scope, kind, None),
+        **page(limit, offset),
+    )
+    for leader in row["leaders"]:
+        if kind == "country":
+            leader["name"] = country_name(leader["id"])
+        elif kind == "institution":
+            leader["detail"] = leader["detail"] and country_name(leader["detail"])
+    return Leaders(kind=kind, by=by, offset=offset, **row)
+
+
+def leader_links(view: GraphView, scope: Scope, kind: LeaderKind, limit: int) -> list[Link]:
+    """Scored by their papers."""
+    return [
+        Link(
+            id=leader.id,
+            name=leader.name,
+            detail=", ".join(filter(None, [counted(leader.papers, "paper"), leader.detail])),
+            score=leader.papers,
+        )
+        for leader in leaders(view, scope, kind, limit).leaders
+    ]

@@ -1,0 +1,46 @@
+"""Cuts a corpus's years into periods that each have enough papers to give a share."""
+
+from collections.abc import Mapping
+from itertools import accumulate
+
+from kg.analysis.trends.history import Period
+
+THIN_YEAR = 8  # a year with fewer than the fullest one's papers over this is left off a curve
+_FEWEST_PAPERS, _ENOUGH_PAPERS = 15, 100
+
+
+def even_periods(papers: Mapping[int, int], most: int) -> list[Period]:
+    """Single years where they are full. A thin year, such as the last, joins its neighbour."""
+    total = sum(papers.values())
+    least = max(min(_FEWEST_PAPERS, total / 3), min(_ENOUGH_PAPERS, total / (1.5 * most)))
+    while len(found := _filled(papers, least)) > most:
+        least *= 1.2
+    return found
+
+
+def halves(papers: Mapping[int, int]) -> tuple[Period, Period] | None:
+    """The earlier and the later years, with as nearly as many papers as can be."""
+    years = sorted(papers)
+    if len(years) < 2:
+        return None
+    until = list(accumulate(papers[year] for year in years))
+    last = min(range(len(years) - 1), key=lambda at: abs(2 * until[at] - until[-1]))
+    return Period(years[0], years[last]), Period(years[last + 1], years[-1])
+
+
+def papers_in(period: Period, papers: Mapping[int, int]) -> int:
+    return sum(count for year, count in papers.items() if period.first <= year <= period.last)
+
+
+def _filled(papers: Mapping[int, int], least: float) -> list[Period]:
+    periods: list[Period] = []
+    held = least
+    for year in sorted(papers, reverse=True):
+        if held >= least:
+            periods.insert(0, Period(year, year))
+            held = 0
+        periods[0] = Period(year, periods[0].last)
+        held += papers[year]
+    if held < least / 2 and len(periods) > 1:
+        periods[:2] = [Period(periods[0].first, periods[1].last)]
+    return periods

@@ -1,0 +1,130 @@
+"""Papers for a question or by example, and experts for a submission."""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from kg.analysis.finding import ranking
+from kg.analysis.view import GraphView
+from kg.errors import InputError, NotFoundError
+from kg.exports import frames
+from kg.filters import EVERY_PAPER, PaperFilter
+from kg.graph.connection import Graph
+from kg.graph.lookup import find_paper
+from kg.workspace import Workspace
+
+FIRST_COLUMNS = ["paper", "title", "year", "score"]
+
+log = logging.getLogger(__name__)
+
+
+def search(
+    workspace: Workspace,
+    text: str = "",
+    like: Iterable[str | Path] = (),
+    unlike: Iterable[str | Path] = (),
+    limit: int = 20,
+    only: PaperFilter = EVERY_PAPER,
+) -> pd.DataFrame:
+    """The papers that fit a text, are like some papers and are unlike others, best first.
+
+    An example is a paper's id or title, or a Path: a file of records, or of an id a line.
+    """
+    with workspace.reading(optional=("themes",) if only.theme else ()) as graph:
+        query = ranking.Query(text, *(_examples(graph, given) for given in (like, unlike)))
+        frame = frames.of_papers(ranking.find(GraphView(workspace), query, limit, only))
+    others = frame.columns.drop([*FIRST_COLUMNS, "concepts"])
+    return frame[[*FIRST_COLUMNS, *others]]
+
+
+def experts(
+    workspace: Workspace,
+    submissions: str | Sequence[Path],
+    limit: int = 10,
+    authors: Sequence[str] = (),
+    conflicts: bool = True,
+    since: int | None = None,
+) -> pd.DataFrame:
+    """The authors who know most about a title and abstract, or about each record of some files.
+
+    `authors` names those of the submission, and leaves out whoever has a conflict with them, as
+    `conflicts=False` does for the authors that its record gives.
+    """
+    from msgspec.structs import replace
+
+    from kg.analysis.finding.experts import experts as rank
+    from kg.importers.records import Author, Paper
+    from kg.text.tokens import title_and_rest
+
+    if isinstance(submissions, str):
+        if not submissions.strip():
+            raise InputError("Give a title and an abstract, or a file of records.")
+        papers = [("", Paper({}, *title_and_rest(submissions)))]
+    else:
+        from kg.importers.loose import read_loose
+
+        papers = read_loose(submissions)
+    if not (conflicts or authors or any(paper.authors for _, paper in papers)):
+        raise InputError("The submission names no authors to have a conflict with. Add --author.")
+    rows = []
+    with workspace.reading():
+        view = GraphView(workspace)
+        for id, paper in papers:
+            paper = replace(paper, authors=(*paper.authors, *map(Author, authors)))
+            for e in rank(view, paper, limit, conflicts and not authors, since):
+                shown = [link.id for link in e.papers], [link.name for link in e.papers]
+                rows.append((id, e.author, e.name, e.score, e.institution, e.last_year, *shown))
+    columns = ["query", "author", "name", "score", "institution", "last_year", "papers", "titles"]
+    return pd.DataFrame(rows, columns=columns).astype({"last_year": "Int64"})
+
+
+def _examples(graph: Graph, given: Iterable[str | Path]) -> list[str]:
+    found = (
+        _in_file(graph, g) if isinstance(g, Path) else [find_paper(graph, g).id] for g in given
+    )
+    return list(dict.fromkeys(id for ids in found for id in ids))
+
+
+def _in_file(graph: Graph, path: Path) -> list[str]:
+    """Those that the graph lacks are counted and passed over."""
+    ids = list(_listed(graph, path))
+    if not any(ids):
+        raise InputError(f"The graph has none of the papers in {path}. Import them first.")
+    if lacking := ids.count(None):
+        log.warning(
+            "The graph lacks %s of the %s papers in %s.", f"{lacking:,}", f"{len(ids):,}", path
+        )
+    return list(filter(None, ids))
+
+
+def _listed(graph: Graph, path: Path) -> Iterator[str | None]:
+    from kg.importers.detect import UnknownFormatError
+    from kg.importers.inputs import ReadOptions, find_inputs
+    from kg.importers.records import Paper
+    from kg.importers.small_tables import read_table
+    from kg.importers.source import Source
+    from kg.ingest.papers import find_papers
+
+    def by_id(text: str) -> str | None:
+        try:
+            return find_paper(graph, text).id
+        except NotFoundError:
+            return None
+
+    source = Source(path, ReadOptions())
+    if path.is_file() and re.match(
+        r'(?i)"?paper"?\s*[,;\t\n]', source.head().lstrip()
+    ):  # kg's own rows
+        yield from (by_id(row["paper"]) for _, row in read_table(path, ("paper",)))
+        return
+    try:
+        items = (item for each in find_inputs([path], ReadOptions()) for item in each.read())
+        records = [item for item in items if isinstance(item, Paper)]
+    except UnknownFormatError:
+        yield from (by_id(line.strip()) for line in source.lines() if line.strip())
+    else:
+        for record, id in zip(records, find_papers(graph, records), strict=True):
+            yield id or by_id(record.title)

@@ -1,0 +1,215 @@
+"""kg build-themes, themes, leaders, landmarks and compare."""
+
+import logging
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from kg.cli.options import (
+    BUILD,
+    EXPLORE,
+    CountryOption,
+    Format,
+    FormatOption,
+    InstitutionOption,
+    LimitOption,
+    ThemeOption,
+    TypeOption,
+    VenueOption,
+    YearsOption,
+    app,
+    open_workspace,
+)
+from kg.cli.output import plain, print_rows, say, say_if_cut, stdout, with_interval
+from kg.filters import PaperFilter
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_BARS = "▁▂▃▄▅▆▇█"
+_KINDS = {
+    "authors": "author",
+    "institutions": "institution",
+    "countries": "country",
+    "venues": "venue",
+}
+
+Of = Annotated[
+    list[str] | None, typer.Argument(metavar="[CONCEPT|THEME]", help="Default: the whole corpus.")
+]
+
+log = logging.getLogger(__name__)
+
+
+@app.command("build-themes", rich_help_panel=BUILD)
+def build_themes(
+    count: Annotated[
+        int | None,
+        typer.Option(min=2, max=200, help="Default: 8 to 15, or fewer for a small corpus."),
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The random seed.")] = 0,
+) -> None:
+    """Group the papers into themes and subthemes."""
+    from kg.api import themes
+
+    with open_workspace() as workspace:
+        say(themes.build_themes(workspace, count, seed))
+
+
+@app.command(rich_help_panel=EXPLORE)
+def themes(
+    theme: Annotated[list[str] | None, typer.Argument(help="A theme's number or name.")] = None,
+    limit: LimitOption = 5,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """List the themes and how they moved, or show one with its landmarks and leaders."""
+    from kg.api import themes as api
+
+    with open_workspace() as workspace:
+        rows = api.theme(workspace, " ".join(theme), limit) if theme else api.themes(workspace)
+    if format is not Format.TABLE:
+        print_rows(rows, format)
+    elif theme:
+        _print_theme(rows)
+    else:
+        print_themes(rows)
+
+
+@app.command(rich_help_panel=EXPLORE)
+def leaders(
+    of: Of = None,
+    kind: Annotated[
+        Literal["authors", "institutions", "countries", "venues"],
+        typer.Option(help="What to rank."),
+    ] = "authors",
+    by: Annotated[
+        Literal["papers", "fractional", "citations", "normalised"],
+        typer.Option(help="What to rank by."),
+    ] = "papers",
+    years: YearsOption = None,
+    type: TypeOption = None,
+    venue: VenueOption = None,
+    institution: InstitutionOption = None,
+    country: CountryOption = None,
+    theme: ThemeOption = None,
+    limit: LimitOption = 20,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Rank authors, institutions, countries or venues."""
+    from kg.api import themes
+
+    only = PaperFilter.parse(
+        years, type=type, venue=venue, institution=institution, country=country, theme=theme
+    )
+    with open_workspace() as workspace:
+        rows = themes.leaders(workspace, _KINDS[kind], " ".join(of or ()), by, limit, only)  # type: ignore[arg-type]
+    if rows.empty:
+        log.warning("The records of these papers name no %s.", kind)
+    print_rows(
+        rows[[*rows.columns[1:], rows.columns[0]]] if format is Format.TABLE else rows, format
+    )
+    say_if_cut(rows)
+
+
+@app.command(rich_help_panel=EXPLORE)
+def landmarks(
+    of: Of = None,
+    missing: Annotated[
+        bool, typer.Option("--missing", help="Only the works that you lack.")
+    ] = False,
+    years: YearsOption = None,
+    theme: ThemeOption = None,
+    limit: LimitOption = 20,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """List the works that the papers cite most, inside the corpus or outside it."""
+    from kg.api import themes
+
+    with open_workspace() as workspace:
+        only = PaperFilter.parse(years, theme=theme)
+        rows = themes.landmarks(workspace, " ".join(of or ()), missing, limit, only)
+    if not rows.attrs["lists"]:
+        log.warning("These papers have no references. Export them with their cited references.")
+    elif format is Format.TABLE:
+        log.info("Counted in %s reference lists.", f"{rows.attrs['lists']:,}")
+        rows = rows.drop(columns="work").assign(
+            share=rows["share"].map("{:.0%}".format),
+            in_corpus=rows["in_corpus"].map({True: "yes", False: "no"}),
+        )
+    print_rows(rows, format)
+    say_if_cut(rows)
+
+
+@app.command(rich_help_panel=EXPLORE)
+def compare(
+    first: Annotated[str, typer.Argument(metavar="A", help="An institution, a country or years.")],
+    second: Annotated[str, typer.Argument(metavar="B", help="Another, such as 2015-2019.")],
+    years: YearsOption = None,
+    theme: ThemeOption = None,
+    limit: Annotated[int, typer.Option(min=1, help="The most concepts for each side.")] = 10,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Show where each of two institutions, countries or periods specialises."""
+    from kg.api import themes
+
+    with open_workspace() as workspace:
+        rows = themes.compare(
+            workspace, first, second, limit, PaperFilter.parse(years, theme=theme)
+        )
+    a, b = (f"{side['name']} ({side['papers']:,} papers)" for side in rows.attrs["sides"])
+    log.info("A is %s, and B is %s. %s papers belong to both.", a, b, f"{rows.attrs['both']:,}")
+    if format is not Format.TABLE:
+        print_rows(rows, format)
+        return
+    shown = rows[["name"]].assign(
+        A=[f"{row.papers_a:,} ({row.share_a:.0%})" for row in rows.itertuples()],
+        B=[f"{row.papers_b:,} ({row.share_b:.0%})" for row in rows.itertuples()],
+        **{
+            "A/B (95%)": [
+                with_interval(r.ratio, r.ratio_low, r.ratio_high) for r in rows.itertuples()
+            ]
+        },
+        specialist=rows["leans"],
+    )
+    for kind, part in shown.groupby(rows["kind"], sort=False):
+        print_rows(part, format, title=f"{str(kind).capitalize()}s")
+
+
+def print_themes(rows: "DataFrame", title: str = "") -> None:
+    shown = rows[["theme", "name", "papers"]].assign(share=rows["share"].map("{:.0%}".format))
+    if periods := rows.attrs["periods"]:
+        shares = rows[periods].to_numpy()
+        heights = (shares / shares.max(axis=1, keepdims=True).clip(1e-9) * (len(_BARS) - 1)).round()
+        span = f"{periods[0][:4]}-{periods[-1][-4:]}"
+        shown[span] = ["".join(_BARS[int(height)] for height in row) for row in heights]
+        shown["growth"] = [
+            with_interval(row.growth, row.growth_low, row.growth_high) if row.trend else ""
+            for row in rows.itertuples()
+        ]
+        shown["trend"] = rows["trend"]
+    print_rows(shown, Format.TABLE, title=title)
+    if periods:
+        say(
+            "Growth is a theme's share in {later} over its share in {earlier}.".format(**rows.attrs)
+        )
+
+
+def _print_theme(rows: "DataFrame") -> None:
+    from kg.analysis.models import counted
+
+    console = stdout()
+    for section, part in rows.astype(object).where(rows.notna(), 0).groupby("section", sort=False):
+        if section == "concepts":
+            console.print(
+                plain("\nConcepts", "bold"), plain(f"  {'; '.join(part['name'])}"), sep="\n"
+            )
+            continue
+        if section != "theme":
+            console.print(plain(f"\n{str(section).capitalize()}", "bold"))
+        for row in part.itertuples():
+            id = row.id if "papers" in str(section) or "theme" in str(section) else ""
+            facts = ", ".join(
+                filter(None, [row.papers and counted(row.papers, "paper"), row.detail, id])
+            )
+            name = plain(row.name, "bold") if section == "theme" else plain(f"  {row.name}")
+            console.print(name + plain(f"  ({facts})", "dim"))

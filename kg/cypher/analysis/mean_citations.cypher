@@ -1,0 +1,3 @@
+// The citations of each year's average paper.
+MATCH (p:Paper) WHERE p.year IS NOT NULL
+RETURN toString(p.year) AS year, avg(coalesce(p.cited_by, COUNT { (p)<-[:CITES]-() })) AS mean

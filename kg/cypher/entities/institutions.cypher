@@ -1,0 +1,2 @@
+// Every institution.
+MATCH (n:Institution) RETURN properties(n) AS node

@@ -1,0 +1,2 @@
+// How many papers there are.
+RETURN COUNT { (:Paper) } AS papers

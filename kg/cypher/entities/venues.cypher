@@ -1,0 +1,2 @@
+// Every venue.
+MATCH (n:Venue) RETURN properties(n) AS node

@@ -1,0 +1,18 @@
+// The authors, institutions or venues that a term names: by id, by a whole name, or by a part of one.
+CALL () {
+  UNWIND CASE $kind WHEN 'author' THEN [1] ELSE [] END AS _ MATCH (n:Author) RETURN n
+  UNION ALL
+  UNWIND CASE $kind WHEN 'institution' THEN [1] ELSE [] END AS _ MATCH (n:Institution) RETURN n
+  UNION ALL
+  UNWIND CASE $kind WHEN 'venue' THEN [1] ELSE [] END AS _ MATCH (n:Venue) RETURN n
+}
+WITH n, [name IN [n.name] + coalesce(n.synonyms, []) | toLower(name)] AS names
+WITH n, CASE
+  WHEN n.id = $term THEN 0
+  WHEN $term IN n.aliases OR n.orcid = $term THEN 1
+  WHEN any(name IN names WHERE name IN $spellings) THEN 2
+  WHEN any(name IN names WHERE name CONTAINS toLower($term)) THEN 3
+END AS rank WHERE rank IS NOT NULL
+RETURN n.id AS id, n.name AS name, rank, coalesce(n.institution, n.country, '') AS detail,
+       COUNT { (n)-[:WROTE|WRITTEN_AT|PUBLISHED_IN]-() } AS papers
+ORDER BY rank, papers DESC, id LIMIT 6

@@ -1,0 +1,1 @@
+"""Decides which names are one author, one institution or one venue."""

@@ -1,0 +1,155 @@
+"""A name on a paper, with all that helps to tell whose it is."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from kg.importers.records import Author, Institution, Paper
+from kg.ingest import keys
+from kg.ingest.entities.institutions import Employer
+from kg.ingest.identity import Group
+from kg.ingest.paper_rows import author_id, cited_ids, institutions_of
+from kg.text.people import is_organisation, name_parts
+
+_TELLING_WORDS = 30
+_WORD = re.compile(r"[^\W\d_]{4,}")
+
+
+class Name(NamedTuple):
+    """Folded words. The family name is the last word alone, as vendors differ on the rest."""
+
+    given: tuple[str, ...]
+    family: str
+
+    @property
+    def block(self) -> str:
+        """Only names of one block are compared."""
+        return f"{self.family} {self.given[0][0]}" if self.given else self.family
+
+    @property
+    def is_spelled_out(self) -> bool:
+        return bool(self.given) and len(self.given[0]) > 1
+
+
+class Context(NamedTuple):
+    """What the mentions on one paper share."""
+
+    ids: list[str]
+    year: int | None
+    venue: str
+    blocks: frozenset[str]  # of all its authors
+    words: frozenset[str]
+    references: frozenset[object]  # and its own ids, so that a citation of it is shared too
+    countries: frozenset[str]
+
+
+class Mention(NamedTuple):
+    """`ids` are those that any of the paper's records gives it, and `orcid` likewise."""
+
+    paper: int
+    author: Author
+    name: Name
+    ids: tuple[str, ...]
+    orcid: str
+    employers: frozenset[str]  # its own
+    workplaces: frozenset[str]  # the same or, if they are not known, its paper's
+    context: Context
+
+    @property
+    def anchors(self) -> list[str]:
+        return [mention_anchor(id, self.author.name) for id in self.context.ids]
+
+    @property
+    def stated_id(self) -> str:
+        return author_id(self.author)
+
+
+def mention_anchor(paper: str, name: str) -> str:
+    return f"{paper}|{keys.person_key(name)}"
+
+
+@lru_cache(maxsize=200_000)
+def read_name(text: str) -> Name:
+    family, given, _ = name_parts(text)
+    if is_organisation(text) or re.search(r"\d", text) or not keys.words(family):
+        return Name((), keys.person_key(text))
+    initials = keys.parse_name(f"x, {given}").given
+    *others, last = keys.words(family)
+    return Name(
+        (*initials, *others) if initials else (), last if initials else keys.name_key(family)
+    )
+
+
+@lru_cache(maxsize=200_000)
+def can_be_one(one: Name, other: Name) -> bool:
+    """Whether each given name is the other's, or its initial. One may have more of them."""
+    if one.block != other.block:
+        return False
+    if "".join(one.given) == "".join(other.given):
+        return True
+    if not all(map(_fits, one.given[:1], other.given[:1])):
+        return False
+    short, long = sorted((one.given[1:], other.given[1:]), key=len)
+    rest = iter(long)
+    return all(any(_fits(word, later) for later in rest) for word in short)
+
+
+def _fits(one: str, other: str) -> bool:
+    return one == other or one == other[0] or other == one[0]
+
+
+def read_mentions(
+    groups: Sequence[Group], employers: Mapping[Institution, Employer]
+) -> list[Mention]:
+    texts = [
+        {*_WORD.findall(_text(group.paper))} if group.paper.authors else set() for group in groups
+    ]
+    papers_with = Counter(word for words in texts for word in words)
+    mentions = []
+    for place, (group, words) in enumerate(zip(groups, texts, strict=True)):
+        paper = group.paper
+        if not paper.authors:
+            continue
+        shared = sorted((papers_with[word], word) for word in words if papers_with[word] > 1)
+        places = institutions_of(paper)
+        context = Context(
+            sorted(group.ids),
+            paper.year,
+            keys.name_key(paper.venue.name) if paper.venue else "",
+            frozenset(read_name(person.name).block for person in paper.authors),
+            frozenset(word for _, word in shared[:_TELLING_WORDS]),
+            frozenset(
+                [*group.ids, *cited_ids(paper), *(w for w in paper.cited_works if not w.doi)]
+            ),
+            frozenset([*paper.countries, *(place.country for place in places)]) - {""},
+        )
+        all_employers = frozenset(employers[place].id for place in places)
+        lists = [
+            c.record.authors for c in group.claims if len(c.record.authors) == len(paper.authors)
+        ]
+        for position, person in enumerate(paper.authors):
+            name = read_name(person.name)
+            same = [
+                person,
+                *(p[position] for p in lists if can_be_one(name, read_name(p[position].name))),
+            ]
+            own = frozenset(employers[place].id for place in person.institutions)
+            mentions.append(
+                Mention(
+                    place,
+                    person,
+                    name,
+                    tuple(sorted({each.id for each in same} - {""})),
+                    next((each.orcid for each in same if each.orcid), ""),
+                    own,
+                    own or all_employers,
+                    context,
+                )
+            )
+    return mentions
+
+
+def _text(paper: Paper) -> str:
+    return " ".join([paper.title, paper.abstract[:2000], *paper.keywords]).lower()

@@ -1,0 +1,27 @@
+"""Finds the theme that each concept is at home in."""
+
+import numpy as np
+
+from kg.support.arrays import Array, Rows
+from kg.support.sparse import Matrix
+
+SHARED = -1
+# A concept is shared if its best theme has neither this much of its papers nor this lift.
+_LEAST_SHARE, _LEAST_LIFT = 0.5, 2.5
+# So is a common one that has less than this share of its papers there.
+_WIDE_SHARE, _WIDE_PAPERS = 0.25, 20
+
+
+def homes(held: Matrix, members: Matrix) -> tuple[Rows, Array]:
+    """Each concept's theme and its share of papers there, from papers by concepts and by themes."""
+    having = (held.T @ members).toarray()
+    totals = having.sum(axis=1)
+    expected = np.outer(totals, members.sum(axis=0) / members.sum())
+    best = np.argmax((having - expected) / np.sqrt(expected + 1), axis=1)
+    there, by_chance = (each[np.arange(len(best)), best] for each in (having, expected))
+    share = there / totals.clip(1)
+    is_spread = there < _LEAST_LIFT * by_chance
+    is_everywhere = totals > members.sum() / 2
+    is_shared = is_spread & ((share < _LEAST_SHARE) | is_everywhere)
+    is_shared |= (share < _WIDE_SHARE) & (totals >= _WIDE_PAPERS)
+    return np.where(is_shared, SHARED, best), share

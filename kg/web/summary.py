@@ -1,0 +1,79 @@
+"""The report's findings, in plain sentences."""
+
+from collections.abc import Iterator, Sequence
+
+from kg.analysis.landscape import Landmarks, Leaders, Overview, Theme
+from kg.analysis.models import counted
+
+_NAMED = 3
+
+
+def summary(overview: Overview, rankings: Sequence[Leaders], landmarks: Landmarks) -> list[str]:
+    """A paragraph each on the themes, their movement, the leaders and the landmarks."""
+    paragraphs = (
+        _corpus(overview),
+        _movement(overview),
+        _leaders(rankings),
+        _roots(landmarks),
+    )
+    return [text for sentences in paragraphs if (text := " ".join(sentences))]
+
+
+def _corpus(overview: Overview) -> Iterator[str]:
+    years, themes = overview.years, overview.themes.themes
+    span = f", published from {years[0].year} to {years[-1].year}" if years[1:] else ""
+    yield f"This report covers {counted(overview.counts['papers'], 'paper')}{span}."
+    if len(years) > 2:
+        yield f"The busiest year was {max(years, key=lambda year: year.papers).year}."
+    if themes:
+        largest = _listed([f"“{t.name}” ({t.share:.0%})" for t in themes[:_NAMED]])
+        yield f"They fall into {counted(len(themes), 'theme')}, of which the largest are {largest}."
+
+
+def _movement(overview: Overview) -> Iterator[str]:
+    found = overview.themes
+    moved = sorted((t for t in found.themes if t.growth), key=_growth)
+    rising = [theme for theme in reversed(moved) if theme.trend == "rising"]
+    fading = [theme for theme in moved if theme.trend == "fading"]
+    periods = f"Between {found.earlier} and {found.later}"
+    if moved and not (rising or fading):
+        yield f"{periods}, no theme's share changed by more than chance would explain."
+    if rising:
+        named = [f"“{t.name}” (by a factor of {_growth(t):.1f})" for t in rising[:_NAMED]]
+        yield f"{periods}, the share of the papers grew most for {_listed(named)}."
+    if fading:
+        named = [f"“{theme.name}”" for theme in fading[:_NAMED]]
+        yield f"{'It' if rising else f'{periods}, the share'} fell most for {_listed(named)}."
+
+
+def _leaders(rankings: Sequence[Leaders]) -> Iterator[str]:
+    openings = {
+        "country": "The countries with most papers are",
+        "institution": "The leading institutions are",
+        "author": "The most prolific authors are",
+    }
+    for kind, opening in openings.items():
+        top = [each for ranking in rankings if ranking.kind == kind for each in ranking.leaders]
+        if len(top) > 1 and top[0].papers > 1:
+            named = [f"{each.name} ({each.papers:,})" for each in top[:_NAMED]]
+            yield f"{opening} {_listed(named)}."
+
+
+def _roots(landmarks: Landmarks) -> Iterator[str]:
+    if works := landmarks.works:
+        first = works[0]
+        name = f"{first.author} ({first.year})" if first.author else first.name
+        yield f"The most cited work is {name}, in {first.share:.0%} of the reference lists."
+        if lacking := sum(not work.paper for work in works):
+            yield f"Of the {len(works)} most cited works, {lacking} lie outside the corpus."
+
+
+def _growth(theme: Theme) -> float:
+    return theme.growth.value if theme.growth else 1
+
+
+def _listed(items: Sequence[str]) -> str:
+    """With semicolons if the items have commas, as the names of people do."""
+    if len(items) > 2 and any("," in item.partition(" (")[0] and item[0] != "“" for item in items):
+        return f"{'; '.join(items[:-1])}; and {items[-1]}"
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

@@ -1,0 +1,209 @@
+"""Which names are one author, institution or venue, and how a person overrules that."""
+
+import pytest
+
+from kg.api.importing import import_files, remove_files
+from kg.importers.records import Institution, Paper
+from kg.ingest.entities import resolving
+from kg.ingest.entities.clusters import Pins
+from kg.ingest.entities.institutions import resolve_institutions
+
+
+def by(id, *names, place=None, country="", title="Kelp", **fields):
+    places = [{"name": place, "country": country}] if place else []
+    people = [{"name": name, "institutions": places} for name in names]
+    return {"id": id, "title": f"{title} {id}", "authors": people, **fields}
+
+
+@pytest.fixture
+def works(cypher):
+    """The papers of each node of a kind whose name contains a text."""
+
+    def of(label, text=""):
+        rows = cypher(
+            f"MATCH (n:{label})-[:WROTE|WRITTEN_AT|PUBLISHED_IN]-(p:Paper) "
+            "WHERE n.name CONTAINS $part WITH n, p ORDER BY p.id "
+            "RETURN n.id AS id, collect(p.id) AS papers",
+            part=text,
+        )
+        return sorted("".join(row["papers"]) for row in rows)
+
+    return of
+
+
+def test_namesakes_are_parted_and_spellings_joined(workspace, jsonl, works, cypher):
+    records = [
+        by(
+            "a",
+            "Wang, Wei",
+            place="University of Toronto",
+            country="CA",
+            title="Insulin",
+            year=1985,
+        ),
+        by("b", "Wang, Wei", place="Tsinghua University", country="CN", title="Wind", year=2020),
+        by(
+            "c",
+            "Wei Wang",
+            "Ann Rookwood",
+            place="Tsinghua Univ",
+            country="CN",
+            title="Wind",
+            year=2021,
+        ),
+        by(
+            "d",
+            "Rookwood, A.",
+            "Wang W.",
+            place="Tsinghua Univ",
+            country="CN",
+            title="Wind",
+            year=2021,
+        ),
+        by("e", "Rookwood, Alma", place="Tsinghua Univ", country="CN"),
+    ]
+    records[2]["venue"] = records[3]["venue"] = "Wind Notes"
+    import_files(workspace, [jsonl("p.jsonl", *records)])
+    assert works("Author", "Wang") == ["a", "bcd"]
+    assert works("Author", "Rookwood") == ["cd", "e"]
+    assert works("Institution", "Tsinghua University") == ["bcde"]
+    entries = cypher(
+        "MATCH (a:Author) WHERE a.name CONTAINS 'Wang' RETURN a.institution AS at ORDER BY at"
+    )
+    assert entries == [{"at": "Tsinghua University"}, {"at": "University of Toronto"}]
+
+
+def test_a_merged_paper_shows_that_an_author_is_one_person(workspace, text_file, works):
+    scopus = 'Author full names,Title,DOI,EID\n"Rook, Ann (57000000001)",Kelp,10.1234/k,2-s2.0-1'
+    wos = "AF\tTI\tDI\tUT\nRook, Ann\tKelp\t10.1234/k\tWOS:1\nRook, Ann\tTides\t\tWOS:2"
+    import_files(workspace, [text_file("a.csv", scopus), text_file("b.tsv", wos)])
+    assert works("Author") == ["2-s2.0-1WOS:2"]
+
+
+def test_different_orcids_are_different_people(workspace, jsonl, works):
+    records = [by(id, "Ann Rookwood", "Bo Wrenfield", place="Sandby College") for id in "ab"]
+    for digit, record in enumerate(records):
+        record["authors"][0]["orcid"] = f"0000-0000-0000-000{digit}"
+    import_files(workspace, [jsonl("p.jsonl", *records)])
+    assert (works("Author", "Rookwood"), works("Author", "Wrenfield")) == (["a", "b"], ["ab"])
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_one"),
+    [
+        ("Univ. of Sandby", "The University of Sandby", True),
+        ("Sandby Inst Technol", "Sandby Institute of Technology", True),
+        ("UC Sandby", "University of California at Sandby", True),
+        ("Sandby University School of Medicine", "Sandby Univ", True),
+        ("Dept. of Biology Sandby University", "Sandby University", True),
+        ("NKRC", "National Kelp Research Council", True),
+        ("Sandby University", "University of Sandby", False),
+        ("Sandby State University", "Sandby University", False),
+        ("Univ Sand", "University of Sandby", False),
+        ("Northern University|US", "Northern University|CN", False),
+        ("Kelp Works|US", "Kelp Works Inc.|CN", True),
+    ],
+)
+def test_the_spellings_of_an_institution(one, other, is_one):
+    places = [
+        Institution(n, country=c or "NO")
+        for n, _, c in (each.partition("|") for each in (one, other))
+    ]
+    found = resolve_institutions([Paper(institutions=(place,)) for place in places], Pins())
+    assert (found[places[0]].id == found[places[1]].id) == is_one
+
+
+def test_rulings_hold_through_imports_and_can_be_undone(
+    workspace, jsonl, cli, works, snapshot, tmp_path
+):
+    records = [
+        by("a", "Ann Rookwood", place="Univ Sandby", venue="Sea Notes"),
+        by("b", "Ann Rookwood", place="University of Sandby", venue="The Sea Notes"),
+        by("c", "Ann Tidewell", place="Sandby Academy", venue="Shore Letters"),
+    ]
+    first = jsonl("p.jsonl", *records)
+    import_files(workspace, [first])
+    before = snapshot()
+    for arguments in (
+        ("split", "Ann Rookwood", "--paper", "a"),
+        ("merge", "Ann Tidewell", "name:ann rookwood", "--kind", "author"),
+        ("split", "Univ Sandby", "--kind", "institution"),
+        ("merge", "Sandby Academy", "University of Sandby", "--kind", "institution"),
+        ("merge", "Shore Letters", "Sea Notes", "--kind", "venue"),
+        ("rename", "Sea Notes", "Sea and Shore", "--kind", "venue"),
+    ):
+        outcome = cli("correct", *arguments)
+        assert outcome.code == 0, outcome.err
+
+    def check():
+        assert sorted(map(len, works("Author"))) == [1, 2] and "ab" not in works("Author")
+        assert works("Institution") == ["a", "bc"] and works("Venue", "Sea and Shore") == ["abc"]
+
+    check()
+    remove_files(workspace, [first])
+    import_files(workspace, [first])
+    check()
+    for row in cli("correct", "list", "--format", "json").rows:
+        assert cli("correct", "undo", row["key"]).code == 0
+    assert snapshot() == before
+
+
+def test_papers_are_merged_and_split(workspace, jsonl, cli, cypher):
+    def papers():
+        return [row["id"] for row in cypher("MATCH (p:Paper) RETURN p.id AS id ORDER BY id")]
+
+    twins = [{"id": id, "doi": "10.1234/k", "title": "Kelp beds"} for id in "ab"]
+    files = [jsonl("1.jsonl", twins[0], by("c", title="A preprint")), jsonl("2.jsonl", twins[1])]
+    import_files(workspace, files)
+    assert papers() == ["a", "c"]
+    assert cli("correct", "split", "b", "--kind", "paper").code == 0
+    assert cli("correct", "merge", "c", "a", "--kind", "paper").code == 0
+    assert papers() == ["a", "b"]
+    remove_files(workspace, files[1:])
+    import_files(workspace, files)
+    assert papers() == ["a", "b"]
+    for row in cli("correct", "list", "--format", "json").rows:
+        assert cli("correct", "undo", row["key"]).code == 0
+    assert papers() == ["a", "c"]
+    assert "nothing to split" in cli("correct", "split", "c", "--kind", "paper").err
+
+
+def test_a_vosviewer_thesaurus_and_the_list_that_it_makes(
+    workspace, jsonl, text_file, cli, works, cypher
+):
+    table = (
+        "Title,Authors,Subjects\nA,Rookwood A,kelps\nB,Tidewell A,seaweed;study\nC,Tidwell A,wrack"
+    )
+    import_files(workspace, [text_file("p.csv", table)])
+    rows = (
+        "label\treplace by",
+        "kelps\talgae",
+        "seaweed\talgae",
+        "study\t",
+        "absent\tx",
+        "tidwell, a.\ttidewell a",
+        "rookwood a\ttidewell a",
+    )
+    outcome = cli("correct", "load", text_file("thesaurus.txt", "\n".join(rows)))
+    assert "recorded: 5" in outcome.out and "'absent'" in outcome.err
+    assert [
+        row["name"] for row in cypher("MATCH (c:Concept) RETURN c.name AS name ORDER BY name")
+    ] == ["algae", "wrack"]
+    assert len(works("Author")) == 1
+    listed = cli("correct", "list", "--format", "tsv").out
+    for row in cli("correct", "list", "--format", "json").rows:
+        cli("correct", "undo", row["key"])
+    assert len(works("Author")) == 3
+    assert cli("correct", "load", text_file("list.tsv", listed)).code == 0
+    assert len(works("Author")) == 1
+
+
+def test_past_the_limit_only_ids_and_spellings_count(workspace, jsonl, works, cli, monkeypatch):
+    monkeypatch.setattr(resolving, "MOST_PAPERS", 1)
+    records = [
+        by("a", "Ann Rookwood", place="Univ Sandby"),
+        by("b", "Rookwood, Ann", place="University of Sandby"),
+    ]
+    import_files(workspace, [jsonl("p.jsonl", *records)])
+    assert (works("Author"), works("Institution")) == (["ab"], ["a", "b"])
+    assert "a graph of up to" in cli("correct", "split", "Ann Rookwood", "--paper", "a").err

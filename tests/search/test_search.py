@@ -1,0 +1,164 @@
+"""Search, experts and the assistant's tools, on a corpus that is only imported."""
+
+import asyncio
+import json
+import os
+import sys
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from kg.api.importing import import_files
+from kg.api.searching import search
+from kg.text import paper_vectors
+
+TITLES = {
+    "heart1": "Myocardial infarction in elderly patients",
+    "heart2": "Aspirin after coronary bypass surgery",
+    "heart3": "Cardiac arrhythmia and sudden death",
+    "star1": "Spectra of distant quasars",
+    "star2": "Dark matter in spiral galaxies",
+    "soil1": "Nitrogen in wheat fields",
+    "soil2": "Tillage and erosion of farmland",
+    "odd1": "Notes from the second meeting",
+    "odd2": "A reply to our critics",
+}
+PEOPLE = {
+    "heart1": [("Ann Rookwood", "Sandby University"), ("Bo Wrenfield", "Loamton College")],
+    "heart2": [("Cy Larkspur", "Univ Loamton"), ("Di Finchley", "Sandby Univ")],
+    "heart3": [("Cy Larkspur", "Univ Loamton")],
+    "star1": [("Ed Swiftly", "Star Institute")],
+}
+MORE = {
+    "soil1": {
+        "abstract": "We sowed in May. The yield rose with ZX9 pellets. Costs fell.",
+        "subjects": ["urn:x:n"],
+    },
+    "soil2": {"abstract": "Saltpetre washes out."},
+    "odd1": {"references": ["10.5555/a", "10.5555/b"]},
+    "star2": {"references": ["10.5555/a", "10.5555/b"]},
+}
+
+
+@pytest.fixture(scope="module")
+def corpus(module_workspace, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("search")
+    records = [
+        {
+            "id": id,
+            "title": title,
+            "year": 2017 + int(id[-1]),
+            "authors": [{"name": n, "institutions": [place]} for n, place in PEOPLE.get(id, ())],
+        }
+        | MORE.get(id, {})
+        for id, title in TITLES.items()
+    ]
+    (folder / "papers.jsonl").write_text("\n".join(map(json.dumps, records)))
+    (folder / "words.ttl").write_text(
+        "@prefix s: <http://www.w3.org/2004/02/skos/core#> .\n"
+        '<urn:x:n> s:prefLabel "saltpetre" ; s:altLabel "QQN" .'
+    )
+    import_files(module_workspace, [folder])
+    return module_workspace
+
+
+def ids(cli, *arguments):
+    return [row["paper"] for row in cli("search", *arguments, "--format", "json").rows]
+
+
+def test_a_question_finds_papers_by_meaning_words_and_synonyms(corpus, cli):
+    assert {id[:-1] for id in ids(cli, "Why do people have heart attacks?")[:3]} == {"heart"}
+    [first] = cli("search", "ZX9", "--limit", 1, "--format", "json").rows
+    assert [*first][:4] == ["paper", "title", "year", "score"]
+    assert (first["paper"], first["passage"]) == ("soil1", "The yield rose with ZX9 pellets.")
+    assert ids(cli, "QQN")[0] == "soil2"
+    assert ids(cli, "heart disease", "--years", "2019 to 2019")[0] == "heart2"
+    assert "Give a question" in cli("search", "?").err
+
+
+def test_examples_rank_by_text_and_references_and_are_left_out(corpus, cli, tmp_path):
+    liked = ids(cli, "--like", "heart1")
+    assert liked[0] == "heart3" and "heart1" not in liked
+    assert ids(cli, "--like", "odd1")[0] == "star2"
+    assert ids(cli, "--like", "heart1", "--like", "soil1", "--unlike", "heart2")[0] == "soil2"
+    similar = cli("similar", "heart1", "--kind", "papers", "--format", "json").rows
+    assert [row["paper"] for row in similar] == liked
+
+
+@pytest.mark.parametrize("name", ["marked.csv", "marked.ris", "ids.txt"])
+def test_a_result_that_was_saved_gives_the_examples_of_the_next_round(corpus, cli, tmp_path, name):
+    assert (
+        cli("search", "galaxies and quasars", "--limit", 2, "--output", tmp_path / name).code == 0
+    )
+    (tmp_path / "ids.txt").write_text("star1\nstar2\nabsent\n")
+    assert ids(cli, "--like", tmp_path / name) == ids(cli, "--like", "star1", "--like", "star2")
+
+
+def test_experts_come_with_their_papers_and_without_conflicts(corpus, cli, jsonl):
+    def names(*arguments):
+        return [row["name"] for row in cli("experts", *arguments, "--format", "json").rows]
+
+    text = "Heart rhythm after cardiac surgery"
+    first = cli("experts", text, "--format", "json").rows[0]
+    assert [*first][:4] == ["query", "author", "name", "score"]
+    assert (first["name"], first["institution"], first["last_year"]) == (
+        "Cy Larkspur",
+        "Univ Loamton",
+        2020,
+    )
+    assert set(first["papers"]) == {"heart2", "heart3"}
+    # Bo wrote with Ann, and Di is her colleague.
+    assert names(text, "--author", "Rookwood, A.") == ["Cy Larkspur", "Ed Swiftly"]
+    assert names(text, "--since", 2020) == ["Cy Larkspur"]
+    file = jsonl("new.jsonl", {"id": "s1", "title": text, "authors": ["Ann Rookwood"]})
+    rows = cli("experts", file, "--no-conflicts", "--format", "json").rows
+    assert [(row["query"], row["name"]) for row in rows] == [
+        ("s1", "Cy Larkspur"),
+        ("s1", "Ed Swiftly"),
+    ]
+
+
+def test_an_assistant_asks_over_mcp_and_cannot_write(corpus, cypher):
+    async def converse():
+        arguments = ["-m", "kg", "mcp", "--home", str(corpus.home)]
+        server = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
+        async with Client(server) as client:
+            tools = {tool.name for tool in (await client.list_tools()).tools}
+            calls = [
+                ("search", {"text": "galaxy", "limit": 1}),
+                ("experts", {"text": "quasar", "limit": 1}),
+                ("concept", {"name": "QQN"}),
+                (
+                    "cypher",
+                    {
+                        "text": "MATCH (p:Paper {id: $id}) RETURN p.year AS year",
+                        "parameters": {"id": "odd1"},
+                    },
+                ),
+                ("cypher", {"text": "MATCH (p:Paper) DETACH DELETE p"}),
+                ("cypher", {"text": "LOAD CSV FROM 'file:///none' AS row RETURN row"}),
+                ("themes", {}),
+            ]
+            return tools, [await client.call_tool(*call) for call in calls]
+
+    tools, replies = asyncio.run(converse())
+    assert tools >= {"search", "concept", "themes", "trends", "experts", "cypher"}
+    found, expert, concept, year = (json.loads(r.content[0].text)["rows"][0] for r in replies[:4])
+    assert (found["paper"], expert["name"], concept["name"]) == ("star2", "Ed Swiftly", "saltpetre")
+    assert year == {"year": 2018}
+    refusals = [reply.content[0].text for reply in replies[4:] if reply.is_error]
+    for refusal, text in zip(refusals, ("only read", "only read", "kg build-themes"), strict=True):
+        assert text in refusal
+    assert cypher("MATCH (p:Paper) RETURN count(p) AS papers") == [{"papers": len(TITLES)}]
+
+
+def test_the_index_follows_the_papers_and_mends_itself(corpus, jsonl, monkeypatch, cli):
+    search(corpus, "whale")
+    for file in corpus.cache.glob("papers-*/vectors.npy"):
+        file.write_bytes(b"")
+    assert search(corpus, "quasar")["paper"][0] == "star1"
+    monkeypatch.setattr(paper_vectors, "MOST_ENCODED", 5)
+    import_files(corpus, [jsonl("more.jsonl", {"id": "sea", "title": "Songs of humpback whales"})])
+    outcome = cli("search", "the sounds that dolphins make at sea", "--format", "json")
+    assert outcome.rows[0]["paper"] == "sea" and "sums of word vectors" in outcome.err
+    assert len(list(corpus.cache.glob("papers-*"))) == 1

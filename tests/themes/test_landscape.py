@@ -1,0 +1,163 @@
+"""The commands, the pages and the report, on one small corpus with three plain themes."""
+
+import base64
+import io
+import re
+
+import pandas as pd
+import pytest
+
+from kg.api import themes as api
+from kg.api.discovery import discover
+from kg.api.export import export_concepts, export_themes
+from kg.api.hierarchy import build_hierarchy, tree
+from kg.api.importing import import_files
+from kg.api.tagging import tag
+from kg.stages.runner import _new_job, _update
+from kg.web.report import report
+from tests.themes import invented
+
+
+@pytest.fixture(scope="module")
+def landscape(module_workspace, tmp_path_factory):
+    import_files(module_workspace, [invented.write(tmp_path_factory.mktemp("t") / "papers.jsonl")])
+    for stage in (discover, tag, build_hierarchy, api.build_themes):
+        stage(module_workspace)
+    return module_workspace
+
+
+def theme_of(workspace, paper):
+    return export_themes(workspace).set_index("paper")["theme"][paper]
+
+
+def test_each_field_is_a_theme_named_for_itself_and_not_for_the_topic(landscape, cli):
+    rows = cli("themes", "--format", "json").rows
+    assert [[*row][:3] for row in rows] == [["theme", "name", "papers"]] * 3
+    by_id = {row["theme"]: row for row in rows}
+    for field, trend in zip(invented.FIELDS, ("fading", None, "rising"), strict=True):
+        row = by_id[theme_of(landscape, f"{field[0]}1")]
+        assert field in row["name"].lower() and "monitoring" not in row["name"].lower()
+        assert row["papers"] == invented.EACH and trend in (row["trend"], None)
+    assert "2020" not in rows[0]  # the thin last year is part of a longer period
+    assert "Ann Rookwood" in cli("themes", "kelp").out
+
+
+def test_no_paper_gets_the_terms_of_another_field(landscape, cypher):
+    fields = cypher(
+        "MATCH (p)-[:TAGGED]->({name: 'kelp forest'}) RETURN DISTINCT left(p.id, 1) AS id"
+    )
+    assert fields == [{"id": "k"}]
+
+
+def test_the_tree_starts_from_the_themes_and_misses_no_concept(landscape, cypher):
+    rows, concepts = tree(landscape, None, 6), export_concepts(landscape)
+    assert set(rows["kind"][rows["depth"] == 0]) == {"theme"}
+    assert set(concepts["concept"][concepts["papers"] > 0]) <= set(rows["concept"])
+    assert "monitoring" in set(tree(landscape, "theme:shared", 1)["name"])
+    assert not cypher(
+        "MATCH (c:Concept) WHERE EXISTS { (c)<-[:TAGGED]-() } "
+        "AND (c.shared IS NULL) <> (COUNT { (c)-[:IN_THEME]->(:Theme) } = 1) RETURN c"
+    )
+
+
+def test_a_theme_is_a_filter(landscape, cli):
+    kelp = theme_of(landscape, "k1")
+    for arguments in ([kelp], ["--theme", "kelp"], ["monitoring", "--theme", kelp]):
+        rows = cli("papers", *arguments, "--limit", 99, "--format", "json").rows
+        assert rows and {row["paper"][0] for row in rows} == {"k"}
+    assert "No theme is called" in cli("papers", "--theme", "tides").err
+
+
+def test_leaders_have_full_fractional_and_normalised_counts(landscape, cli):
+    first = cli("leaders", "--theme", "kelp", "--format", "json").rows[0]
+    assert (first["name"], first["institution"]) == ("Ann Rookwood", "University of Sandby")
+    assert (first["papers"], first["fractional"], first["citations"]) == (30, 15, sum(range(30)))
+    countries = api.leaders(landscape, "country")
+    assert set(countries["name"]) == {"Norway", "United Kingdom", "Germany"}
+    # Each year's papers average 1, but for the one year in which none is cited.
+    assert countries["normalised"].sum() == pytest.approx(89, abs=0.01)
+
+
+def test_landmarks_lie_inside_and_outside_the_corpus(landscape, cypher):
+    works = api.landmarks(landscape, theme_of(landscape, "k1")).set_index("work")
+    assert works["in_corpus"].to_dict() == {"doi:10.5555/root0": False, "k0": True}
+    assert works["cited_by"]["doi:10.5555/root0"] == 30
+    assert len(api.landmarks(landscape, missing=True)) == 3
+    assert cypher("MATCH (p:Paper) RETURN count(p) AS papers") == [{"papers": 90}]
+
+
+@pytest.mark.parametrize(
+    ("sides", "first"),
+    [
+        (("Sandby", "Tram Institute"), "University of Sandby"),
+        (("Norway", "DE"), "Norway"),
+        (("2010-2012", "2015-"), "2010-2012"),
+    ],
+)
+def test_a_comparison_says_who_specialises(landscape, sides, first):
+    row = api.compare(landscape, *sides).set_index("id").loc[theme_of(landscape, "k1")]
+    assert row["leans"] == first and 1 < row["ratio_low"] < row["ratio"] < row["ratio_high"]
+
+
+def test_every_page_and_download(landscape, serving):
+    kelp = theme_of(landscape, "k1")
+    shown = {
+        "/": "Kelp forest",
+        f"/theme?id={kelp}": "Works that it builds on",
+        f"/hierarchy?id={kelp}": "sea urchin",
+        "/institution?id=name:university of sandby": "Ann Rookwood",
+        "/country?id=Norway": "University of Sandby",
+        "/leaders?kind=institution&country=UK": "Loamton College",
+        "/leaders?limit=2&offset=2": "3 to 4 of 18 authors",
+        "/landmarks?missing=true": "10.5555/root1",
+        "/compare?a=Norway&b=Germany": "Specialist",
+        "/download/themes.csv": "Kelp forest",
+        "/download/leaders.csv?kind=country": "NO,Norway,30",
+        "/download/landmarks.csv": "doi:10.5555/root0",
+        "/download/compare.csv?a=Norway&b=Germany": "ratio_low",
+        f"/years.svg?of=theme&id={kelp}": "<svg",
+    }
+    with serving(landscape) as client:
+        for address, text in shown.items():
+            response = client.get(address)
+            assert response.status_code == 200 and text in response.text, address
+        colours = {
+            point["name"]: point["field"] for point in client.get("/api/map").json()["points"]
+        }
+        assert colours["monitoring"] is None
+        assert colours["sea urchin"] == colours["rocky reef"] != colours["bus lane"]
+
+
+def test_the_report_is_whole_and_its_tables_download(landscape):
+    page = report(landscape, "Monitoring")
+    for text in (
+        "fall into 3 themes",
+        "grew most for “Urban traffic",
+        "Specialist",
+        "Data and method",
+    ):
+        assert text in page
+    assert page.count("<article") == 3 and "<script" not in page
+    first = re.search(r'href="data:text/csv;base64,([^"]+)" download="themes.csv"', page)[1]
+    assert list(pd.read_csv(io.BytesIO(base64.b64decode(first)))["papers"]) == [30, 30, 30]
+
+
+def test_corrections_outlast_a_rerun_and_new_papers_join(landscape, cli, tmp_path):
+    def sizes():
+        return api.themes(landscape).set_index("name")["papers"].to_dict()
+
+    before = sizes()
+    assert cli("correct", "merge", "soil", "kelp", "--kind", "theme").code == 0
+    assert cli("correct", "rename", theme_of(landscape, "k1"), "Nature").code == 0
+    assert sizes()["Nature"] == 60 and len(sizes()) == 2
+    api.build_themes(landscape, seed=5)
+    assert sizes()["Nature"] == 60 and len(sizes()) == 2
+
+    import_files(landscape, [invented.write(tmp_path / "new.jsonl", [30])])
+    _update(_new_job(landscape, "themes", "{}", is_update=True))
+    assert sizes()["Nature"] == 62 and theme_of(landscape, "u30") == theme_of(landscape, "u1")
+    for row in cli("correct", "list", "--format", "json").rows:
+        assert (row["kind"], row["status"]) == ("theme", "applies")
+        assert cli("correct", "undo", row["key"]).code == 0
+    assert sizes() == dict.fromkeys(before, 31)
+    assert api.build_themes(landscape, count=5).startswith("5 themes")

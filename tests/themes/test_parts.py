@@ -1,0 +1,61 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kg.analysis.models import Year
+from kg.analysis.trends.periods import even_periods, papers_in
+from kg.importers.papers.citations import scopus_references, wos_references
+from kg.importers.records import Author, Paper
+from kg.ingest.cited import group_references
+from kg.stages.themes.grouping import Wanted, group, neighbour_graph
+from kg.support.arrays import unit
+from kg.support.sparse import matrix
+from kg.web.charts import _series, _shares
+
+
+@given(st.integers(0, 99), st.integers(2, 6))
+def test_grouping_gives_as_many_groups_as_wanted_largest_first(seed, count):
+    vectors = unit(np.random.default_rng(seed).normal(size=(60, 8)).astype(np.float32))
+    graph = neighbour_graph(vectors, matrix([], [], (60, 60)))
+    sizes = np.bincount(group(graph, Wanted(count, count, 2), seed))
+    assert len(sizes) == count and sizes.min() >= 2 and list(sizes) == sorted(sizes)[::-1]
+
+
+@given(st.dictionaries(st.integers(1950, 2030), st.integers(1, 500), min_size=1))
+def test_periods_hold_every_paper_once(papers):
+    periods = even_periods(papers, 8)
+    assert len(periods) <= 8
+    assert sum(papers_in(period, papers) for period in periods) == sum(papers.values())
+
+
+def test_a_thin_last_year_does_not_end_a_curve_at_zero():
+    counts = {2018: (5, 100), 2019: (10, 100), 2020: (20, 100), 2021: (0, 3)}
+    years = [
+        Year(year=y, papers=n, share=n / all, all_papers=all) for y, (n, all) in counts.items()
+    ]
+    assert _shares(_series(years)) == ([2018, 2019, 2020], [0.05, 0.1, 0.2])
+
+
+def test_cited_works_are_grouped_across_their_spellings():
+    lists = [
+        wos_references(
+            "Rook A, 1990, SEA NOTES, V4, P11, DOI 10.1234/a; Wren B, 2000, TIDES SHORES CH"
+        ),
+        wos_references(
+            "ROOK A. B., 1990, SEA N, V4, P11; Wren Bo, 2000, TIDES SHORES; Lark C, 1999, X, V1, P2"
+        ),
+        scopus_references(
+            "Rook A., Kelp beds, Sea Notes, 4, pp. 11-19, (1990); Wren B., Tides and Shores, (2000)"
+        ),
+        wos_references("Rook A, 1990, SEA NOTES, V4, P99, DOI 10.1234/b; Lark C, 1999, X, V1, P2"),
+    ]
+    records = {
+        str(n): Paper({"id": str(n)}, "Citing", cited_works=own) for n, own in enumerate(lists)
+    }
+    records["own"] = Paper(
+        {"id": "own"}, "X", year=1999, volume="1", page="2", authors=(Author("Lark, Cy"),)
+    )
+    found = group_references(records, {id: row for row, id in enumerate(records)})
+    counts = {work.id[:13]: n for work, n in zip(found.works, found.cites.sum(axis=0), strict=True)}
+    assert counts.pop("doi:10.1234/a") == 3 and counts.pop("own") == 2
+    assert list(counts.values()) == [3]  # the book

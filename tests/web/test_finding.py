@@ -1,0 +1,196 @@
+"""How the explorer finds and lists, in a browser, on a graph with long lists and odd titles."""
+
+import json
+
+import pytest
+
+from kg.api.importing import import_files
+from kg.api.tagging import tag
+
+EX = "https://example.org/t/"
+NAMES = ["epilepsy", "black hole", "hemophilia", "treemaps", "Medicine"]
+TEX = r"Strings on $AdS_5 \times S^5$ with <i>$\alpha$</i> fixed"
+
+
+def papers():
+    def paper(id, title, subject, **fields):
+        return {"id": id, "title": title, "subjects": [EX + subject], "year": 2001, **fields}
+
+    yield paper("hep-th/9901001", TEX, "black-hole", doi="10.1234/strings")
+    yield paper("maps", "Tree-maps: filling the space", "treemaps", cited_by=50)
+    yield paper("other", "Nested rectangles", "treemaps", cited_by=90)
+    yield paper("blood", "Bleeding of boys", "hemophilia")
+    for n in range(120):
+        place = {"name": "Kiel University", "country": "DE" if n % 2 else "GB"}
+        yield paper(
+            f"p{n}",
+            f"Seizures of children and of the old, ward {n}",
+            f"kind{n}",
+            year=1999 + n % 5,
+            authors=[{"id": "ann", "name": "Ann Rook", "institutions": [place]}],
+            references=["p0"],
+        ) | {"subjects": [EX + "epilepsy", f"{EX}kind{n}"]}
+
+
+@pytest.fixture(scope="module")
+def client(module_workspace, tmp_path_factory, serving):
+    folder = tmp_path_factory.mktemp("finding")
+    lines = ["@prefix s: <http://www.w3.org/2004/02/skos/core#> ."]
+    lines += [f'<{EX}{name.replace(" ", "-")}> s:prefLabel "{name}" .' for name in NAMES]
+    lines += [
+        f'<{EX}kind{n}> s:prefLabel "ward {n}" ; s:broader <{EX}Medicine> .' for n in range(120)
+    ]
+    (folder / "words.ttl").write_text("\n".join(lines))
+    (folder / "papers.jsonl").write_text("\n".join(map(json.dumps, papers())))
+    import_files(module_workspace, [folder])
+    tag(module_workspace)
+    with serving(module_workspace) as client:
+        yield client
+
+
+def test_the_search_box_takes_questions_slips_and_ids(page):
+    expected = {
+        "epilespy": "epilepsy",
+        "black holes": "black hole",
+        "haemophilia": "hemophilia",
+        "https://doi.org/10.1234/STRINGS": "Strings on",
+        "arXiv:hep-th/9901001v2": "Strings on",
+        "why does blood fail to clot?": "Bleeding of boys",
+    }
+    page.goto("/")
+    for query, first in expected.items():
+        page.get_by_role("searchbox").fill(query)
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+        assert page.locator("main .rows a").first.inner_text().startswith(first), query
+
+
+def test_a_paper_has_similar_ones_and_marking_ranks_again(page):
+    page.goto("/paper?id=p3")
+    assert (
+        page.locator("h2:has-text('Similar papers') + ol a")
+        .first.inner_text()
+        .startswith("Seizures")
+    )
+    page.goto("/find?q=rectangles")
+    page.get_by_role("link", name="more like this").first.click()
+    assert page.locator("h2:text('More like') + ol a").first.inner_text() == "Nested rectangles"
+    assert page.locator("h2:has-text('Papers') + ol a").first.inner_text().startswith("Tree-maps")
+
+
+@pytest.mark.parametrize(
+    ("address", "first", "second"),
+    [
+        (f"/papers?id={EX}epilepsy", "1 to 50 of 12", "51 to 100 of"),
+        ("/author?id=ann", "1 to 12 of 120 papers", "13 to 24 of"),
+        ("/paper?id=p0", "1 to 10 of 119 papers", "11 to 20 of"),
+        ("/search?q=ward&kind=concept", "1 to 10 of 120 concepts", "11 to 20 of"),
+    ],
+)
+def test_every_list_shows_its_total_and_pages_on(page, address, first, second):
+    page.goto(address)
+    listed = page.locator("ol:has(+ .pager) a[href*='?id=']")
+    before = listed.all_inner_texts()
+    assert first in page.inner_text(".pager")
+    page.get_by_role("link", name="Next").click()
+    assert second in page.inner_text(".pager") and not {*before} & {*listed.all_inner_texts()}
+
+
+def test_filters_offer_values_survive_a_mistake_and_reach_the_download(page):
+    page.goto(f"/papers?id={EX}epilepsy")
+    offered = page.locator("#country-values option").evaluate_all("all => all.map(o => o.value)")
+    assert sorted(offered) == ["Germany", "United Kingdom"]
+    for country, years, shown in (
+        ("UK", "soon", "Years must"),
+        ("Germany", "2000 to 2002", "36 papers"),
+    ):
+        page.get_by_label("Country").fill(country)
+        page.get_by_label("Years").fill(years)
+        with page.expect_navigation():
+            page.get_by_role("button", name="Filter").click()
+        assert (
+            shown in page.inner_text("main")
+            and page.get_by_label("Country").input_value() == country
+        )
+    for name, mark in (("RIS", "TY  - "), ("BibTeX", "@misc{"), ("CSV", ",Ann Rook,")):
+        with page.expect_download() as download:
+            page.get_by_role("link", name=name, exact=True).click()
+        assert download.value.path().read_text("utf-8").count(mark) == 36
+
+
+def test_a_hyphen_does_not_cost_the_title_bonus(page):
+    page.goto("/papers?id=treemaps")
+    assert page.locator(".rows a").first.inner_text().startswith("Tree-maps")
+
+
+def test_a_long_branch_pages_says_why_and_is_open_after_back(page):
+    page.goto("/hierarchy")
+    wards = page.locator(".tree .tree .row")
+    wards.first.wait_for()
+    assert wards.count() == 100
+    page.get_by_role("link", name="Next").click()
+    wards.nth(119).wait_for()
+    page.locator(".tree .why summary").first.click()
+    assert "thesaurus says so" in page.inner_text(".evidence")
+    wards.nth(110).locator("a").click()
+    page.wait_for_url("**/concept?**")
+    page.go_back()
+    wards.nth(119).wait_for()
+    assert page.locator(".evidence").inner_text()
+    page.get_by_label("Concepts under Medicine").click()
+    page.wait_for_function(
+        "!history.state.opened.some(address => address.startsWith('/hierarchy'))"
+    )
+    page.reload()
+    assert not page.locator("details.branch[open]").count()
+
+
+def test_why_names_the_indexer_links_papers_and_has_no_noise(page):
+    page.goto(f"/tag?paper=p3&concept={EX}epilepsy")
+    said = page.inner_text(".evidence")
+    assert "given by an indexer" in said and "-0.00" not in said
+    words = page.locator("dt:text('Related words') + dd").inner_text().split(", ")
+    assert "Seizures" in words and not {"of", "and", "the"} & {*words}
+    page.locator(".evidence a").first.click()
+    assert page.inner_text("h1").startswith("Seizures")
+
+
+def test_the_map_finds_pinches_and_keeps_its_view(page):
+    page.goto("/map?id=black holes")
+    assert page.inner_text("#labels .focus") == "black hole"
+    page.get_by_label("Find a concept on the map").fill("Hemophilia")
+    page.keyboard.press("Enter")
+    page.wait_for_function("() => history.state?.focus.endsWith('hemophilia')")
+    reach = page.evaluate("history.state.view.reach")
+    page.evaluate(
+        """() => [["touchstart", 20], ["touchmove", 40]].forEach(([type, half]) => {
+          const { x, y, width, height } = plot.getBoundingClientRect();
+          const touches = [-half, half].map((dx, identifier) => new Touch(
+            { identifier, target: plot, clientX: x + width / 2 + dx, clientY: y + height / 2 }));
+          plot.dispatchEvent(new TouchEvent(type, { touches, bubbles: true, cancelable: true }));
+        })"""
+    )
+    page.wait_for_function(
+        "half => Math.abs(history.state.view.reach - half) < 0.01", arg=reach / 2
+    )
+    page.click("#labels .focus")
+    page.wait_for_url("**/concept?**")
+    page.go_back()
+    assert page.inner_text("#labels .focus") == "hemophilia"
+    low, high = page.evaluate("plot.layout.xaxis.range")
+    assert high - low == pytest.approx(reach, abs=0.01)
+
+
+def test_titles_show_no_tex_and_a_phone_shows_results_first(page):
+    def top(selector):
+        return page.locator(selector).bounding_box()["y"]
+
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto("/paper?id=hep-th/9901001")
+    assert (
+        page.inner_text("h1").replace(" ×", "×").replace("× ", "×")
+        == "Strings on AdS₅×S⁵ with α fixed"
+    )
+    assert top("h2:text-is('Tags')") < top("h2:text-is('Abstract')")
+    page.get_by_role("button", name="Suggest concepts").click()
+    assert top("#suggestions") < top("textarea")
