@@ -1,6 +1,6 @@
 """Measure tagging through a real Neo4j: python benchmarks/tagging.py DATA [CASE...] [--out FOLDER].
 
-DATA holds econbiz/, medline/ and tib/ (each a vocabulary, train.jsonl.gz, test.jsonl.gz and
+DATA holds econbiz/, medline/, tib/ and tib-de/ (each a vocabulary, train and test.jsonl.gz, and
 test-gold.tsv), openalex/ and fields/openalex-concepts.ttl.gz. The case `prior` is not run unless
 named: it refits kg/stages/tagging/prior.json, on training papers only.
 
@@ -44,7 +44,7 @@ from kg.text.encoder import Encoder
 from kg.workspace import Workspace
 from scratch import imported
 
-SETS = ("econbiz", "medline", "tib")
+SETS = ("econbiz", "medline", "tib", "tib-de")
 CASES = (*SETS, "features", "sample")
 STEPS = ("words", "+ entities", "+ word vectors", "+ entity vectors", "+ citations", "+ venue")
 # The signals that each step lets in; the rest are the entities'. Entity vectors have none.
@@ -104,7 +104,7 @@ def against_gold(workspace: Workspace, gold: Path, export: Path) -> str:
 def quality(folder: Path, out: Path, annif: str | None) -> None:
     gold = folder / "test-gold.tsv"
     with imported(*folder.glob("*.ttl.gz"), folder / "test.jsonl.gz") as workspace:
-        if folder.name != "tib":
+        if not folder.name.startswith("tib"):
             tag(workspace, limit=10, threshold=0)
             print("  no labels:", against_gold(workspace, gold, out / f"{folder.name}-alone.tsv"))
         import_files(workspace, [folder / "train.jsonl.gz"])

@@ -181,6 +181,7 @@ def serving():
         thread.start()
         try:
             with httpx.Client(base_url=server.address, timeout=120, trust_env=False) as client:
+                client.token = server.token
                 yield client
         finally:
             server.should_exit = True

@@ -1,29 +1,30 @@
 """The checks. Each yields findings with a score from 0 to 1, the higher the likelier."""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kg.stages.hierarchy.broader import broader_edges
-from kg.stages.hierarchy.entity_types import clash
 from kg.stages.hierarchy.features import PERHAPS_THE_SAME, ConceptFeatures
-from kg.stages.hierarchy.names import SERIAL, Words, words_of
 from kg.support.dag import Dag, Pair, reachable
-from kg.text.tokens import tokenize
+from kg.text.names import key_of
+from kg.text.tokens import has_rare_word
+from kg.text.variants import have_one_stem, stem_words
 
 _FEW_PAPERS = 5
-_UNRELATED = 0.25
 _NEARLY_THE_SAME = 0.9
 _BLOCK = 512
-_HABIT = 10
-_CLASS_MARK = re.compile(r"\S*[\d.]\S* |[A-Z] ")  # "V.11 Regional science" is a class, not a kind
+_MARKED = re.compile(r"\(|^(?:\S*[\d.]\S*|[A-Z]) ", re.M)
+_ADJECTIVAL = re.compile(r"[eyx]?|xy|c?t?ic|i?al|ar")
+_HABIT = {"": 5, "s": 10}
+_ALIKE_IN_USE = 0.85
+_NEAR = 0.6
 
 
 class Finding(NamedTuple):
@@ -71,21 +72,22 @@ class Proposal(NamedTuple):
 
 
 def missing_concepts(thesaurus: Thesaurus, terms: Sequence[Proposal]) -> Iterator[Finding]:
-    """Here a finding's `concept` is a place in `terms`, and `other` the concept nearest to it."""
+    """Here a finding's `concept` is a place in `terms`, and `other` a concept close to it."""
     features, members = thesaurus.features, thesaurus.members
     vectors, encoded = features.vectors[members], features.encode([term.name for term in terms])
     for place, (term, vector) in enumerate(zip(terms, encoded, strict=True)):
         similarity = vectors @ vector
         if (nearest := float(similarity.max())) < _NEARLY_THE_SAME:
-            told = (
-                f"{term.papers:,} papers use the term, and no label matches it; the nearest "
-                f"concept has a cosine of {nearest:.2f}"
-            )
+            told = f"{term.papers:,} papers use the term, and no label matches it"
+            other = members[int(similarity.argmax())]
+            # The encoder knows a rare word only by its spelling: "orbifold" is no kind of orbit.
+            shares_a_word = bool({*stem_words(term.name)} & {*stem_words(features.names[other])})
+            is_near = nearest >= _NEAR and (shares_a_word or not has_rare_word(term.name))
             attested = term.papers / (term.papers + 10)
             # One close to a concept is more likely a missing synonym.
             novelty = min(1.0, 0.5 + 2.5 * (_NEARLY_THE_SAME - nearest))
             score = term.confidence * attested * novelty
-            yield Finding(place, members[int(similarity.argmax())], score, told)
+            yield Finding(place, other if is_near else None, score, told)
 
 
 def missing_parents(thesaurus: Thesaurus) -> Iterator[Finding]:
@@ -100,68 +102,50 @@ def missing_parents(thesaurus: Thesaurus) -> Iterator[Finding]:
 
 
 def doubtful_parents(thesaurus: Thesaurus) -> Iterator[Finding]:
-    features = thesaurus.features
+    """Only cycles. Editors had their reasons for nearly every edge that merely looked wrong."""
     for child, parent in thesaurus.given:
-        similarity, in_context = (
-            features.name_similarity(child, parent),
-            features.context_similarity(child, parent),
-        )
-        types = features.types[child], features.types[parent]
-        is_counted = min(features.papers[[child, parent]]) >= _FEW_PAPERS
         if parent not in thesaurus.dag.parents[child]:
             yield Finding(child, parent, 1.0, "the edge closes a cycle")
-        elif child in features.index.generalisations(parent) and not _CLASS_MARK.match(
-            features.names[parent]
-        ):
-            yield Finding(child, parent, 0.9 * similarity, "the parent's name is the narrower one")
-        elif is_counted and max(similarity, in_context) < _UNRELATED:
-            told = (
-                f"the names are unlike (cosine {similarity:.2f}), and so are the subjects of their "
-                f"{features.papers[child]:,} and {features.papers[parent]:,} papers "
-                f"(cosine {in_context:.2f})"
-            )
-            score = 0.7 - max(similarity, in_context, 0)
-            if clash(*types):
-                score, told = score + 0.1, f"{told}; types differ: {types[0]}, {types[1]}"
-            yield Finding(child, parent, score, told)
 
 
 def near_duplicates(thesaurus: Thesaurus) -> Iterator[Finding]:
+    """In a thesaurus, two names that are merely alike are nearly always meant to differ."""
     features = thesaurus.features
-    found: dict[Pair, Finding] = {}
-    for first, second in _alike(features.vectors, thesaurus.members, _NEARLY_THE_SAME):
-        words = [set(tokenize(features.names[each])) for each in (first, second)]
-        differing = words[0] ^ words[1]
-        is_variant = (
-            differing
-            and len(words[0]) == len(words[1])
-            and not any(map(SERIAL.fullmatch, differing))
-        )
-        if is_variant and features.index.heads[first] == features.index.heads[second]:
-            similarity = features.name_similarity(first, second)
-            told = f"the names mean nearly the same (cosine {similarity:.2f})"
-            found[first, second] = Finding(first, second, 0.9 * similarity, told)
-    labelled: defaultdict[Words, dict[int, str]] = defaultdict(dict)
-    for concept in thesaurus.members:
-        for label in (*features.synonyms[concept], features.names[concept]):
-            # A qualifier is there to tell namesakes apart.
-            key = tuple(tokenize(label)) if "(" in label else words_of(label)
-            labelled[key][concept] = label
-    for labels in labelled.values():
-        for first, second in combinations(labels, 2) if len(labels) <= _FEW_PAPERS else ():
-            told = f'their labels "{labels[first]}" and "{labels[second]}" are spellings of one'
-            score = (1 + features.name_similarity(first, second)) / 2
-            found[first, second] = Finding(first, second, min(score, 1.0), told)
-    pairs = [pair for pair in found if thesaurus.is_pair(*pair)]
-    # A thesaurus with many pairs such as "Czech" and "Czechs" means them to differ.
-    plurals = {
-        pair
-        for pair in pairs
-        for short, long in [sorted(features.names[each] for each in pair)]
-        if f"{short}s" == long
-    }
-    yield from (found[pair] for pair in pairs if len(plurals) < _HABIT or pair not in plurals)
+    names = Counter(features.names[concept] for concept in thesaurus.members)
+    # A thesaurus that repeats many names, or has many such as "Czech" and "Czechs", means to.
+    counts = {"": names.total() - len(names), "s": sum(f"{name}s" in names for name in names)}
+    habits = {ending for ending, count in counts.items() if count >= _HABIT[ending]}
+    for one, other in _alike(features.vectors, thesaurus.members, _NEARLY_THE_SAME):
+        short, long = sorted((features.names[one], features.names[other]))
+        is_meant = long.removeprefix(short) in habits
+        if is_meant or features.foreign & {one, other} or not thesaurus.is_pair(one, other):
+            continue
+        if told := _why_one(features, one, other):
+            yield Finding(one, other, min(1, features.name_similarity(one, other)), told)
     yield from _doubtful_synonyms(thesaurus)
+
+
+def _why_one(features: ConceptFeatures, first: int, second: int) -> str:
+    short, long = sorted((features.names[first], features.names[second]), key=len)
+    # A qualifier or a class mark is there to tell namesakes apart, and so is a Latin ending.
+    if (
+        _MARKED.search(f"{short}\n{long}")
+        or long == f"{short}e"
+        or (" and " in short) != (" and " in long)
+    ):
+        return ""
+    if key_of(short) == key_of(long):
+        # "Drawing" is done, and "Drawings" are hung.
+        is_plain = " " not in long and not has_rare_word(long) and short.lower() != long.lower()
+        return "" if is_plain else "their names are spellings of one"
+    if (mine := stem_words(short))[1:] and len(mine) == len(theirs := stem_words(long)):
+        differing = [pair for pair in zip(mine, theirs, strict=True) if pair[0] != pair[1]]
+        if mine[-1] == theirs[-1] and all(have_one_stem(*pair, _ADJECTIVAL) for pair in differing):
+            return "their names differ only in a word's ending"
+    labels = [{*map(key_of, (features.names[c], *features.synonyms[c]))} for c in (first, second)]
+    if len(labels[0] & labels[1]) and features.seem_one(first, second):
+        return "they share a label, and their names mean nearly the same"
+    return ""
 
 
 def _doubtful_synonyms(thesaurus: Thesaurus) -> Iterator[Finding]:
@@ -176,12 +160,21 @@ def _doubtful_synonyms(thesaurus: Thesaurus) -> Iterator[Finding]:
         if features.seem_one(one, other):
             similarity = features.name_similarity(one, other)
             in_context = features.context_similarity(one, other)
+            likeness = 0.6 * min(similarity, 1) + 0.4 * max(in_context, 0)
+            # Without shared stems, most such pairs are siblings: "policy design", "policy process".
+            fewer, more = sorted(({w[:5] for w in features.index.words[c]} for c in pair), key=len)
+            has_same_stems = (
+                fewer <= more
+                and len(features.index.words[one]) + len(features.index.words[other]) > 2
+            )
+            if likeness < _ALIKE_IN_USE and not has_same_stems:
+                continue
             told = (
                 f"on a scale to 1, the names are {similarity:.2f} alike, and the other concepts on "
                 f"their {features.papers[one]:,} and {features.papers[other]:,} papers "
                 f"{in_context:.2f}"
             )
-            yield Finding(one, other, (3 * min(similarity, 1) + max(in_context, 0)) / 4, told)
+            yield Finding(one, other, likeness, told)
 
 
 def unused_concepts(thesaurus: Thesaurus) -> Iterator[Finding]:

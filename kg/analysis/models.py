@@ -82,6 +82,7 @@ class Concept(BaseModel):
     definition: str | None
     wikipedia: str | None
     synonyms: list[str]
+    translations: dict[str, str]  # its name in each other language
     source: str | None
     evidence: list[str]
     deprecated: bool | None

@@ -32,7 +32,7 @@ def concept(view: GraphView, term: str, limit: int) -> models.Concept:
         papers = pool.submit(reading_list, view, [found.id], limit)
         relatives = pool.submit(related, view, found.id, limit)
         count, years = scope.years(view)
-    home = tree.home_of.get(found.id)
+    home, place = tree.home_of.get(found.id), tree.concepts.position.get(found.id)
     parents, children = tree.parents.get(found.id, {}), tree.children.get(found.id, {})
     ranked = sorted(tree.below(found.id), key=lambda id: children[id].kind == "topic")
     title = about["page"] and quote(about["page"].replace(" ", "_"), safe="()_,")
@@ -41,6 +41,12 @@ def concept(view: GraphView, term: str, limit: int) -> models.Concept:
         | {
             "id": found.id,
             "name": found.name,
+            "synonyms": about["synonyms"] if place is None else tree.concepts.synonyms[place],
+            "translations": {
+                code: labels[place][0]
+                for code, labels in sorted(tree.concepts.translations.items())
+                if place in labels
+            },
             "theme": home and Link(id=home, name=tree.name(home)),
             "paper_count": count,
             "years": years,
@@ -90,7 +96,10 @@ def paper(
     [row] = view.graph.read(
         "analysis/paper", id=find_paper(view.graph, id).id, limit=limit, **offsets
     )
-    return models.Paper.model_validate(row)
+    found = models.Paper.model_validate(row)
+    for link in (*found.subjects, *found.tags) if view.language else ():
+        link.name = view.tree.names.get(link.id, link.name)
+    return found
 
 
 def profile(view: GraphView, kind: str, id: str, limit: int, offset: int = 0) -> models.Profile:

@@ -3,7 +3,7 @@
 A full-text index in Neo4j would slow every import, and the explorer may not write one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from kg.analysis.models import Link, Results, counted
 from kg.analysis.view import GraphView
 from kg.graph.lookup import SUGGESTIONS, Found, Spellings, paper_with_id
+from kg.graph.subgraph import Concepts
 
 KINDS = ("concept", "theme", "paper", "author", "institution", "venue")
 _SCHEMA = ("id", "name", "label", "weight", "detail")
@@ -94,11 +95,22 @@ def _meant(view: GraphView, kind: str, query: str) -> list[Link]:
     return list(links.values())[:SUGGESTIONS]
 
 
+def concept_hits(concepts: Concepts, weights: Mapping[str, int]) -> list[Hit]:
+    """One for each label, in any language."""
+    labels = [[name, *more] for name, more in zip(concepts.names, concepts.synonyms, strict=True)]
+    for translations in concepts.translations.values():
+        for concept, more in translations.items():
+            labels[concept] += more
+    return [
+        Hit(id, own[0], label, weights[id])
+        for id, own in zip(concepts.ids, labels, strict=True)
+        for label in own
+    ]
+
+
 def _indexes(view: GraphView) -> dict[str, Index]:
     entries: dict[str, list[Hit]] = {kind: [] for kind in KINDS}
-    concepts, papers = view.tree.concepts, view.tree.papers
-    for id, name, synonyms in zip(concepts.ids, concepts.names, concepts.synonyms, strict=True):
-        entries["concept"] += [Hit(id, name, own, papers[id]) for own in (name, *synonyms)]
+    entries["concept"] = concept_hits(view.tree.concepts, view.tree.papers)
     for row in view.graph.stream("analysis/names"):
         kind, id, name, weight, detail = row["fields"]
         entries[kind].append(Hit(id, name, name, weight, detail))

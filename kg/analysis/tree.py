@@ -49,9 +49,9 @@ class ConceptTree:
     With `top`, only the papers of that concept and of those under it are counted.
     """
 
-    def __init__(self, graph: Graph, top: str | None = None) -> None:
+    def __init__(self, graph: Graph, top: str | None = None, language: str | None = None) -> None:
         self._graph, self._top = graph, top
-        self.concepts = concepts = read_concepts(graph)
+        self.concepts = concepts = read_concepts(graph).in_language(language)
         self.names = dict(zip(concepts.ids, concepts.names, strict=True))
         edges = [(*pair, Relation("given")) for pair in read_given(graph, concepts)]
         edges += [

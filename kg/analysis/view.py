@@ -17,17 +17,22 @@ T = TypeVar("T")
 class GraphView:
     """The graph as it stands between two changes. With `top`, it serves only that concept."""
 
-    def __init__(self, workspace: Workspace, top: str | None = None) -> None:
+    tagger_turn = Lock()  # one loaded model serves every view
+
+    def __init__(
+        self, workspace: Workspace, top: str | None = None, language: str | None = None
+    ) -> None:
+        self.language = language
         self.workspace, self.graph, self._top = workspace, workspace.graph, top
         self.states = read_states(self.graph)
         self.incomplete = import_warning(self.graph)
         self.is_demo = bool(workspace.demo_files())
-        self.locks: defaultdict[str, Lock] = defaultdict(Lock)
+        self._locks: defaultdict[str, Lock] = defaultdict(Lock)
         self._kept: dict[str, Any] = {}
 
     def keep(self, name: str, make: Callable[[], T]) -> T:
         """Requests that need the same thing wait for one of them to make it."""
-        with self.locks[name]:
+        with self._locks[name]:
             if name not in self._kept:
                 self._kept[name] = make()
             return self._kept[name]
@@ -40,7 +45,7 @@ class GraphView:
 
     @property
     def tree(self) -> ConceptTree:
-        return self.keep("tree", lambda: ConceptTree(self.graph, self._top))
+        return self.keep("tree", lambda: ConceptTree(self.graph, self._top, self.language))
 
     @property
     def totals(self) -> dict[str, dict[Any, int]]:
@@ -51,7 +56,8 @@ class GraphView:
     def concept(self, term: str) -> Link:
         if term in self.tree.names:
             return Link(id=term, name=self.tree.names[term])
-        return Link(**find_concept(self.graph, term)._asdict())
+        id, name = find_concept(self.graph, term)
+        return Link(id=id, name=self.tree.names.get(id, name))
 
     def links(self, concepts: Iterable[str]) -> list[Link]:
         return [Link(id=id, name=self.tree.names[id]) for id in concepts]

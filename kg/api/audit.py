@@ -9,7 +9,8 @@ from kg.analysis import audit as findings
 from kg.analysis.audit import Proposal, Thesaurus
 from kg.api.discovery import propose_terms
 from kg.corrections.hierarchy import constraints_of
-from kg.corrections.records import read_corrections
+from kg.corrections.records import Corrections, read_corrections
+from kg.corrections.requests import Request
 from kg.errors import InputError, NotReadyError
 from kg.graph.stage_states import saved_encoder
 from kg.graph.subgraph import read_concepts, read_given, read_papers, read_subjects
@@ -61,25 +62,46 @@ def audit(workspace: Workspace, sorts: Sequence[str] = SORTS, limit: int = 20) -
                 rows.append((sort, *named(concept), *named(other), score, evidence))
         elif thesaurus.members:
             terms = propose_terms(workspace)
-            terms = terms[~terms["concept"].isin(corrections.rejected_concepts)]
             proposals = list(map(Proposal, terms["name"], terms["papers"], terms["confidence"]))
             for place, other, score, evidence in findings.missing_concepts(thesaurus, proposals):
                 term = terms["concept"].iloc[place], proposals[place].name
                 rows.append((sort, *term, *named(other), score, evidence))
     rows.sort(key=lambda row: (SORTS.index(row[0]), -row[5], row[1], row[3] or ""))
     table = pd.DataFrame(rows, columns=_COLUMNS).astype({"score": float}).round(3)
-    return table.groupby("finding").head(limit).reset_index(drop=True)
+    return still_open(table, corrections).groupby("finding").head(limit).reset_index(drop=True)
 
 
 def as_corrections(findings: pd.DataFrame) -> pd.DataFrame:
     """The corrections that would settle an audit's findings, as `load_corrections` reads them."""
     rows = []
     for sort, concept, name, other, other_name, _, evidence in findings.itertuples(index=False):
-        if sort == "near-duplicate":
-            rows.append(("merge", concept, "", other, f"{name} into {other_name}: {evidence}"))
-        elif sort == "missing-parent":
-            note = f"{name} under {other_name}: {evidence}"
-            rows.append(("accept", concept, other, "broader", note))
-        elif sort == "missing-concept":
-            rows.append(("accept", concept, "", "", evidence))
+        if settling := answers(sort, concept, other):
+            action, _, parent, _, value = settling[0]
+            what = {"merge": f"{name} into {other_name}: ", "accept": ""}[action]
+            what = f"{name} under {other_name}: " if parent else what
+            rows.append((action, concept, parent, value, what + evidence))
     return pd.DataFrame(rows, columns=["action", "concept", "parent", "value", "note"])
+
+
+def answers(sort: str, concept: str, other: str) -> tuple[Request, Request] | None:
+    """The correction that agrees with a finding, and the one that dismisses it."""
+    return {
+        "near-duplicate": (Request("merge", concept, value=other), Request("accept", concept)),
+        "missing-parent": (
+            Request("accept", concept, other, value="broader"),
+            Request("reject", concept, other),
+        ),
+        "missing-concept": (Request("accept", concept), Request("reject", concept)),
+    }.get(sort)
+
+
+def still_open(findings: pd.DataFrame, corrections: Corrections) -> pd.DataFrame:
+    """Without those that a correction has settled, either way."""
+    made = {(each.action, each.concept, each.parent) for each in corrections.standing}
+    gone = corrections.rejected_concepts | corrections.merged.keys()
+    is_open = [
+        gone.isdisjoint((concept, other))
+        and made.isdisjoint(request[:3] for request in answers(sort, concept, other) or ())
+        for sort, concept, other in findings[["finding", "concept", "other"]].to_numpy()
+    ]
+    return findings.loc[is_open]

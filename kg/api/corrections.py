@@ -1,27 +1,30 @@
 """Make, list and undo corrections. Each takes effect at once, and in every later run."""
 
 import logging
+import secrets
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from functools import reduce
 from pathlib import Path
 
 import pandas as pd
+from msgspec.structs import replace
 
 from kg.api.rulings import describe_rulings, rule, with_ruling
-from kg.corrections.apply import apply_corrections
+from kg.corrections.apply import change_corrections
 from kg.corrections.listing import ABOUT_NOTHING, Described, describe
-from kg.corrections.records import Correction, read_corrections, write_corrections
+from kg.corrections.records import Correction, read_corrections
 from kg.corrections.requests import Ledger, Request
 from kg.corrections.rulings import Ruling, read_rulings
 from kg.corrections.vosviewer import is_thesaurus, thesaurus_rows
 from kg.errors import InputError, NotFoundError
 from kg.graph.connection import Graph
-from kg.graph.stage_states import touch
 from kg.importers.small_tables import read_table
 from kg.ingest.entities.requests import make_ruling
 from kg.workspace import Workspace
 
 _MOST_FAULTS_SHOWN = 10
+_SUGGESTED = {"name", "score", "matched", "similar", "title"}
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +32,7 @@ log = logging.getLogger(__name__)
 def correct(
     workspace: Workspace,
     action: str,
-    concept: str,
+    concept: str = "",
     parent: str = "",
     paper: str = "",
     value: str = "",
@@ -37,7 +40,8 @@ def correct(
 ) -> pd.DataFrame:
     """Accept or reject a concept, its edge to `parent` or its tag on `paper`; rename or merge it.
 
-    `value` is the new name, the concept to merge into, or the kind of an accepted edge.
+    `value` is the new name, the concept to merge into, or the kind of an accepted edge. The action
+    "finish" takes only a `paper`, and leaves it just the tags that were accepted.
     With another `kind`, `concept` names a theme, author, institution, venue or paper to merge,
     split or rename. `paper` then lists, parted by "; ", the papers to split from an author.
     """
@@ -46,32 +50,48 @@ def correct(
             ruling = _ruling(graph, kind, Request(action, concept, parent, paper, value))
             rule(graph, with_ruling(read_rulings(graph), ruling))
             return _frame(graph, [], [ruling])
-        ledger = Ledger(graph)
-        record = ledger.add(Request(action, concept, parent, paper, value))
-        _save(graph, ledger.records.values())
-    return _frame(workspace.graph, [record])
+        return correct_together(workspace, [Request(action, concept, parent, paper, value)])
+
+
+def correct_together(
+    workspace: Workspace, requests: Iterable[Request], batch: str = ""
+) -> pd.DataFrame:
+    """Several corrections of concepts, edges or tags: all of them, or none."""
+    with workspace.writing() as graph:
+        ledger = Ledger(graph, batch)
+        added = list(map(ledger.add, requests))
+        change_corrections(graph, [*ledger.records.values()])
+    return _frame(workspace.graph, added)
+
+
+def new_batch() -> str:
+    return f"{datetime.now():%Y%m%d-%H%M}-{secrets.token_hex(2)}"
 
 
 def load_corrections(workspace: Workspace, path: str | Path) -> pd.DataFrame:
     """Add a table with the arguments of `correct` as its columns: every row, or none.
 
     A row with an empty action is passed over, and so is one that a list marked as about nothing.
-    The table may also be a VOSviewer thesaurus.
+    The table may also be a VOSviewer thesaurus, or the rows of `kg suggest` with an `action` added.
+    Of those, each record that has a verdict is finished.
     """
     if is_thesaurus(Path(path)):
         rows = list(thesaurus_rows(workspace.graph, Path(path)))
     else:
         rows = list(read_table(Path(path), ("action", "concept")))
     # A misnamed "parent" would turn the rejection of an edge into that of its child.
-    known = {*Request._fields, "key", "meaning", "status", "note", "kind"}
+    known = {*Request._fields, *Described._fields, "note"}
+    if any("score" in row for _, row in rows):
+        known |= _SUGGESTED
+        rows = _reviewed(rows)
     if unknown := {column for _, row in rows for column in row if row[column]} - known:
         raise InputError(
             f"{path} has a column {min(unknown)!r}. "
             f"Use only {', '.join(Request._fields)}, kind and note."
         )
-    added, ruled, faults = [], [], []
+    added, ruled, faults, batch = [], [], [], new_batch()
     with workspace.writing() as graph:
-        ledger = Ledger(graph)
+        ledger = Ledger(graph, batch)
         for line, row in rows:
             cells = {field: row.get(field, "") for field in Request._fields}
             try:
@@ -82,7 +102,7 @@ def load_corrections(workspace: Workspace, path: str | Path) -> pd.DataFrame:
                     if (kind := row.get("kind", "").lower() or "concept") == "concept":
                         added.append(ledger.add(request))
                     else:
-                        ruled.append(_ruling(graph, kind, request))
+                        ruled.append(replace(_ruling(graph, kind, request), batch=batch))
             except (InputError, NotFoundError) as error:
                 faults.append(f"line {line}: {error}")
         if faults:
@@ -91,7 +111,7 @@ def load_corrections(workspace: Workspace, path: str | Path) -> pd.DataFrame:
         if not (added or ruled):
             raise InputError(f"No row of {path} has an action.")
         if added:
-            _save(graph, ledger.records.values())
+            change_corrections(graph, [*ledger.records.values()])
         rule(graph, reduce(with_ruling, ruled, read_rulings(graph)))
     return _frame(workspace.graph, added, ruled)
 
@@ -104,28 +124,32 @@ def list_corrections(workspace: Workspace) -> pd.DataFrame:
 
 
 def undo_correction(workspace: Workspace, key: str) -> pd.DataFrame:
-    """Withdraw a correction. What it deleted comes back with the next `kg run`."""
+    """Withdraw a correction, or a batch. What it deleted comes back with the next `kg run`."""
     with workspace.writing() as graph:
-        rulings = read_rulings(graph)
-        if withdrawn := [ruling for ruling in rulings if ruling.key == key]:
-            rule(graph, [ruling for ruling in rulings if ruling.key != key])
-            return _frame(graph, [], withdrawn)
-        records = {record.key: record for record in read_corrections(graph).records}
-        if key not in records:
+        records, rulings = read_corrections(graph).records, read_rulings(graph)
+        undone = [each for each in records if key and key in (each.key, each.batch)]
+        withdrawn = [each for each in rulings if key and key in (each.key, each.batch)]
+        if not (undone or withdrawn):
             raise NotFoundError(f"No correction has the key {key!r}. See `kg correct list`.")
-        undone = records.pop(key)
-        _save(graph, records.values())
-    return _frame(workspace.graph, [undone])
+        if undone:
+            change_corrections(graph, [e for e in records if key not in (e.key, e.batch)])
+        if withdrawn:
+            rule(graph, [ruling for ruling in rulings if ruling not in withdrawn])
+    return _frame(workspace.graph, undone, withdrawn)
 
 
-def _save(graph: Graph, records: Iterable[Correction]) -> None:
-    def save(transaction: Graph) -> None:
-        before = read_corrections(transaction)
-        touch(transaction, "corrections")
-        write_corrections(transaction, records)
-        apply_corrections(transaction, before)
-
-    graph.atomically(save)
+def _reviewed(rows: list[tuple[int, dict[str, str]]]) -> list[tuple[int, dict[str, str]]]:
+    """A row that a person added may have a name for its concept, and leave its paper out."""
+    judged, last_lines, paper = [], {}, ""
+    for line, row in rows:
+        paper = row.get("paper") or paper
+        if row["action"]:
+            if not paper:  # without one, it would reject the concept everywhere
+                raise InputError(f"Line {line} names no paper. Suggest for a file of records.")
+            concept = row["concept"] or row.get("name", "")
+            judged.append((line, row | {"paper": paper, "concept": concept}))
+            last_lines[paper] = line
+    return judged + [(line, {"action": "finish", "paper": p}) for p, line in last_lines.items()]
 
 
 def _ruling(graph: Graph, kind: str, request: Request) -> Ruling:

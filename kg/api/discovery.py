@@ -42,7 +42,7 @@ def propose_terms(workspace: Workspace, limit: int | None = None) -> pd.DataFram
     Columns: concept, name, source, confidence, evidence, synonyms, papers.
     """
     with workspace.reading() as graph:
-        existing, papers = read_existing(graph), stage.sample_papers(graph)
+        existing, papers = read_existing(graph), stage.sample_papers(graph)[0]
     attested = {}
     for term in stage.mine(papers):
         existing.register.add_term(term)

@@ -36,10 +36,12 @@ def build_hierarchy(
     )
 
 
-def tree(workspace: Workspace, concept_id: str | None, depth: int) -> pd.DataFrame:
+def tree(
+    workspace: Workspace, concept_id: str | None, depth: int, language: str | None = None
+) -> pd.DataFrame:
     """A concept or theme, or else every root, with `depth` levels below, in display order."""
     with workspace.reading(optional=("tag", "hierarchy", "themes")) as graph:
-        whole = ConceptTree(graph, None if is_theme(concept_id or "") else concept_id)
+        whole = ConceptTree(graph, None if is_theme(concept_id or "") else concept_id, language)
         rows = list(whole.rows([concept_id] if concept_id else whole.below(None), depth))
     return pd.DataFrame(rows, columns=list(TreeRow._fields))
 

@@ -3,10 +3,12 @@
 import logging
 import re
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 from xml.parsers.expat import ExpatError
 
+from kg.corrections.records import read_corrections
 from kg.errors import InputError, NotFoundError
 from kg.exports import marc
 from kg.graph.subgraph import Concepts, read_concepts
@@ -15,12 +17,13 @@ from kg.importers.records import Paper, Skipped
 from kg.importers.source import MAX_DOCUMENT
 from kg.ingest.papers import find_papers
 from kg.text.countries import country_code
+from kg.text.languages import language_of
 from kg.workspace import Workspace
 
 _WRITERS = {"marc": marc.enrich_binary, "marcxml": marc.enrich_xml}
 _BATCH = 5000
 
-Tags = dict[int, list[tuple[str, float]]]  # by the record's place in the file
+Tags = dict[int, list[tuple[str, float | None]]]  # by place in the file; no score if a person's
 
 log = logging.getLogger(__name__)
 
@@ -33,11 +36,13 @@ def export_marc(
     threshold: float = 0,
     scheme: str | None = None,
     source_code: str = "",
+    language: str | None = None,
 ) -> None:
     """Write the file's records to `stream`, each with up to `limit` of its tags as subjects.
 
     A record that is not in the graph gets the saved model's suggestions. The concepts are
-    those of `scheme`, else of the imported vocabularies, else all.
+    those of `scheme`, else of the imported vocabularies, else all. What a person accepted is
+    always written, as theirs. Headings are in `language`, else in that of each record.
     """
     if not re.fullmatch(r"[\w./-]*", source_code, re.ASCII):
         raise InputError(f"A source code is a short word such as gnd, not {source_code!r}.")
@@ -50,21 +55,22 @@ def export_marc(
         log.warning("Left %s as it was: %s.", item.place, item.reason)
     with workspace.reading("tag") as graph:
         concepts = read_concepts(graph)
-        names = _wanted_names(concepts, scheme)
+        wanted = _wanted(concepts, scheme)
         tags = _tags(workspace, papers)
         places = {row["id"] for row in graph.read("export/places")}
     headings: list[list[marc.Heading]] = [[] for _ in records]
+    labels = cache(lambda code: concepts.in_language(code).names)
     for place, paper in papers.items():
+        names = labels(language or language_of(paper.title, paper.abstract, paper.language))
         held = {key.casefold() for subject in paper.subjects for key in (subject.id, subject.name)}
-        headings[place] = [
-            marc.Heading(
-                id, names[id], score, source_code, id in places or bool(country_code(names[id]))
-            )
-            for id, score in tags.get(place, ())
-            if id in names
-            and score >= threshold
-            and not {id.casefold(), names[id].casefold()} & held
-        ][:limit]
+        for id, score in tags.get(place, ()):
+            if score is None or (
+                id in wanted and score >= threshold and len(headings[place]) < limit
+            ):
+                name, own = names[concepts.position[id]], concepts.names[concepts.position[id]]
+                if held.isdisjoint(map(str.casefold, (id, name, own))):
+                    is_place = id in places or bool(country_code(own))
+                    headings[place].append(marc.Heading(id, name, score, source_code, is_place))
     try:
         stream.writelines(list(_WRITERS[given.format](data, headings)))
     except (ExpatError, ValueError) as error:
@@ -84,28 +90,31 @@ def _read(path: Path) -> tuple[Input, bytes]:
     return given, data
 
 
-def _wanted_names(concepts: Concepts, scheme: str | None) -> dict[str, str]:
+def _wanted(concepts: Concepts, scheme: str | None) -> set[str]:
     if scheme and scheme not in concepts.schemes:
         known = ", ".join(sorted(set(concepts.schemes)))
         raise NotFoundError(f"There is no scheme {scheme!r}. There are: {known}.")
     kinds: Sequence[str] = concepts.schemes if scheme else concepts.sources
     wanted = scheme or ("vocabulary" if "vocabulary" in kinds else None)
-    rows = zip(concepts.ids, concepts.names, kinds, strict=True)
-    return {id: name for id, name, kind in rows if wanted in (kind, None)}
+    return {id for id, kind in zip(concepts.ids, kinds, strict=True) if wanted in (kind, None)}
 
 
 def _tags(workspace: Workspace, papers: dict[int, Paper]) -> Tags:
     tags: Tags = {}
+    accepted = read_corrections(workspace.graph).accepted_tags
     for start in range(0, len(papers), _BATCH):
         places = list(papers)[start : start + _BATCH]
         ids = find_papers(workspace.graph, [papers[place] for place in places])
         stored = {r["id"]: r["tags"] for r in workspace.graph.read("export/new_subjects", ids=ids)}
-        tags |= {place: stored[id] for place, id in zip(places, ids, strict=True) if id}
+        for place, id in zip(places, ids, strict=True):
+            if id:
+                own = [(c, None if (id, c) in accepted else score) for c, score in stored[id]]
+                tags[place] = sorted(own, key=lambda tag: tag[1] is not None)
     if unknown := [place for place in papers if place not in tags]:
         from kg.api.tagging import suggest
         from kg.stages.tagging.features import Text
 
-        texts = [Text.of(p.title, p.abstract, p.keywords) for p in map(papers.__getitem__, unknown)]
+        texts = [Text.of_record(papers[place]) for place in unknown]
         for row in suggest(workspace, texts).itertuples():
             tags.setdefault(unknown[row.paper], []).append((row.concept, row.score))
     return tags

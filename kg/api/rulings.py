@@ -39,4 +39,6 @@ def describe_rulings(graph: Graph, rulings: Sequence[Ruling]) -> Iterator[Descri
         if status == "applies" and ruling.kind == "theme" and not successors(graph, ruling, {}):
             status = f"{ABOUT_NOTHING}: no theme holds a third of its papers now"
         named = (ruling.subject, "", "; ".join(ruling.papers), ruling.value)
-        yield Described(ruling.key, ruling.action, *named, ruling.meaning, status, ruling.kind)
+        yield Described(
+            ruling.key, ruling.action, *named, ruling.meaning, status, ruling.kind, ruling.batch
+        )

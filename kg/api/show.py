@@ -12,15 +12,17 @@ from kg.workspace import Workspace
 LISTS = ("parents", "children", "related", "papers", "authors", "venues")
 
 
-def show(workspace: Workspace, concept: str, limit: int = 10) -> pd.DataFrame:
+def show(
+    workspace: Workspace, concept: str, limit: int = 10, language: str | None = None
+) -> pd.DataFrame:
     """Rows by `section`: concept, theme, definition, synonyms, evidence, then each of LISTS."""
     with workspace.reading(optional=tuple(STAGES)) as graph:
         id = find_concept(graph, concept).id
-        found = profiles.concept(GraphView(workspace, id), id, limit)
+        found = profiles.concept(GraphView(workspace, id, language), id, limit)
     rows = [("concept", id, found.name, _facts(found), found.confidence)]
     texts = {
         "definition": [found.definition or ""],
-        "synonyms": found.synonyms,
+        "synonyms": [*found.synonyms, *(f"{n} ({c})" for c, n in found.translations.items())],
         "evidence": found.evidence,
     }
     rows += [("theme", found.theme.id, found.theme.name, "", None)] if found.theme else []

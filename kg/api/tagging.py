@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 import pandas as pd
 
-from kg.analysis.evaluation import tagging as evaluation
 from kg.corrections.records import read_corrections
 from kg.errors import InputError, NotFoundError
 from kg.graph.connection import Graph
@@ -17,15 +17,17 @@ from kg.graph.lookup import current_concepts, find_concept
 from kg.graph.retiring import count_retired
 from kg.graph.stage_states import read_states
 from kg.importers.small_tables import read_table
+from kg.stages.encoders import corpus_encoder
 from kg.stages.runner import run_stage
 from kg.stages.tagging import explaining, store
 from kg.stages.tagging.corpus import Records
+from kg.stages.tagging.exclusion import find_part
 from kg.stages.tagging.explaining import Reason, Suggestion
 from kg.stages.tagging.features import Text
 from kg.stages.tagging.stage import Options
 from kg.stages.tagging.tagger import Method, TagFilter, Tagger
 from kg.text.encoder import Encoder
-from kg.text.model_files import DEFAULT_ENCODER, lasting_name
+from kg.text.model_files import lasting_name
 from kg.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -37,15 +39,20 @@ def tag(
     threshold: float | None = None,
     scheme: str | None = None,
     method: Method = "ranked",
-    encoder: str = DEFAULT_ENCODER,
+    encoder: str = "",
     transformer: bool = False,
     venues: str | Path | None = None,
+    exclude: Iterable[str] = (),
 ) -> str:
-    """Replace all tags, and return a summary. `venues` is a table of fields and their venues."""
+    """Replace all tags, and return a summary. `venues` is a table of fields and their venues.
+
+    `exclude` names branches or collections of a thesaurus whose concepts are never given.
+    """
     if method == "shen" and transformer:
         raise InputError("The published method has no use for the transformer.")
     pairs = sorted(set(_concept_venues(workspace.graph, Path(venues)))) if venues else []
     options = Options(limit, threshold, scheme, method, lasting_name(encoder), transformer, pairs)
+    options.exclude = sorted({find_part(workspace.graph, term) for term in exclude})
     return run_stage(workspace, "tag", options)
 
 
@@ -55,15 +62,21 @@ def suggest(
     limit: int | None = None,
     threshold: float | None = None,
     scheme: str | None = None,
+    language: str | None = None,
 ) -> pd.DataFrame:
     """Explained tags from the saved model, which stays loaded between calls. Writes nothing.
 
     The first line of a string is taken for its title. `paper` is the text's place, from 0.
+    `language` is that of the concepts' names.
     """
     listed = [texts] if isinstance(texts, str) else texts
     parsed = [Text.pasted(text) if isinstance(text, str) else text for text in listed]
     return _suggest(
-        workspace, Records.of_texts(parsed), range(len(parsed)), TagFilter(limit, threshold, scheme)
+        workspace,
+        Records.of_texts(parsed),
+        range(len(parsed)),
+        TagFilter(limit, threshold, scheme),
+        language,
     )
 
 
@@ -73,15 +86,43 @@ def suggest_for_files(
     limit: int | None = None,
     threshold: float | None = None,
     scheme: str | None = None,
+    language: str | None = None,
 ) -> pd.DataFrame:
     """The same for the records in files of any format that kg imports, or for plain text files."""
     from kg.importers.loose import read_loose
 
     ids, papers = zip(*read_loose(list(paths)), strict=True)
-    records = Records.of_texts([Text.of(p.title, p.abstract, p.keywords) for p in papers])
-    return _suggest(
-        workspace, replace(records, ids=list(ids)), ids, TagFilter(limit, threshold, scheme)
+    records = Records.of_texts([Text.of_record(paper) for paper in papers])
+    keep, titles = TagFilter(limit, threshold, scheme), [paper.title for paper in papers]
+    rows = _suggest(workspace, replace(records, ids=list(ids)), range(len(ids)), keep, language)
+    return rows.assign(
+        paper=[ids[row] for row in rows["paper"]], title=[titles[row] for row in rows["paper"]]
     )
+
+
+def suggest_for_paper(
+    workspace: Workspace, paper: str, limit: int, scheme: str | None, language: str | None
+) -> pd.DataFrame:
+    """The best guesses for a paper in the graph, by its own record."""
+    records = store.read_neighbourhood(workspace.graph, [paper], {}, with_links=False)
+    return _suggest(workspace, records, [paper], TagFilter(limit, 0, scheme), language)
+
+
+def schemes(workspace: Workspace) -> list[str]:
+    """Those that the saved model tags with."""
+    return list(_saved_tagger(workspace).members)
+
+
+def hear_verdicts(workspace: Workspace, papers: Iterable[str]) -> None:
+    """Let the loaded model use the verdicts on some papers now. `kg run` makes that last."""
+    tagger = _saved_tagger(workspace)
+    records = store.read_neighbourhood(workspace.graph, sorted({*papers}), {}, with_links=False)
+    if records:
+        rows, columns = (
+            {id: n for n, id in enumerate(ids)} for ids in (records.ids, tagger.concept_ids)
+        )
+        shape = len(records), len(columns)
+        tagger.hear(records, store.read_verdicts(workspace.graph, rows, columns, shape))
 
 
 def explain_tag(workspace: Workspace, paper_id: str, concept_id: str) -> pd.DataFrame:
@@ -113,23 +154,50 @@ def explain_tag(workspace: Workspace, paper_id: str, concept_id: str) -> pd.Data
 
 
 def evaluate_tags(
-    workspace: Workspace, k: int = 5, share: float = 0.2, scheme: str | None = None
+    workspace: Workspace,
+    k: int = 5,
+    share: float = 0.2,
+    scheme: str | None = None,
+    precision: float = 0.8,
+    test: str | Path | None = None,
+    by: Literal["language", "heading"] | None = None,
 ) -> pd.DataFrame:
-    """Train as `kg tag` last did, but without a `share` of the labelled papers; test on those."""
+    """Train as `kg tag` last did, but without a `share` of the labelled papers; test on those.
+
+    With `test`, a file of records with subjects, the saved model is tested on that instead.
+    """
+    from kg.analysis.evaluation import tagging as evaluation
+    from kg.analysis.evaluation.trials import held_out, on_file
+
     if not (0 < share <= 1 and k >= 1):
         raise InputError("The held-out share must be above 0 and at most 1, and k at least 1.")
-    with workspace.reading(optional=("discover",)) as graph:
-        options = msgspec.json.decode(read_states(graph)["tag"].options, type=Options)
-        options.scheme = scheme
-        corpus = store.read_corpus(graph, scheme, options.concept_venues)
-        by_machine = {row["id"] for row in graph.read("tagging/indexed_by_machine")}
-    encoder = Encoder(options.encoder, workspace.cache)
-    rows = evaluation.evaluate(corpus, options, encoder, share, k, by_machine)
-    return pd.DataFrame(rows, columns=["scheme", "measure", "value"]).round(4)
+    if not 0 < precision < 1:
+        raise InputError("The precision must lie between 0 and 1, such as 0.9.")
+    if test:
+        with workspace.reading("tag") as graph:
+            trials = list(on_file(graph, _saved_tagger(workspace), test, scheme, k))
+    else:
+        with workspace.reading(optional=("discover",)) as graph:
+            options = msgspec.json.decode(read_states(graph)["tag"].options, type=Options)
+            options.scheme = scheme
+            corpus = store.read_corpus(graph, scheme, options.concept_venues, options.exclude)
+            by_machine = {row["id"] for row in graph.read("tagging/indexed_by_machine")}
+        encoder = Encoder(options.encoder or corpus_encoder(graph), workspace.cache)
+        trials = list(held_out(corpus, options, encoder, share, k, by_machine))
+    table = {
+        None: evaluation.overall,
+        "language": evaluation.by_language,
+        "heading": evaluation.by_heading,
+    }[by]
+    return pd.DataFrame([row for trial in trials for row in table(trial, k, precision)]).round(4)
 
 
 def _suggest(
-    workspace: Workspace, records: Records, names: Sequence[str | int], keep: TagFilter
+    workspace: Workspace,
+    records: Records,
+    names: Sequence[str | int],
+    keep: TagFilter,
+    language: str | None,
 ) -> pd.DataFrame:
     with workspace.reading("tag") as graph:
         tagger = _saved_tagger(workspace)
@@ -139,7 +207,7 @@ def _suggest(
     # People may have merged, renamed or rejected concepts since the model was saved.
     wider = msgspec.structs.replace(keep, limit=keep.limit and keep.limit + count_retired(graph))
     found = list(explaining.suggestions(tagger, records, wider))
-    now = current_concepts(graph, (each.concept for each in found))
+    now = current_concepts(graph, (each.concept for each in found), language)
     rows = [
         each._replace(concept=now[each.concept].id, name=now[each.concept].name)
         for each in found

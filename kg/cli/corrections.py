@@ -46,6 +46,12 @@ def reject(concept: Concept, parent: Parent = None, paper: Paper = None) -> None
 
 
 @correct.command()
+def finish(paper: Annotated[str, typer.Argument(help="A paper's id or title.")]) -> None:
+    """End a record's review: of its tags, only those that were accepted stay."""
+    _correct("finish", "", paper=paper)
+
+
+@correct.command()
 def rename(
     thing: Thing, name: Annotated[str, typer.Argument(help="The new name.")], kind: Kind = "concept"
 ) -> None:
@@ -77,11 +83,12 @@ def split(
 
 @correct.command()
 def load(file: Annotated[Path, typer.Argument(help="A CSV or TSV file.")]) -> None:
-    """Add a VOSviewer thesaurus, or a table of action, concept, parent, paper, value and kind."""
+    """Add a table of corrections, reviewed rows of `kg suggest`, or a VOSviewer thesaurus."""
     from kg.api.corrections import load_corrections
 
     with open_workspace() as workspace:
-        say(f"Corrections recorded: {len(load_corrections(workspace, file)):,}. {_NEXT}")
+        batches = load_corrections(workspace, file)["batch"]
+    say(f"Corrections recorded: {len(batches):,}, as the batch {batches[0]}. {_NEXT}")
 
 
 @correct.command("list")
@@ -91,17 +98,22 @@ def list_all(format: FormatOption = Format.TABLE) -> None:
 
     with open_workspace() as workspace:
         frame = list_corrections(workspace)
-    print_rows(frame[["key", "meaning", "status"]] if format is Format.TABLE else frame, format)
+    print_rows(
+        frame[["key", "meaning", "status", "batch"]] if format is Format.TABLE else frame, format
+    )
 
 
 @correct.command()
-def undo(key: Annotated[str, typer.Argument(help="From `kg correct list`.")]) -> None:
-    """Withdraw a correction."""
+def undo(
+    key: Annotated[str, typer.Argument(help="A key or a batch, from `kg correct list`.")],
+) -> None:
+    """Withdraw a correction, or a whole batch."""
     from kg.api.corrections import undo_correction
 
     with open_workspace() as workspace:
-        [meaning] = undo_correction(workspace, key)["meaning"]
-    say(f"Withdrawn: {meaning}. `kg run` restores what it removed.")
+        meaning, *others = undo_correction(workspace, key)["meaning"]
+    more = f" and {len(others):,} more" if others else ""
+    say(f"Withdrawn: {meaning}{more}. `kg run` restores what it removed.")
 
 
 def _correct(

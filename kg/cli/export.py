@@ -6,7 +6,7 @@ from typing import Annotated, Literal, get_args
 
 import typer
 
-from kg.cli.options import MANAGE, Format, app, open_workspace
+from kg.cli.options import MANAGE, Format, LabelsOption, app, open_workspace
 from kg.cli.output import print_rows, say
 from kg.cli.paper_lists import OutputOption
 from kg.errors import InputError
@@ -55,12 +55,17 @@ for _name, _help in TABLES.items():
 
 
 @export.command()
-def skos(output: OutputOption = None) -> None:
+def skos(
+    output: OutputOption = None,
+    proposals: Annotated[
+        bool, typer.Option("--proposals", help="What kg would add to an imported thesaurus.")
+    ] = False,
+) -> None:
     """The concepts and their hierarchy, as SKOS in Turtle."""
     from kg.exports.skos import write
 
     with open_workspace() as workspace, destination(output) as stream:
-        write(workspace, stream)
+        write(workspace, stream, proposals)
 
 
 @export.command()
@@ -75,15 +80,16 @@ def marc(
     source_code: Annotated[
         str, typer.Option(help="What to put in $2. Default: the vocabulary's code, else local.")
     ] = "",
+    language: LabelsOption = None,
 ) -> None:
-    """Your own records, with the new subjects as 650 fields marked as machine-made."""
+    """Your own records with new subjects, of which the unreviewed are marked as machine-made."""
     from kg.api.marc import export_marc
 
     _refuse_terminal(output)
     if output and output.exists() and file.exists() and output.samefile(file):
         raise InputError("Write to another file, so that your records stay as they are.")
     with open_workspace() as workspace, destination(output) as stream:
-        export_marc(workspace, file, stream, limit, threshold, scheme, source_code)
+        export_marc(workspace, file, stream, limit, threshold, scheme, source_code, language)
 
 
 @export.command()

@@ -97,3 +97,21 @@ def is_path(word: str) -> bool:
     """A mistyped file name must be an error, not a text."""
     has_suffix = Path(word).suffix.lower() in (".txt", ".jsonl", ".gz", ".csv", ".ris", ".bib")
     return os.path.exists(word) or (has_suffix and " " not in word)  # noqa: PTH110  (long texts)
+
+
+def _language(stated: str | None) -> str | None:
+    if stated is None:
+        return None
+    from kg.text.languages import language_code
+
+    if not (code := language_code(stated)):
+        raise typer.BadParameter("Give a language's code, such as de.")
+    return code
+
+
+LabelsOption = Annotated[
+    str | None,
+    typer.Option(
+        "--language", callback=_language, help="Name the concepts in this language, such as de."
+    ),
+]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.options import EXPLORE, MANAGE, app, open_workspace
+from kg.cli.options import EXPLORE, MANAGE, LabelsOption, app, open_workspace
 from kg.cli.output import say
 from kg.exports.files import text_destination
 
@@ -23,9 +23,10 @@ def serve(
         list[str] | None,
         typer.Option(metavar="NAME", help="Another name by which browsers reach this machine."),
     ] = None,
-    language: Annotated[
-        str, typer.Option(help="The language of the labels, as told to Annif's clients.")
-    ] = "en",
+    language: LabelsOption = None,
+    edit: Annotated[
+        bool, typer.Option("--edit", help="Open the review desk, and take corrections.")
+    ] = False,
     browser: Annotated[
         bool, typer.Option(help="Open the explorer in a web browser, when run from a terminal.")
     ] = True,
@@ -40,12 +41,14 @@ def serve(
     # The pages say which stages are stale; the terminal need not, at every request.
     logging.getLogger("kg.graph.stage_states").setLevel(logging.ERROR)
     with open_workspace() as workspace:
-        server = Server(workspace, host, port, allow_host or (), language)
+        server = Server(workspace, host, port, allow_host or (), language, edit)
         if not server.is_private:
             log.warning("Whoever can reach %s can read the whole graph: there is no sign-in.", host)
         say(f"The explorer is at {server.address} (Ctrl+C stops it).")
+        if edit:
+            say(f"To edit, open {server.first_page}")
         if browser and sys.stdout.isatty():
-            threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[server.first_page], daemon=True).start()
         server.serve_until_stopped()
 
 

@@ -4,7 +4,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kg.cli.options import EXPLORE, Format, FormatOption, LimitOption, app, open_workspace
+from kg.cli.options import (
+    EXPLORE,
+    Format,
+    FormatOption,
+    LabelsOption,
+    LimitOption,
+    app,
+    open_workspace,
+)
 from kg.cli.output import plain, print_rows, stdout
 from kg.errors import InputError
 
@@ -20,6 +28,7 @@ def show(
     ] = False,
     depth: Annotated[int, typer.Option(min=1, help="How many levels of the tree.")] = 2,
     limit: LimitOption = 10,
+    language: LabelsOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Show a concept: its definition, neighbours, papers, authors and venues."""
@@ -34,9 +43,9 @@ def show(
             from kg.api import hierarchy
 
             root = find_branch(workspace.graph, term).id if term else None
-            rows = hierarchy.tree(workspace, root, depth)
+            rows = hierarchy.tree(workspace, root, depth, language)
         else:
-            rows = describe(workspace, term, limit)
+            rows = describe(workspace, term, limit, language)
     if format is not Format.TABLE:
         print_rows(rows, format)
     elif tree:

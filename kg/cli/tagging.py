@@ -13,6 +13,7 @@ from kg.cli.options import (
     EncoderOption,
     Format,
     FormatOption,
+    LabelsOption,
     SchedulerOption,
     app,
     evaluate,
@@ -55,15 +56,18 @@ def tag(
         Path | None,
         typer.Option(help="A table with columns concept and venue: the venues of broad fields."),
     ] = None,
+    exclude: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PART", help="A branch or collection never to tag with. Repeatable."),
+    ] = None,
     scheduler: SchedulerOption = None,
 ) -> None:
     """Give each paper scored concepts, learning from any subjects that people assigned."""
     from kg.api import tagging
-    from kg.text.model_files import DEFAULT_ENCODER
 
-    encoder = encoder or DEFAULT_ENCODER
+    options = (limit, threshold, scheme, method, encoder or "", transformer, venues)
     with open_workspace(scheduler) as workspace:
-        say(tagging.tag(workspace, limit, threshold, scheme, method, encoder, transformer, venues))
+        say(tagging.tag(workspace, *options, exclude or ()))
 
 
 @app.command(rich_help_panel=EXPLORE)
@@ -78,6 +82,7 @@ def suggest(
     limit: Limit = None,
     threshold: Threshold = None,
     scheme: Scheme = None,
+    language: LabelsOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Suggest concepts for new text with the saved tagger. Writes nothing."""
@@ -89,19 +94,22 @@ def suggest(
     paths = file or ([Path(word) for word in words] if all(map(is_path, words)) else [])
     with open_workspace() as workspace:
         if paths:
-            rows = tagging.suggest_for_files(workspace, paths, limit, threshold, scheme)
+            rows = tagging.suggest_for_files(workspace, paths, limit, threshold, scheme, language)
         else:
             text = " ".join(words) or ("" if sys.stdin.isatty() else sys.stdin.read())
             if not text.strip():
                 raise InputError("Give a text or a file to suggest concepts for.")
-            rows = tagging.suggest(workspace, text, limit, threshold, scheme).drop(columns="paper")
+            rows = tagging.suggest(workspace, text, limit, threshold, scheme, language).drop(
+                columns="paper"
+            )
     if rows.empty:
         log.info(
             "No concept fits: the text is from another field, or says too little. "
             "--threshold 0 shows the best guesses."
         )
     if format is Format.TABLE:
-        rows = rows.drop(columns="concept").assign(similar=[found[:1] for found in rows["similar"]])
+        rows = rows.drop(columns=["concept", "title"], errors="ignore")
+        rows = rows.assign(similar=[found[:1] for found in rows["similar"]])
     print_rows(rows, format)
 
 
@@ -112,10 +120,19 @@ def evaluate_tags(
         float, typer.Option(min=0, max=1, help="The share of labelled papers to hold out.")
     ] = 0.2,
     scheme: Scheme = None,
+    precision: Annotated[
+        float, typer.Option(help="Find the threshold at which this share of the tags is right.")
+    ] = 0.8,
+    test: Annotated[
+        Path | None, typer.Option(help="Test the saved tagger on these indexed records instead.")
+    ] = None,
+    by: Annotated[
+        Literal["language", "heading"] | None, typer.Option(help="Break the figures down.")
+    ] = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Train without some of your labelled papers, and compare their tags with their subjects."""
     from kg.api import tagging
 
     with open_workspace() as workspace:
-        print_rows(tagging.evaluate_tags(workspace, k, share, scheme), format)
+        print_rows(tagging.evaluate_tags(workspace, k, share, scheme, precision, test, by), format)

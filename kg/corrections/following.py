@@ -36,6 +36,9 @@ def follow_concepts(graph: Graph, records: Sequence[Correction]) -> tuple[Correc
 
     followed = []
     for record in records:
+        if not record.ids:
+            followed.append(record)
+            continue
         now = [current(*pair) for pair in zip(record.ids, record.snapshots, strict=True)]
         concept, other = now[0] or record.concept, now[-1] or record.ids[-1]
         # As with subjects, a deprecated heading's papers count for its successor.

@@ -21,6 +21,7 @@ class Described(NamedTuple):
     meaning: str
     status: str
     kind: str = "concept"
+    batch: str = ""
 
 
 def describe(graph: Graph, records: Iterable[Correction]) -> Iterator[Described]:
@@ -40,10 +41,13 @@ def describe(graph: Graph, records: Iterable[Correction]) -> Iterator[Described]
             record.value,
             _meaning(record),
             status if record.key in stored else "withdrawn",
+            batch=record.batch,
         )
 
 
 def _meaning(record: Correction) -> str:
+    if record.action == "finish":
+        return f"finish the review of {record.paper}"
     first, last = record.snapshots[0].name, record.snapshots[-1].name
     if record.parent:
         return f"{record.action} {first} under {last}"
@@ -63,7 +67,7 @@ def _status(record: Correction, stands: bool, now: Corrections, edges: Set[tuple
         return f"{ABOUT_NOTHING}: its two concepts have become one"
     if record.about != "concept" and not now.rejected_concepts.isdisjoint(ids):
         return f"{ABOUT_NOTHING}: its concept has been rejected"
-    if record.paper:
+    if record.about == "tag":
         stands &= accepts == ((record.paper, ids[0]) in now.accepted_tags)
     if record.parent and stands and accepts != (ids in edges):
         return f"{ABOUT_NOTHING}: the thesaurus or another correction says otherwise"

@@ -4,13 +4,14 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Literal
 
 import msgspec
 
 from kg.graph.connection import Graph
 
-Action = Literal["accept", "reject", "rename", "merge"]
+Action = Literal["accept", "reject", "rename", "merge", "finish"]
 
 
 class Snapshot(msgspec.Struct, frozen=True):
@@ -38,6 +39,8 @@ class StoredConcept(Snapshot, frozen=True):
 class Correction(msgspec.Struct, frozen=True):
     """About an edge if it has a `parent`, a tag if it has a `paper`, else the concept itself.
 
+    To finish is about the paper alone: of its tags, only the accepted ones stay.
+
     `value` is the new name, the id merged into, or the kind of an accepted edge. The `snapshots`
     keep the concepts as the person saw them, while the ids follow them into other vocabularies.
     """
@@ -50,6 +53,7 @@ class Correction(msgspec.Struct, frozen=True):
     snapshots: tuple[Snapshot, ...] = ()
     removed_paper: str = ""  # the claims of its paper, while that is not in the graph
     lapsed: bool = False  # one of its concepts is not in the graph
+    batch: str = ""  # shared by the rows of a table, or by the acts of one sitting at the desk
 
     @property
     def question(self) -> tuple[str, ...]:
@@ -68,11 +72,15 @@ class Correction(msgspec.Struct, frozen=True):
     @property
     def ids(self) -> tuple[str, ...]:
         """Those that its snapshots stand for now."""
+        if not self.concept:
+            return ()
         other = self.value if self.action == "merge" else self.parent
         return (self.concept, other) if other else (self.concept,)
 
     @property
     def about(self) -> str:
+        if self.action == "finish":
+            return "record"
         return "edge" if self.parent else "tag" if self.paper else "concept"
 
 
@@ -152,6 +160,10 @@ class Corrections:
     def rejected_tags(self) -> frozenset[tuple[str, str]]:
         return frozenset(self._verdicts("tag", "reject"))
 
+    @cached_property
+    def finished(self) -> frozenset[str]:
+        return frozenset(record.paper for record in self._about("record", "finish"))
+
     def resolve(self, concept: str) -> str:
         return self.merged.get(concept, concept)
 
@@ -184,15 +196,17 @@ def read_corrections(graph: Graph) -> Corrections:
 
 def write_corrections(graph: Graph, records: Iterable[Correction]) -> None:
     """Replace the stored corrections. Call it in a transaction."""
-    graph.write("corrections/clear")
+    records = list(records)
+    pairs = zip(read_corrections(graph).records, records, strict=False)
+    kept = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+    graph.write("corrections/clear", kept=kept)
     rows = (
         msgspec.structs.asdict(record)
         | {
             "key": record.key,
             "about": record.about,
-            "place": place,
             "snapshots": msgspec.json.encode(record.snapshots).decode(),
         }
-        for place, record in enumerate(records)
+        for record in records[kept:]
     )
     graph.write_rows("corrections/create", rows)

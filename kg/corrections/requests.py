@@ -26,7 +26,7 @@ class Request(NamedTuple):
     """A correction as it was typed, with names for ids."""
 
     action: str
-    concept: str
+    concept: str = ""
     parent: str = ""
     paper: str = ""
     value: str = ""
@@ -35,14 +35,19 @@ class Request(NamedTuple):
 class Ledger:
     """The stored corrections and those being added. It checks each, and writes nothing."""
 
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
+    def __init__(self, graph: Graph, batch: str = "") -> None:
+        self._graph, self._batch = graph, batch
         self.records = {record.key: record for record in read_corrections(graph).records}
 
     def add(self, request: Request) -> Correction:
         action, _, parent, paper, value = request
         if action not in get_args(Action):
             raise InputError(f"{action!r} is no action. Use {', '.join(get_args(Action))}.")
+        if action == "finish":
+            if request.concept or parent or not paper:
+                raise InputError("To finish a record, give the paper and no concept.")
+            id = find_paper(self._graph, paper).id
+            return self._keep(Correction("finish", "", paper=id, batch=self._batch))
         if parent and paper:
             raise InputError("Give a parent or a paper, not both.")
         if action in ("rename", "merge") and (parent or paper or not value.strip()):
@@ -60,16 +65,20 @@ class Ledger:
         else:
             value = " ".join(value.split()) * (action == "rename")
         paper = paper and find_paper(self._graph, paper).id
-        record = Correction(
-            cast(Action, action), concepts[0].id, parent, paper, value, tuple(concepts)
-        )
+        about = (concepts[0].id, parent, paper, value, tuple(concepts))
+        return self._keep(Correction(cast(Action, action), *about, batch=self._batch))
+
+    def _keep(self, record: Correction) -> Correction:
+        own_key, question = record.key, record.question
         others = {
             key: other
             for key, other in self.records.items()
-            if key != record.key and other.question != record.question
+            if key != own_key and other.question != question
         }
-        self._check(record, Corrections(tuple(others.values())))
-        self.records = others | {record.key: record}
+        if record.concept:
+            on_concepts = (other for other in others.values() if not other.paper)
+            self._check(record, Corrections((*on_concepts,)))
+        self.records = others | {own_key: record}
         return record
 
     def _check(self, record: Correction, others: Corrections) -> None:
@@ -138,7 +147,7 @@ class Ledger:
         return next((c.snapshot for c in read_stored_concepts(self._graph, [id])), None)
 
     def _recorded(self, term: str, action: str = "") -> Snapshot | None:
-        for record in self.records.values():
+        for record in (each for each in self.records.values() if each.snapshots):
             seen = record.snapshots[0]
             names = {seen.id, seen.name, record.value if record.action == "rename" else ""}
             if term.casefold() in map(str.casefold, names) and action in ("", record.action):

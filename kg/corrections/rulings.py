@@ -26,6 +26,7 @@ class Ruling(msgspec.Struct, frozen=True):
     papers: tuple[str, ...]  # of an author who was split
     meaning: str
     sides: tuple[tuple[str, ...], ...]
+    batch: str = ""
 
     @property
     def key(self) -> str:

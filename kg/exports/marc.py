@@ -29,7 +29,7 @@ class Heading(NamedTuple):
 
     id: str
     name: str
-    score: float
+    score: float | None  # None for one that a person accepted
     source_code: str = ""
     is_place: bool = False
 
@@ -43,7 +43,7 @@ class Field(NamedTuple):
 
 
 def new_fields(headings: Sequence[Heading], values: Iterable[tuple[str, str]]) -> list[Field]:
-    """A 650 or 651 for each heading that the record lacks, and an 883 that says who made it."""
+    """A 650 or 651 for each heading that the record lacks, and an 883 for each of a machine."""
     values = list(values)
     present = {value.strip() for code, value in values if code == "0"}
     links = [re.match(r"\d{1,9}", value) for code, value in values if code == "8"]
@@ -53,16 +53,18 @@ def new_fields(headings: Sequence[Heading], values: Iterable[tuple[str, str]]) -
         authority = id if re.match(r"https?://", id) else f"(kg){id}"
         if authority in present:
             continue
-        link += 1
         source = source_of(id)
         indicator = source.indicator if source and source_code in ("", source.code) else "7"
-        tie = ("8", f"{link}\\p")
         subject = [("a", one_line(name)), ("0", one_line(authority))]
         if indicator == "7":
             subject.append(("2", source_code or (source.code if source else "local")))
-        origin = [("a", "kg"), ("c", f"{score:.3f}"), ("d", f"{date.today():%Y%m%d}")]
-        fields.append(Field("651" if is_place else "650", f" {indicator}", [tie, *subject]))
-        fields.append(Field("883", "0 ", [tie, *origin]))
+        if score is not None:
+            link += 1
+            tie = ("8", f"{link}\\p")
+            origin = [("a", "kg"), ("c", f"{score:.3f}"), ("d", f"{date.today():%Y%m%d}")]
+            subject.insert(0, tie)
+            fields.append(Field("883", "0 ", [tie, *origin]))
+        fields.append(Field("651" if is_place else "650", f" {indicator}", subject))
     return sorted(fields, key=lambda field: field.tag)
 
 

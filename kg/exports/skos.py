@@ -1,74 +1,162 @@
-"""The concepts and their hierarchy as SKOS, in Turtle."""
+"""The concepts and their hierarchy as SKOS, in Turtle.
 
+An imported concept has what its file said of it, and what people corrected. What kg alone would
+add to a thesaurus is a proposal, and goes into a file of its own.
+"""
+
+import logging
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping
 from typing import BinaryIO
 from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
+from kg.corrections.records import Corrections, read_corrections
+from kg.graph.connection import Graph
 from kg.graph.hierarchy import read_edges
-from kg.graph.subgraph import Concepts, read_concepts, read_given
-from kg.support.dag import Pair
+from kg.graph.subgraph import Concepts, read_concepts, read_given, read_language
+from kg.importers.records import LABELS, Concept, Statement
+from kg.importers.values import clean
+from kg.ingest.vocabulary import read_vocabularies
+from kg.text.languages import ENGLISH, language_code
 from kg.workspace import Workspace
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
-_TYPE = NamedNode("http://www.w3.org/1999/02/22-rdf-syntax-ns#type")
+_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
+_DEPRECATED = "http://www.w3.org/2002/07/owl#deprecated"
+_REPLACED_BY = "http://purl.org/dc/terms/isReplacedBy"
+
+Resources = defaultdict[str, set[Statement]]
+
+log = logging.getLogger(__name__)
 
 
-def write(workspace: Workspace, stream: BinaryIO) -> None:
-    """Given and learned edges alike become skos:broader, which covers both kinds."""
+def write(workspace: Workspace, stream: BinaryIO, proposals: bool = False) -> None:
     with workspace.reading(optional=("discover", "hierarchy")) as graph:
-        concepts = read_concepts(graph)
-        pairs = {*read_given(graph, concepts), *(edge[:2] for edge in read_edges(graph, concepts))}
-        notations = {row["id"]: row["notations"] for row in graph.read("hierarchy/notations")}
-    triples = _triples(concepts, pairs, notations)
+        corrections = read_corrections(graph)
+        settled, proposed = _resources(graph, read_concepts(graph), corrections)
+    if proposed and not proposals:
+        log.info("kg's own additions to the thesaurus are left out. --proposals writes them.")
+    triples = _triples(proposed if proposals else settled, corrections)
     serialize(triples, stream, RdfFormat.TURTLE, prefixes={"skos": SKOS, "rdfs": RDFS})
 
 
-def _triples(
-    concepts: Concepts, pairs: Set[Pair], notations: Mapping[str, Sequence[str]]
-) -> Iterator[Triple]:
-    nodes = [_node(id) for id in concepts.ids]
-    parents: defaultdict[int, list[NamedNode]] = defaultdict(list)
-    children: defaultdict[int, list[NamedNode]] = defaultdict(list)
-    for child, parent in sorted(pairs):
-        parents[child].append(nodes[parent])
-        children[parent].append(nodes[child])
-    # Learned edges cross schemes, and SKOS tools expect a file to hold one.
-    schemes = set(concepts.schemes)
-    title = schemes.pop() if len(schemes) == 1 else "concepts"
-    scheme = _node(title)
-    yield Triple(scheme, _TYPE, _skos("ConceptScheme"))
-    yield Triple(scheme, NamedNode(RDFS + "label"), Literal(title))
-    for concept, node in enumerate(nodes):
-        if not parents[concept]:
-            yield Triple(scheme, _skos("hasTopConcept"), node)
-    for concept, node in enumerate(nodes):
-        name = concepts.names[concept]
-        facts: dict[str, Sequence[str | NamedNode]] = {
-            "prefLabel": [name],
-            "altLabel": sorted(set(concepts.synonyms[concept]) - {name, ""}),
-            "definition": [text]
-            if (text := " ".join(concepts.definitions[concept].split()))
-            else [],
-            "notation": sorted(notations.get(concepts.ids[concept], ())),
-            "inScheme": [scheme],
-            "topConceptOf": [] if parents[concept] else [scheme],
-            "broader": parents[concept],
-            "narrower": children[concept],
-        }
-        yield Triple(node, _TYPE, _skos("Concept"))
-        for field, values in facts.items():
-            for value in values:
-                yield Triple(
-                    node, _skos(field), Literal(value) if isinstance(value, str) else value
-                )
+def _resources(
+    graph: Graph, concepts: Concepts, corrections: Corrections
+) -> tuple[Resources, Resources]:
+    """What is settled, and what is proposed."""
+    records, groups = read_vocabularies(graph)
+    settled: Resources = defaultdict(set, {id: {*said} for id, said in groups.items()})
+    proposed: Resources = defaultdict(set)
+    ids, usual = concepts.ids, read_language(graph)
+    imported = {
+        id for id, source in zip(ids, concepts.sources, strict=True) if source == "vocabulary"
+    }
+    chosen = {id for r in corrections.standing if r.action != "reject" for id in r.ids}
+    evidence = {row["concept"]: row["evidence"] for row in graph.read("discovery/concepts")}
+    for place, id in enumerate(ids):
+        language = concepts.languages.get(place, usual if id in imported else ENGLISH)
+        described = _described(concepts, place, records.get(id), language)
+        if records and id not in imported and id not in chosen:
+            proposed[id] = described | {("editorialNote", e, ENGLISH) for e in evidence.get(id, ())}
+        else:
+            settled[id] = described
+    for id in records.keys() - concepts.position.keys():
+        settled[id] = _withdrawn(records[id])
+
+    pairs = [(ids[child], ids[parent]) for child, parent in read_given(graph, concepts)]
+    for edge in read_edges(graph, concepts):
+        pair = child, parent = ids[edge.child], ids[edge.parent]
+        if pair in corrections.accepted_edges or not (records or imported & {*pair}):
+            pairs.append(pair)
+        else:
+            reasons = "; ".join(edge.evidence)
+            note = f"Under {concepts.names[edge.parent]} ({edge.kind}, {edge.score:.2f}): {reasons}"
+            proposed[child] |= {("broader", parent, None), ("editorialNote", note, ENGLISH)}
+    for child, parent in pairs:
+        settled[child].add(("broader", parent, None))
+        settled[parent].add(("narrower", child, None))
+    _add_scheme(settled, concepts, groups.keys())
+    return settled, proposed
 
 
-def _skos(name: str) -> NamedNode:
-    return NamedNode(SKOS + name)
+def _described(
+    concepts: Concepts, place: int, record: Concept | None, language: str
+) -> set[Statement]:
+    said = {(_TYPE, SKOS + "Concept", None), *((record and record.statements) or ())}
+    name, properties = concepts.names[place], {property for property, _, _ in said}
+    if not any(kind == "prefLabel" and clean(text) == name for kind, text, _ in said):
+        for old in [
+            s for s in said if s[0] in LABELS and language_code(s[2] or language) == language
+        ]:
+            if old[0] == "prefLabel" or clean(old[1]) == name:  # it has been renamed
+                said.remove(old)
+        said.add(("prefLabel", name, language))
+    known = {clean(text) for kind, text, _ in said if kind in LABELS} | {""}
+    said |= {("altLabel", text, language) for text in {*concepts.synonyms[place]} - known}
+    if (text := clean(concepts.definitions[place])) and not properties & {
+        "definition",
+        "scopeNote",
+    }:
+        said.add(("definition", text, language))
+    if record and "notation" not in properties:
+        said |= {("notation", mark, "") for mark in record.notations or ()}
+    return said
+
+
+def _withdrawn(record: Concept) -> set[Statement]:
+    successors = ((_REPLACED_BY, id, None) for id in record.successors or ())
+    said = {*successors, *(record.statements or ())}
+    if record.name != record.id and not any(each[0].lower().endswith("label") for each in said):
+        said.add(("prefLabel", record.name, record.language or ""))
+    if not any(property == _DEPRECATED for property, _, _ in said):
+        said.add((_DEPRECATED, "true", "^^http://www.w3.org/2001/XMLSchema#boolean"))
+    return said | {("broader", id, None) for id in record.broader or ()}
+
+
+def _add_scheme(resources: Resources, concepts: Concepts, groups: Iterable[str]) -> None:
+    """For the concepts whose file named none. Edges cross schemes, so they share one."""
+    names, stated = set(concepts.schemes), {*groups}
+    scheme = names.pop() if len(names) == 1 else "concepts"
+    for id in (id for id in concepts.ids if id in resources):
+        properties = {property for property, _, _ in resources[id]}
+        if not properties & {"inScheme", "topConceptOf"}:
+            resources[id].add(("inScheme", scheme, None))
+            if scheme not in stated:
+                resources[scheme] |= {
+                    (_TYPE, SKOS + "ConceptScheme", None),
+                    (RDFS + "label", scheme, ""),
+                }
+                if "broader" not in properties:
+                    resources[id].add(("topConceptOf", scheme, None))
+                    resources[scheme].add(("hasTopConcept", id, None))
+
+
+def _triples(resources: Mapping[str, set[Statement]], corrections: Corrections) -> Iterator[Triple]:
+    """A link to a merged concept goes to its target, and one to a rejected concept is dropped."""
+    merged, rejected = corrections.merged, corrections.rejected_concepts
+    for id in sorted(resources, key=lambda id: _node(id).value):
+        triples = set()
+        for property, value, tag in resources[id]:
+            predicate = _node(property if ":" in property else SKOS + property)
+            if tag is None:
+                target = merged.get(value, value)
+                if target != id and target not in rejected:
+                    triples.add(Triple(_node(id), predicate, _node(target)))
+            else:
+                triples.add(Triple(_node(id), predicate, _literal(value, tag)))
+        yield from sorted(triples, key=str)
+
+
+def _literal(text: str, tag: str) -> Literal:
+    try:
+        if tag.startswith("^^"):
+            return Literal(text, datatype=NamedNode(tag[2:]))
+        return Literal(text, language=tag or None)
+    except ValueError:  # the importer is lenient
+        return Literal(text)
 
 
 def _node(id: str) -> NamedNode:

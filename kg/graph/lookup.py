@@ -40,9 +40,11 @@ def find_concept(graph: Graph, term: str) -> Found:
     return Found(best["id"], best["name"])
 
 
-def current_concepts(graph: Graph, ids: Iterable[str]) -> dict[str, Found]:
+def current_concepts(
+    graph: Graph, ids: Iterable[str], language: str | None = None
+) -> dict[str, Found]:
     """What the ids in a saved model stand for now. Those gone or rejected are absent."""
-    rows = graph.read("lookup/current", ids=sorted(set(ids)))
+    rows = graph.read("lookup/current", ids=sorted(set(ids)), language=language)
     return {row["asked"]: Found(row["id"], row["name"]) for row in rows}
 
 

@@ -12,7 +12,7 @@ from zlib import crc32
 from kg.errors import NotReadyError
 from kg.graph.connection import Graph, Row
 
-Given = Literal["papers", "vocabulary", "pages", "corrections", "removals"]
+Given = Literal["papers", "vocabulary", "pages", "corrections", "removals", "verdicts", "edges"]
 
 log = logging.getLogger(__name__)
 
@@ -41,18 +41,21 @@ class Stage:
 
 
 _SHIPPED = (".json", ".toml", ".tsv")
-_GIVEN = get_args(Given)
+# Corrections of tags and of edges are apart from those of concepts, which every stage reads.
+_GIVEN = ("papers", "vocabulary", "pages", "corrections", "removals")
 STAGES = {
     stage.name: stage
     for stage in (
-        Stage("discover", "kg discover", "kg.stages.discovery.stage", _GIVEN, version=2),
-        Stage("tag", "kg tag", "kg.stages.tagging.stage", (*_GIVEN, "discover"), version=2),
+        Stage("discover", "kg discover", "kg.stages.discovery.stage", _GIVEN, version=3),
+        Stage(
+            "tag", "kg tag", "kg.stages.tagging.stage", (*_GIVEN, "verdicts", "discover"), version=3
+        ),
         Stage(
             "hierarchy",
             "kg build-hierarchy",
             "kg.stages.hierarchy.stage",
-            (*_GIVEN, "discover", "tag"),
-            version=2,
+            (*_GIVEN, "edges", "discover", "tag"),
+            version=3,
         ),
         Stage(
             "embed",
@@ -139,7 +142,7 @@ def saved_encoder(graph: Graph, stage: str) -> str | None:
 def read_states(graph: Graph) -> dict[str, State]:
     [row] = graph.read("store/stages")
     recorded = {record["name"]: record for record in row["stages"]}
-    revisions = {given: row["store"].get(given, 0) for given in _GIVEN}
+    revisions = {given: row["store"].get(given, 0) for given in get_args(Given)}
     states: dict[str, State] = {}
     outdated: set[str] = set()
     for name, stage in STAGES.items():

@@ -3,7 +3,7 @@
 import sys
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from operator import itemgetter
 from typing import Any
@@ -28,6 +28,7 @@ class Papers:
     years: list[int | None]
     venues: list[str]  # ids
     venue_names: list[str]
+    languages: list[str]
     # Neo4j's own numbers, by which edges are read: an id costs a look-up and a string an edge.
     nodes: NDArray[np.int64]
 
@@ -40,7 +41,7 @@ class Papers:
 
     def take(self, rows: Iterable[int]) -> "Papers":
         chosen = list(rows)
-        lists = (getattr(self, field.name) for field in fields(self)[:-1])
+        lists = (getattr(self, each.name) for each in fields(self)[:-1])
         columns: list[Any] = [[column[row] for row in chosen] for column in lists]
         return Papers(*columns, self.nodes[chosen])  # type: ignore[call-arg]
 
@@ -60,6 +61,9 @@ class Concepts:
     seed_parents: list[list[str]]
     confidences: list[float]  # discovery's
     merged: dict[str, str]  # the id that each merged id stands for
+    # Only of the concepts that have any: the language of the name, and the labels in the others.
+    languages: dict[int, str] = field(default_factory=dict)
+    translations: dict[str, dict[int, list[str]]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -70,6 +74,27 @@ class Concepts:
         own = {concept: index for index, concept in enumerate(self.ids)}
         return own | {old: own[new] for old, new in self.merged.items() if new in own}
 
+    def in_language(self, language: str | None) -> "Concepts":
+        """Named in that language where they can be. A definition in another one is dropped."""
+        if not (labels := self.translations.get(language or "")):
+            return self
+        names, synonyms, definitions = [*self.names], [*self.synonyms], [*self.definitions]
+        translations = {
+            code: {**own} for code, own in self.translations.items() if own is not labels
+        }
+        for concept, (name, *others) in labels.items():
+            if before := self.languages.get(concept):
+                translations.setdefault(before, {})[concept] = [names[concept], *synonyms[concept]]
+            names[concept], synonyms[concept], definitions[concept] = name, others, ""
+        return replace(
+            self,
+            names=names,
+            synonyms=synonyms,
+            definitions=definitions,
+            languages=self.languages | dict.fromkeys(labels, language or ""),
+            translations=translations,
+        )
+
 
 def read_papers(
     graph: Graph, only: PaperFilter = EVERY_PAPER, abstracts: bool = True, since: int | None = None
@@ -78,18 +103,33 @@ def read_papers(
     rows = graph.stream(
         "subgraph/papers", abstracts=abstracts, since=since, **filter_parameters(graph, only)
     )
-    columns: list[Any] = _columns(rows, 8)
-    for shared in (5, 6):  # one string a venue, not one a paper
+    columns: list[Any] = _columns(rows, 9)
+    for shared in (5, 6, 7):  # one string a venue or language, not one a paper
         columns[shared] = list(map(sys.intern, columns[shared]))
-    columns[7] = np.array(columns[7], np.int64)
+    columns[8] = np.array(columns[8], np.int64)
     return Papers(*columns)
 
 
 def read_concepts(graph: Graph) -> Concepts:
-    merged = {row["id"]: row["target"] for row in graph.read("subgraph/merged_concepts")}
-    columns: list[Any] = _columns(graph.stream("subgraph/concepts"), 10)
-    columns.append(merged)
-    return Concepts(*columns)
+    merged = graph.read("subgraph/merged_concepts")
+    columns: list[Any] = _columns(graph.stream("subgraph/concepts"), 12)
+    translations, languages = columns.pop(), columns.pop()
+    columns.append({row["id"]: row["target"] for row in merged})
+    concepts = Concepts(*columns)
+    concepts.languages.update((place, code) for place, code in enumerate(languages) if code)
+    lent = [(concepts.position.get(row["id"]), row["translations"]) for row in merged]
+    for place, labels in (*enumerate(translations), *lent):
+        for label in labels:
+            if place is not None and label[:2] != languages[place]:
+                concepts.translations.setdefault(label[:2], {}).setdefault(place, []).append(
+                    label[3:]
+                )
+    return concepts
+
+
+def read_language(graph: Graph) -> str:
+    """That of most papers."""
+    return next((row["language"] for row in graph.read("store/languages")), "en")
 
 
 def read_subjects(graph: Graph, papers: Papers, concepts: Concepts) -> csr_matrix:

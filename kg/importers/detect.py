@@ -13,7 +13,7 @@ from kg.importers.source import NothingToImportError, Source
 from kg.importers.unread import why_unread_bytes, why_unread_text
 
 _MARC_LEADER = re.compile(rb"\s*\d{5}[a-z ][a-z].{5}\d{5}.{7}\d{12}", re.S)
-_XML = re.compile(r"<[?!]|<[\w:.-]+(?:\s|>\s*<)")
+_XML = re.compile(r"<[?!]|<[\w:.-]+(?:\s|>\s*<(?!\w+://))")
 _XML_TAGS = {
     "skos": r"<(?:\w+:)?RDF\b",
     "mediawiki-xml": r"<mediawiki\b",

@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 from kg.importers.records import MESH
 
+OWN_PREFIXES = ("term:", "wiki:", "kg:")  # of kg's own ids, as its SKOS export writes them
 OPENALEX = "https://openalex.org/"
 
 _DOI = re.compile(
@@ -106,7 +107,7 @@ def paper_ids(**ids: str) -> dict[str, str]:
 def concept_id(text: str) -> str:
     """Without angle brackets. MeSH's and the Library of Congress's URIs get their plain form."""
     text = text.strip().removeprefix("<").removesuffix(">")
-    if text.startswith(("term:", "wiki:", "kg:")):  # kg's own ids, as its SKOS export writes them
+    if text.startswith(OWN_PREFIXES):
         return unquote(text.removeprefix("kg:"))
     found = _MESH.fullmatch(text)
     if found:

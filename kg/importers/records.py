@@ -9,7 +9,7 @@ from msgspec import Struct
 MESH = "http://id.nlm.nih.gov/mesh/"
 # Raise it when a reader gives other values for the same bytes: a file that is imported again then
 # replaces what it gave before.
-READERS_VERSION = 2
+READERS_VERSION = 3
 
 
 class Institution(Struct, omit_defaults=True, frozen=True):
@@ -90,6 +90,13 @@ class Paper(Struct, omit_defaults=True, frozen=True):
     cited_works: tuple[CitedWork, ...] = ()
     partial: bool = False
     retracted: bool = False
+    language: str = ""  # as the record states it: a two-letter code
+
+
+# What a vocabulary's file says of a resource: a property, of SKOS unless it is a URI; a value; and
+# the value's language, or "^^" and its datatype, or None if it is a link.
+Statement = tuple[str, str, str | None]
+LABELS = ("prefLabel", "altLabel", "hiddenLabel")
 
 
 class Concept(Struct, omit_defaults=True, frozen=True):
@@ -105,6 +112,10 @@ class Concept(Struct, omit_defaults=True, frozen=True):
     deprecated: bool | None = None
     successors: tuple[str, ...] | None = None
     is_place: bool | None = None
+    language: str | None = None  # of the name and the synonyms
+    statements: tuple[Statement, ...] | None = None  # all but its place in the hierarchy
+    # The file's schemes and collections, which one of its concepts carries.
+    groups: dict[str, tuple[Statement, ...]] | None = None
 
 
 class Page(Struct, omit_defaults=True, frozen=True):

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from typing import Generic
 
 from kg.graph.connection import Graph, Row
-from kg.importers.records import Concept, Page
+from kg.importers.records import LABELS, Concept, Page
+from kg.importers.values import clean
 from kg.ingest.changes import Change, Changes
-from kg.ingest.claims import Claim, R, decode, origin, own_id, with_claim
+from kg.ingest.claims import Claim, R, decode, distinct, origin, own_id, with_claim
 from kg.ingest.merging import merged_concept, merged_page
 from kg.ingest.subjects import scheme_of
+from kg.text.languages import language_code
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,8 @@ def _concept_row(claims: Sequence[Claim[Concept]]) -> Row:
             "name": concept.name,
             "scheme": scheme_of(concept.id, concept.scheme),
             "synonyms": list(concept.synonyms or ()),
+            "language": concept.language,
+            "translations": _translations(concept) or None,
             "definition": concept.definition or None,
             "notations": sorted(concept.notations or ()) or None,
             "deprecated": concept.deprecated or None,
@@ -75,6 +79,17 @@ def _concept_row(claims: Sequence[Claim[Concept]]) -> Row:
             "_successors": sorted(concept.successors or ()) or None,
         }
     }
+
+
+def _translations(concept: Concept) -> list[str]:
+    """Its labels in other languages, as "de:Mindestlohn", the preferred ones first."""
+    return distinct(
+        f"{code}:{label}"
+        for kind in LABELS
+        for property, text, tag in concept.statements or ()
+        if property == kind and (code := language_code(tag or "")) not in ("", concept.language)
+        if (label := clean(text))
+    )
 
 
 def _page_row(claims: Sequence[Claim[Page]]) -> Row:

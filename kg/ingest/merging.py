@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any
 
-from kg.importers.records import Author, Concept, Page, Paper
+from kg.importers.records import LABELS, Author, Concept, Page, Paper
 from kg.ingest.claims import Claim, distinct, own_id
 
-_PAPER_VALUES = ("title", "abstract", "year", "type", "volume", "page")
+_PAPER_VALUES = ("title", "abstract", "year", "type", "volume", "page", "language")
 _PAPER_LISTS = ("institutions", "countries", "keywords", "subjects", "references", "cited_works")
 
 
@@ -44,6 +44,12 @@ def merged_concept(claims: Sequence[Claim[Concept]]) -> Concept:
         for field in Concept.__struct_fields__
         if (value := getattr(claim.record, field)) is not None
     }
+    # Publishers often give each language a file of its own.
+    for claim in reversed(claims[:-1]):
+        said = fields.get("statements", ())
+        spoken = {tag for property, _, tag in said if property in LABELS} | {"", None}
+        if others := tuple(s for s in claim.record.statements or () if s[2] not in spoken):
+            fields["statements"] = tuple(distinct((*said, *others)))
     return Concept(**fields)
 
 

@@ -13,6 +13,7 @@ from kg.ingest.claims import distinct, origin
 from kg.ingest.identity import Group
 from kg.ingest.shared_ids import bare
 from kg.ingest.subjects import SubjectIndex
+from kg.text.languages import language_of
 
 RETRACTED = "RETRACTED: "
 ORCID = "https://orcid.org/"
@@ -21,7 +22,7 @@ OPTIONAL_PROPERTIES = (
     *("title", "abstract", "year", "doi", "type", "cited_by", "volume", "page", "keywords"),
     *("institutions", "countries", "authors_truncated", "aliases", "waiting_subjects"),
     *("_title_key", "_page_key", "_references", "_cited_keys", "_shared_ids"),
-    *("retracted", "_by_machine", "_places"),
+    *("retracted", "language", "_by_machine", "_places"),
 )
 
 
@@ -96,6 +97,7 @@ def _properties(paper: Paper) -> dict[str, Any]:
         "title": RETRACTED * paper.retracted + paper.title,
         "retracted": paper.retracted,
         "abstract": paper.abstract,
+        "language": language_of(paper.title, paper.abstract, paper.language),
         "year": paper.year,
         "doi": bare(paper.ids.get("doi", "")).removeprefix("doi:"),
         "type": paper.type,

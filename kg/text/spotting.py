@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from kg.text.tokens import fold, split, split_qualifier, tokenize, uninvert
+from kg.text.languages import ENGLISH
+from kg.text.stems import compound_parts, has_compounds, stemmer
+from kg.text.tokens import split, split_qualifier, tokenize, uninvert, words_in
 
 # A name inside one of these turns of phrase is not about its concept.
 _IDIOMS = """lead to, can lead, may lead, could lead, will lead, might lead, would lead,
@@ -64,21 +66,25 @@ class Spotter:
     """Matches whole words, whatever their case, accents, hyphens, number or heading order.
 
     A label in capitals matches only capitals, so "WHO" is not "who". An acronym that a text
-    defines, as in "rheumatoid arthritis (RA)", stands for that phrase in that text.
+    defines, as in "rheumatoid arthritis (RA)", stands for that phrase in that text. Outside
+    English, words match by their stems, and a name in a compound counts as a nested mention.
     """
 
-    def __init__(self, labels_per_concept: Iterable[Sequence[str]]) -> None:
-        self._root = _Node()
+    def __init__(
+        self, labels_per_concept: Iterable[Sequence[str]], language: str = ENGLISH
+    ) -> None:
+        self._root, self._language = _Node(), language
+        fold = stemmer(language)
         self.size = 0
         for concept, labels in enumerate(labels_per_concept):
             self.size += 1
             for place, label in enumerate(labels):
                 for spelling in _spellings(label):
                     name = _Name(concept, place, _capitals(spelling), _has_final_s(spelling))
-                    self._add(tokenize(spelling), name)
+                    self._add([*map(fold, words_in(spelling))], name)
                     if "." in spelling or "," in spelling:
                         self._add([fold(word) for word in split(spelling.rstrip("."))], name)
-        for idiom in _IDIOMS.split(","):
+        for idiom in _IDIOMS.split(",") if language == ENGLISH else ():
             self._add(tokenize(idiom), _Name(_IDIOM, 0, None))
 
     def find(self, text: str) -> list[Mention]:
@@ -88,8 +94,9 @@ class Spotter:
     def read(self, text: str) -> tuple[list[str], list[Mention]]:
         """The folded words and punctuation too, for a caller that would otherwise split again."""
         written = split(text)
-        words = list(map(fold, written))
+        words = list(map(stemmer(self._language), written))
         has_case = not (text.isupper() or text.islower())
+        nouns_have_capitals = has_case and self._language == "de"
         mentions: list[Mention] = []
         defined: dict[str, list[_Name]] = {}
         covered = idiom_end = 0
@@ -119,11 +126,28 @@ class Spotter:
                     idiom_end = end
                     continue
                 nested = end <= covered
+                if nouns_have_capitals and end == start + 1 and written[start].islower():
+                    nested = True  # "leben" and "politisch" only hint at "Leben" and "Politik"
                 mentions += [Mention(n.concept, n.label, start, end, nested) for n in names]
                 if not nested and end > start + 1 and _defines_acronym(written, start, end):
                     defined[words[end + 1]] = names
                 covered = max(covered, end)
+        if has_compounds(self._language):
+            self._read_compounds(written, words, mentions)
         return words, mentions
+
+    def _read_compounds(
+        self, written: list[str], words: list[str], mentions: list[Mention]
+    ) -> None:
+        """Add the parts after the words, and their mentions in the order of the text."""
+        fold, language = stemmer(self._language), self._language
+        for start, word in enumerate(written):
+            for part in map(fold, compound_parts(word, language)):
+                words.append(part)
+                if (node := self._root.get(part)) is not None:
+                    names = (name for name in node.names if not name.capitals)
+                    mentions += [Mention(n.concept, n.label, start, start + 1, True) for n in names]
+        mentions.sort(key=lambda mention: mention.start)
 
     def count(self, texts: Iterable[str], *, nested: bool = False) -> sparse.csr_array:
         """Mentions as texts x concepts. With `nested`, "knee pain" also counts for "pain"."""
@@ -140,7 +164,8 @@ class Spotter:
 
     def _add(self, words: list[str], name: _Name) -> None:
         is_noise = len("".join(words)) < 2 or "".join(words).isdigit()
-        if is_noise or (not name.capitals and name.concept != _IDIOM and _is_filler(words)):
+        is_filler = self._language == ENGLISH and _FUNCTION_WORDS.issuperset(words)
+        if is_noise or (not name.capitals and name.concept != _IDIOM and is_filler):
             return
         node = self._root
         for word in words:
@@ -186,10 +211,6 @@ def _is_acronym(word: str) -> bool:
 
 def _has_final_s(word: str) -> bool:
     return word.endswith("S") and len(word) in (4, 5) and word.isupper()
-
-
-def _is_filler(words: list[str]) -> bool:
-    return all(word in _FUNCTION_WORDS for word in words)
 
 
 def _defines_acronym(written: list[str], start: int, end: int) -> bool:

@@ -68,16 +68,24 @@ def split(text: str) -> list[str]:
 @lru_cache(maxsize=1 << 19)
 def fold(word: str) -> str:
     """One form for a word's cases, accents, possessive, plural and British spelling."""
-    word = _ACCENTS.sub("", unicodedata.normalize("NFKD", word).casefold())
+    word = without_accents(unicodedata.normalize("NFKD", word).casefold())
     word = _singular(word.removesuffix("'s").removesuffix("’s"))
     for british, american in _BRITISH:
         word = british.sub(american, word)
-    return unicodedata.normalize("NFC", word)
+    return word
+
+
+def without_accents(word: str) -> str:
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", word)))
+
+
+def words_in(text: str) -> list[str]:
+    """As they are written. Hyphens separate words."""
+    return _WORDS.findall(unicodedata.normalize("NFKC", text))
 
 
 def tokenize(text: str) -> list[str]:
-    """The folded words of a text. Hyphens separate words."""
-    return list(map(fold, _WORDS.findall(unicodedata.normalize("NFKC", text))))
+    return list(map(fold, words_in(text)))
 
 
 def title_and_rest(text: str) -> tuple[str, str]:

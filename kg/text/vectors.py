@@ -15,6 +15,7 @@ from kg.text.encoder import Encoder
 _DIMENSIONS = 384
 _PIECES_PER_BATCH = 512
 _COMMON_PIECES = 2000
+_MOST_DISTILLED = 100_000
 
 
 def word_vectors(words: Sequence[str], encoder_name: str) -> NDArray[np.float32]:
@@ -59,6 +60,11 @@ def _distil(encoder: Encoder) -> list[Array]:
     tokenizer.no_padding()
     marks = tokenizer.encode("").ids
     size = tokenizer.get_vocab_size()
+    if size > _MOST_DISTILLED:  # which would take minutes, so the model's input table stands in
+        return _whitened(
+            tokenizer,
+            model[0].auto_model.get_input_embeddings().weight[:size].detach().float().cpu().numpy(),
+        )
     batches = []
     with torch.inference_mode():
         for start in track(range(0, size, _PIECES_PER_BATCH), "Distilling word vectors, once"):
@@ -66,10 +72,14 @@ def _distil(encoder: Encoder) -> list[Array]:
             ids = torch.tensor([[*marks[:1], p, *marks[1:]] for p in pieces], device=model.device)
             output = model({"input_ids": ids, "attention_mask": torch.ones_like(ids)})
             batches.append(output["sentence_embedding"].float().cpu().numpy())
-    table = unit(np.vstack(batches))
-    # Lone pieces share a few strong directions that say nothing; whitening removes them.
+    return _whitened(tokenizer, np.vstack(batches))
+
+
+def _whitened(tokenizer: Tokenizer, table: Array) -> list[Array]:
+    """Lone pieces share a few strong directions that say nothing; whitening removes them."""
+    table = unit(table)
     table -= table.mean(axis=0)
-    variances, axes = np.linalg.eigh(table.T @ table / size)
+    variances, axes = np.linalg.eigh(table.T @ table / len(table))
     floor = variances.mean() / 100
     table = (table @ axes / np.sqrt(variances + floor))[:, ::-1][:, :_DIMENSIONS]
     return [np.array(tokenizer.to_str().encode()), table.astype(np.float16)]

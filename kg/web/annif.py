@@ -10,11 +10,13 @@ from pydantic import BaseModel, Field
 
 from kg.analysis.view import GraphView
 from kg.errors import InputError, NotFoundError
+from kg.graph.subgraph import read_language
+from kg.web.editing import Permitted
 from kg.web.explorer import Current
 from kg.web.routes import LONGEST_TEXT, ask_tagger
 
 EVERY_SCHEME = "kg"
-_LARGEST_BATCH = 32
+_LARGEST_BATCH, _LARGEST_LESSON = 32, 1000
 
 router = APIRouter(prefix="/v1", tags=["Annif"])
 
@@ -46,6 +48,18 @@ class Document(BaseModel):
 
     text: str = Field(max_length=LONGEST_TEXT)
     document_id: str | None = None
+
+
+class Given(BaseModel):
+    """A subject that a person gave."""
+
+    uri: str
+
+
+class IndexedDocument(Document):
+    """A text to learn from."""
+
+    subjects: list[Given]
 
 
 class Limits(BaseModel):
@@ -89,19 +103,20 @@ def about(request: Request) -> dict[str, str]:
 
 
 @router.get("/projects")
-def projects(request: Request, view: Current) -> dict[str, list[Project]]:
+def projects(view: Current) -> dict[str, list[Project]]:
     """The project `kg` suggests from every scheme, and each scheme is a project too."""
-    return {"projects": [project(request, view, id) for id in _schemes(view)]}
+    return {"projects": [project(view, id) for id in _schemes(view)]}
 
 
 @router.get("/vocabs")
-def vocabularies(request: Request, view: Current) -> dict[str, list[Vocabulary]]:
-    return {"vocabs": [each.vocab for each in projects(request, view)["projects"]]}
+def vocabularies(view: Current) -> dict[str, list[Vocabulary]]:
+    return {"vocabs": [each.vocab for each in projects(view)["projects"]]}
 
 
 @router.get("/projects/{project_id}")
-def project(request: Request, view: Current, project_id: str) -> Project:
-    scheme, language = _scheme(view, project_id), request.app.state.language
+def project(view: Current, project_id: str) -> Project:
+    scheme = _scheme(view, project_id)
+    language, *others = _languages(view, scheme)
     schemes = view.tree.concepts.schemes
     size = schemes.count(scheme) if scheme else len(schemes)
     trained = view.has_run("tag")
@@ -110,7 +125,7 @@ def project(request: Request, view: Current, project_id: str) -> Project:
         project_id=project_id,
         name=f"kg: {scheme or 'every scheme'}",
         language=language,
-        vocab=Vocabulary(vocab_id=project_id, languages=[language], size=size),
+        vocab=Vocabulary(vocab_id=project_id, languages=[language, *others], size=size),
         vocab_language=language,
         is_trained=trained,
         modification_time=datetime.fromtimestamp(written, UTC) if written else None,
@@ -118,29 +133,26 @@ def project(request: Request, view: Current, project_id: str) -> Project:
 
 
 @router.post("/projects/{project_id}/suggest")
-def suggest(
-    request: Request, view: Current, project_id: str, question: Annotated[Question, Form()]
-) -> Answer:
-    [answer] = suggest_batch(request, view, project_id, [Document(text=question.text)], question)
+def suggest(view: Current, project_id: str, question: Annotated[Question, Form()]) -> Answer:
+    [answer] = suggest_batch(view, project_id, [Document(text=question.text)], question)
     return Answer(results=answer.results)
 
 
 @router.post("/projects/{project_id}/suggest-batch")
 def suggest_batch(
-    request: Request,
     view: Current,
     project_id: str,
     documents: Annotated[list[Document], Body(embed=True, max_length=_LARGEST_BATCH)],
     limits: Annotated[Limits, Query()],
 ) -> list[BatchAnswer]:
-    scheme, language = _scheme(view, project_id), request.app.state.language
-    if limits.language and limits.language != language:
-        raise InputError(f"The labels are in {language!r}, not in {limits.language!r}.")
+    scheme, language = _scheme(view, project_id), limits.language or view.language
+    if limits.language and language not in (known := _languages(view, scheme)):
+        raise InputError(f"The labels are in {', '.join(known)}, not in {language!r}.")
     answers = [BatchAnswer(document_id=each.document_id, results=[]) for each in documents]
     asked = [place for place, each in enumerate(documents) if each.text.strip() and limits.limit]
     if asked:
         texts = [documents[place].text for place in asked]
-        rows = ask_tagger(view, "suggest", texts, limits.limit, limits.threshold, scheme)
+        rows = ask_tagger(view, "suggest", texts, limits.limit, limits.threshold, scheme, language)
         marks = view.keep("notations", lambda: _notations(view))
         for row in rows.itertuples():
             answers[asked[row.paper]].results.append(
@@ -152,6 +164,23 @@ def suggest_batch(
                 )
             )
     return answers
+
+
+@router.post("/projects/{project_id}/learn", status_code=204)
+def learn(
+    sitting: Permitted,
+    view: Current,
+    project_id: str,
+    documents: Annotated[list[IndexedDocument], Body(max_length=_LARGEST_LESSON)],
+) -> None:
+    """Needs `kg serve --edit` and its token. Each text becomes a reviewed record."""
+    from kg.api import review
+
+    _scheme(view, project_id)
+    view.states["tag"].check_readable(required=True, warn=False)
+    lessons = [(each.text, [subject.uri for subject in each.subjects]) for each in documents]
+    with view.tagger_turn:
+        review.learn(view.workspace, lessons, sitting.batch)
 
 
 def project_name(scheme: str) -> str:
@@ -176,6 +205,23 @@ def _scheme(view: GraphView, project_id: str) -> str | None:
     if project_id not in schemes:
         raise NotFoundError(f"Project '{project_id}' not found. There are: {', '.join(schemes)}.")
     return schemes[project_id]
+
+
+def _languages(view: GraphView, scheme: str | None) -> list[str]:
+    """That of the names comes first."""
+
+    def count() -> list[str]:
+        concepts, usual = view.tree.concepts, view.language or read_language(view.graph)
+        own = {place for place, name in enumerate(concepts.schemes) if scheme in (name, None)}
+        named = Counter(concepts.languages.get(place, usual) for place in own)
+        translated = sorted(
+            code for code, some in concepts.translations.items() if own & some.keys()
+        )
+        return [*dict.fromkeys([*(code for code, _ in named.most_common()), *translated])] or [
+            usual
+        ]
+
+    return view.keep(f"languages of {scheme}", count)
 
 
 def _notations(view: GraphView) -> dict[str, str]:

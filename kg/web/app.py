@@ -13,7 +13,8 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.staticfiles import StaticFiles
 
 from kg.errors import AmbiguousError, InputError, KgError, NotFoundError, ServerError
-from kg.web import annif, downloads, landscape, pages, routes
+from kg.web import annif, desk, downloads, landscape, pages, routes
+from kg.web.editing import Sitting
 from kg.web.examples import with_examples
 from kg.web.explorer import Current, Explorer
 from kg.web.rendering import STATIC
@@ -39,19 +40,22 @@ _HEADERS = {
 log = logging.getLogger(__name__)
 
 
-def create_app(workspace: Workspace, hosts: Iterable[str] = (), language: str = "en") -> FastAPI:
+def create_app(
+    workspace: Workspace, hosts: Iterable[str] = (), language: str | None = None, edit: bool = False
+) -> FastAPI:
     """`hosts` are the names, besides loopback's, by which browsers may address the server."""
     app = FastAPI(
         title="kg",
         version="1",
-        summary="A read-only API to the knowledge graph.",
+        summary="An API to the knowledge graph.",
         docs_url=None,  # FastAPI's own pages load their scripts from a CDN
         redoc_url=None,
         openapi_url=None,
         max_body_size=LARGEST_REQUEST,
     )
-    app.state.explorer, app.state.language = Explorer(workspace), language
-    for module in (routes, landscape, annif, downloads, pages):
+    app.state.explorer = Explorer(workspace, language)
+    app.state.sitting = Sitting() if edit else None
+    for module in (routes, landscape, annif, downloads, pages, desk):
         app.include_router(module.router)
 
     @app.get("/openapi.json", include_in_schema=False)

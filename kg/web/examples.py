@@ -25,6 +25,7 @@ def with_examples(schema: Row, view: GraphView) -> Row:
     }
     bodies = {
         "suggest": {"text": text, "limit": 5},
+        "learn": [{"text": text, "subjects": [{"uri": concept}]}],
         "suggest-batch": {"documents": [{"text": text}]},
     }
     schema = deepcopy(schema)

@@ -16,8 +16,8 @@ from kg.workspace import Workspace
 class Explorer:
     """Holds the latest view of a workspace."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
+    def __init__(self, workspace: Workspace, language: str | None = None) -> None:
+        self.workspace, self._language = workspace, language
         self._lock = Lock()
         self._latest: tuple[object, GraphView] | None = None
 
@@ -28,7 +28,7 @@ class Explorer:
                 with self._lock:
                     mark = graph.read("analysis/revision")
                     if not self._latest or self._latest[0] != mark:
-                        self._latest = mark, GraphView(self.workspace)
+                        self._latest = mark, GraphView(self.workspace, language=self._language)
                     view = self._latest[1]
                 yield view
         except ServerError:

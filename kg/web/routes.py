@@ -207,7 +207,7 @@ def suggest(
     """Explained concepts for a title and abstract. The default threshold is that of `kg tag`."""
     if not text.strip():
         raise InputError("Paste a title or an abstract.")
-    rows = _records(ask_tagger(view, "suggest", text, limit, threshold))
+    rows = _records(ask_tagger(view, "suggest", text, limit, threshold, None, view.language))
     return [models.Suggestion.model_validate(row) for row in rows]
 
 
@@ -215,7 +215,7 @@ def ask_tagger(view: GraphView, function: str, *arguments: Any) -> pd.DataFrame:
     """One call at a time, which bounds the memory that a burst of requests can take."""
     from kg.api import tagging
 
-    with view.locks["tagger"]:
+    with view.tagger_turn:
         return getattr(tagging, function)(view.workspace, *arguments)
 
 

@@ -27,7 +27,8 @@ class Server(uvicorn.Server):
         host: str = "127.0.0.1",
         port: int | None = None,
         names: Sequence[str] = (),
-        language: str = "en",
+        language: str | None = None,
+        edit: bool = False,
     ) -> None:
         workspace.connect(create=False)
         if wrong := [name for name in names if set("*/") & set(name)]:
@@ -41,7 +42,10 @@ class Server(uvicorn.Server):
         shown = "localhost" if address.is_unspecified else _bracketed(host)
         self.address = f"http://{shown}:{port}/"
         names = [*names, shown, *(() if self.is_private else _own_names())]
-        self.app = create_app(workspace, names, language)
+        self.app = create_app(workspace, names, language, edit)
+        self.token = self.app.state.sitting.token if edit else ""
+        # A fragment is never sent, so it stays out of every log.
+        self.first_page = f"{self.address}review#token={self.token}" if edit else self.address
         super().__init__(uvicorn.Config(self.app, log_level="warning", server_header=False))
 
     def serve_until_stopped(self) -> None:

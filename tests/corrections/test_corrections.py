@@ -148,7 +148,12 @@ def test_a_table_loads_as_a_spreadsheet_saves_it(sky, cli, tmp_path, encoding, m
     listed = cli("correct", "list", "--format", "csv").out
     table.write_text(listed, "utf-8")
     assert cli("correct", "load", table).code == 0
-    assert cli("correct", "list", "--format", "csv").out == listed
+    again = cli("correct", "list", "--format", "csv").out
+    batch = again.split(",")[-1].strip()
+    assert again == listed.replace(listed.split(",")[-1].strip(), batch)
+    assert (
+        "and 2 more" in cli("correct", "undo", batch).out and concepts(cli)["term:lava"] == "lava"
+    )
 
 
 def test_one_faulty_row_changes_nothing(sky, cli, tmp_path):

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from kg.errors import InputError
 from kg.importers.records import Concept, Paper, Subject
@@ -28,7 +29,7 @@ RDF_XML = """<?xml version="1.0" encoding="ISO-8859-1"?>
 def test_skos(read):
     concepts = {concept.id.removeprefix(X): concept for concept in read(THESAURUS)}
     assert concepts.keys() == {"soil", "land", "ground"}
-    assert concepts["soil"] == Concept(
+    assert replace(concepts["soil"], statements=None, groups=None) == Concept(
         X + "soil",
         "Soil",
         X + "scheme",
@@ -38,6 +39,7 @@ def test_skos(read):
         (X + "earth", X + "land"),
         False,
         (),
+        language="en",
     )
     assert concepts["land"].name == "Land"
     assert (concepts["ground"].deprecated, concepts["ground"].successors) == (True, (X + "soil",))
@@ -91,7 +93,8 @@ def test_a_remote_context_is_not_loaded(read, write):
     ],
 )
 def test_annif_vocabularies(read, saved):
-    assert read(saved) == [Concept(X + "1", "Soil", notations=("12",))]
+    [concept] = read(saved)
+    assert (concept.id, concept.name, concept.notations) == (X + "1", "Soil", ("12",))
 
 
 @pytest.mark.parametrize(

@@ -89,7 +89,13 @@ def test_branches_open_and_close_by_keyboard(page):
 def test_markup_in_any_field_stays_text(page):
     for address in (
         *("/", "/search?q=onerror", "/concept?id=term:odd", "/papers?id=term:odd"),
-        *("/map?id=term:odd", "/theme?id=1", "/leaders", "/find?like=p1", "/compare?a=1990&b=2000"),
+        *(
+            "/map?id=term:odd",
+            "/theme?id=1",
+            "/leaders?kind=venue",
+            "/find?like=p1",
+            "/compare?a=1990&b=2000",
+        ),
         *("/paper?id=p5", "/author?id=odd", "/venue?id=odd", f"/hierarchy?id={EX}tax"),
         *(f"/edge?child=term:odd&parent={EX}tax", "/venue?id=<img src=x onerror=1>"),
     ):

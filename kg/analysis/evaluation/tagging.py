@@ -1,57 +1,89 @@
 """Measures tags against subjects that the tagger was not shown."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
-from msgspec import structs
 
-from kg.errors import InputError
-from kg.stages.tagging.corpus import TrainingData
-from kg.stages.tagging.tagger import Settings, TagFilter, Tagger
-from kg.support.arrays import sample
-from kg.support.sparse import Matrix, only_columns, row_of, top, values_at, where
-from kg.text.encoder import Encoder
+from kg.graph.connection import Row
+from kg.support.arrays import Array
+from kg.support.sparse import Matrix, row_of, top, values_at, where
 
 NEAR_MISS_CREDIT = 0.5
 _NDCG_DEPTH = 10
-_MOST_HELD_OUT = 20_000
+_SURE = 1.645  # standard deviations, for a bound that holds 95 times in 100
 
 
-def evaluate(
-    corpus: TrainingData,
-    settings: Settings,
-    encoder: Encoder,
-    share: float,
-    k: int,
-    by_machine: Collection[str] = (),
-) -> Iterator[tuple[str, str, float]]:
-    """Hide the subjects of a share of the labelled papers, train anew, and measure each scheme.
+@dataclass(frozen=True)
+class Trial:
+    """One scheme's tags for some papers, beside their subjects. Matrices are papers by concepts."""
 
-    The papers in `by_machine` are never held out: their subjects are no answers.
-    """
-    subjects, schemes = corpus.records.subjects, np.array(corpus.concepts.schemes, object)
-    by_people = np.array([id not in by_machine for id in corpus.records.ids])
-    subjects = where(subjects, by_people[row_of(subjects)])
-    names = sorted(set(schemes[subjects.indices]) & ({settings.scheme} - {None} or set(schemes)))
-    if not names:
-        raise InputError(
-            "No paper has a subject from a person to compare its tags with. Import some that do."
+    scheme: str
+    ranked: Matrix  # each paper's best concepts, however weak
+    default: Matrix
+    truth: Matrix
+    broader: Matrix
+    languages: Array
+    concepts: list[tuple[str, str]]  # ids and names
+
+
+def overall(trial: Trial, k: int, precision: float) -> Iterator[Row]:
+    found = measures(trial.ranked, trial.default, trial.truth, trial.broader, k)
+    found |= unseen(trial.ranked, trial.truth, precision)
+    return ({"scheme": trial.scheme, "measure": m, "value": value} for m, value in found.items())
+
+
+def by_language(trial: Trial, k: int, precision: float) -> Iterator[Row]:
+    for language in np.unique(trial.languages):
+        rows = np.flatnonzero(trial.languages == language)
+        ranked, default, truth = trial.ranked[rows], trial.default[rows], trial.truth[rows]
+        found = measures(ranked, default, truth, trial.broader, k) | unseen(
+            ranked, truth, precision
         )
-    # Indexers leave the broad fields out on purpose.
-    concepts = replace(corpus.concepts, seed_levels=[None] * len(schemes))
-    corpus = replace(corpus, concepts=concepts, concept_venues=())
-    for name in names:
-        truth = only_columns(subjects, np.flatnonzero(schemes == name))
-        labelled = np.flatnonzero(np.diff(truth.indptr))
-        rows = sample(labelled, int(np.clip(share * len(labelled), 1, _MOST_HELD_OUT)))
-        verdicts = where(corpus.verdicts, ~np.isin(row_of(corpus.verdicts), rows))
-        shown = replace(corpus, records=corpus.records.without_subjects(rows), verdicts=verdicts)
-        tagger, papers = Tagger.fit(shown, structs.replace(settings, scheme=name), encoder)
-        ranked = tagger.tag_all(papers, rows, TagFilter(max(k, 5 * _NDCG_DEPTH), 0))
-        default = tagger.tag_all(papers, rows, TagFilter())
-        for measure, value in measures(ranked, default, truth[rows], corpus.broader, k).items():
-            yield name, measure, value
+        about = {"scheme": trial.scheme, "language": language or "unknown"}
+        yield from (about | {"measure": m, "value": value} for m, value in found.items())
+
+
+def by_heading(trial: Trial, k: int, precision: float) -> Iterator[Row]:
+    """At the default threshold, with the headings that cause most errors first."""
+    tags = trial.default.sign()
+    given, wanted, right = (
+        m.sum(axis=0).astype(int) for m in (tags, trial.truth, tags * trial.truth)
+    )
+    errors, used = given + wanted - 2 * right, np.flatnonzero(given + wanted)
+    for c in used[np.argsort(-errors[used], kind="stable")]:
+        yield {
+            "scheme": trial.scheme,
+            **dict(zip(("concept", "name"), trial.concepts[c], strict=True)),
+            "subjects": wanted[c],
+            "tags": given[c],
+            "right": right[c],
+            "precision": right[c] / given[c] if given[c] else np.nan,
+            "recall": right[c] / wanted[c] if wanted[c] else np.nan,
+        }
+
+
+def unseen(ranked: Matrix, truth: Matrix, precision: float) -> dict[str, float]:
+    """What can be accepted without looking: the tags down to the lowest threshold that is safe.
+
+    It is safe if Wilson's lower bound of their precision reaches the one that is wanted.
+    """
+    order = np.argsort(-ranked.data, kind="stable")
+    scores, hits = ranked.data[order], np.cumsum(values_at(ranked, truth)[order])
+    count = np.arange(1, len(order) + 1)
+    margin = _SURE * np.sqrt(hits * (count - hits) / count + _SURE**2 / 4)
+    bounds = (hits + _SURE**2 / 2 - margin) / (count + _SURE**2)
+    safe = np.flatnonzero((bounds >= precision) & (np.diff(scores, append=-1) < 0))
+    taken = order[: safe[-1] + 1] if len(safe) else order[:0]
+    return {
+        f"threshold for a precision of {precision:g}": float(scores[safe[-1]])
+        if len(safe)
+        else np.nan,
+        "records with a tag at that threshold": len({*row_of(ranked)[taken]}) / truth.shape[0],
+        "subjects found at that threshold": float(
+            values_at(ranked, truth)[taken].sum() / truth.nnz
+        ),
+    }
 
 
 def measures(

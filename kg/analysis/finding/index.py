@@ -14,9 +14,9 @@ from filelock import FileLock
 
 from kg.errors import NotReadyError
 from kg.graph.stage_states import saved_encoder
+from kg.stages.encoders import corpus_encoder
 from kg.support.arrays import Array, Vectors, blocks
 from kg.support.sparse import Matrix
-from kg.text.model_files import DEFAULT_ENCODER
 from kg.text.paper_vectors import PaperEncoder
 from kg.workspace import Workspace
 
@@ -102,7 +102,7 @@ def open_index(workspace: Workspace) -> PaperIndex:
             for old in folder.parent.glob("papers-*"):
                 shutil.rmtree(old, ignore_errors=True)
             draft = folder.with_suffix(".draft")
-            build(workspace, draft, _encoder(workspace))
+            build(workspace, draft, _chosen(workspace) or corpus_encoder(workspace.graph))
             if _folder(workspace) != folder:
                 raise NotReadyError("The papers changed while they were being indexed. Try again.")
             draft.rename(folder)
@@ -120,10 +120,10 @@ def _opened(folder: Path) -> PaperIndex | None:
         return None
 
 
-def _encoder(workspace: Workspace) -> str:
-    return saved_encoder(workspace.graph, "tag") or DEFAULT_ENCODER
+def _chosen(workspace: Workspace) -> str | None:
+    return saved_encoder(workspace.graph, "tag") or None
 
 
 def _folder(workspace: Workspace) -> Path:
-    state = [_VERSION, _encoder(workspace), workspace.graph.read("analysis/papers_revision")]
+    state = [_VERSION, _chosen(workspace), workspace.graph.read("analysis/papers_revision")]
     return workspace.cache / f"papers-{hashlib.sha256(json.dumps(state).encode()).hexdigest()[:16]}"

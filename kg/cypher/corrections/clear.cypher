@@ -1,2 +1,2 @@
-// Deletes the corrections, inside the transaction that writes them anew.
-MATCH (c:Correction) DELETE c
+// Deletes all but the oldest corrections, inside the transaction that writes them anew.
+MATCH (c:Correction) WITH c ORDER BY c.place SKIP $kept DELETE c

@@ -7,7 +7,8 @@ CALL () {
   MATCH (c:Concept|RetiredConcept) WHERE $ids IS NULL RETURN c
 }
 RETURN c.id AS id, coalesce(c._old_name, c.name) AS name, c.scheme AS scheme, c.source AS source,
-       [synonym IN coalesce(c.synonyms, []) WHERE NOT synonym IN coalesce(c._lent, [])] AS synonyms,
+       [synonym IN coalesce(c.synonyms, []) WHERE NOT synonym IN coalesce(c._lent, [])] + // include lookup/translations
+       AS synonyms,
        c._claims IS NOT NULL AS in_vocabulary, c.deprecated IS NOT NULL AS deprecated,
        [(c)-[:REPLACED_BY*]->(successor) WHERE successor.deprecated IS NULL | successor.id] AS successors
 ORDER BY id

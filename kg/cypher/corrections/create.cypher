@@ -1,4 +1,6 @@
-// Stores corrections.
-UNWIND $rows AS row
-MERGE (c:Correction {key: row.key})
-SET c = row
+// Stores corrections, after those that are there.
+OPTIONAL MATCH (older:Correction)
+WITH coalesce(max(older.place), -1) AS last
+UNWIND range(0, size($rows) - 1) AS number
+MERGE (c:Correction {key: $rows[number].key})
+SET c = $rows[number], c.place = last + 1 + number

@@ -2,6 +2,6 @@
 UNWIND $ids AS id
 MATCH (p:Paper {id: id})
 RETURN id, COLLECT {
-  MATCH (p)-[tag:TAGGED]->(c) WHERE NOT EXISTS { (p)-[:HAS_SUBJECT]->(c) }
+  MATCH (p)-[tag:TAGGED]->(c) WHERE c.deprecated IS NULL AND NOT EXISTS { (p)-[:HAS_SUBJECT]->(c) }
   RETURN [c.id, tag.score] ORDER BY tag.score DESC, c.id
 } AS tags

@@ -2,4 +2,4 @@
 UNWIND $ids AS id
 OPTIONAL MATCH (retired:RetiredConcept {id: id})
 MATCH (c:Concept {id: coalesce(retired.merged_into, id)}) WHERE c.deprecated IS NULL
-RETURN id AS asked, c.id AS id, c.name AS name
+RETURN id AS asked, c.id AS id, coalesce(head([label IN c.translations WHERE left(label, 2) = $language | substring(label, 3)]), c.name) AS name

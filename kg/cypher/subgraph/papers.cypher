@@ -5,4 +5,5 @@ WHERE ($since IS NULL OR p._revision > $since)
 OPTIONAL MATCH (p)-[:PUBLISHED_IN]->(v)
 RETURN [p.id, CASE WHEN p.retracted THEN substring(p.title, size('RETRACTED: ')) ELSE coalesce(p.title, '') END,
         CASE WHEN $abstracts THEN coalesce(p.abstract, '') ELSE '' END,
-        coalesce(p.keywords, []), p.year, coalesce(v.id, ''), coalesce(v.name, ''), id(p)] AS fields
+        coalesce(p.keywords, []), p.year, coalesce(v.id, ''), coalesce(v.name, ''),
+        coalesce(p.language, ''), id(p)] AS fields

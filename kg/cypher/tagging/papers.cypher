@@ -4,7 +4,7 @@ MATCH (p:Paper {id: id})
 RETURN p.id AS id,
        CASE WHEN p.retracted THEN substring(p.title, size('RETRACTED: ')) ELSE coalesce(p.title, '') END AS title,
        coalesce(p.abstract, '') AS abstract,
-       coalesce(p.keywords, []) AS keywords,
+       coalesce(p.keywords, []) AS keywords, coalesce(p.language, '') AS language,
        coalesce(head([(p)-[:PUBLISHED_IN]->(v) | v.id]), '') AS venue,
        [(a)-[:WROTE]->(p) | a.id] AS authors,
        [(p)-[:HAS_SUBJECT]->(c) | c.id] AS subjects,

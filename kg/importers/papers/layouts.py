@@ -45,6 +45,7 @@ USUAL_HEADERS = {
     "subjects": "subjects|subject|subject uris|subject headings|descriptors",
     "references": "references|cited references|referenced works",
     "retracted": "is retracted|retracted",
+    "language": "language|language of original document|language iso|sprache",
     "notes": "extra",  # searched for a PubMed id and a DOI
 }
 

@@ -16,6 +16,7 @@ from kg.importers.source import MAX_RECORD, Source
 from kg.importers.subject_sources import GND, LCSH, SOURCES, scheme_named, source_of
 from kg.importers.values import clean, unique
 from kg.importers.xml_files import elements, text_of
+from kg.text.languages import language_code
 
 _AUTHOR_ROLES = re.compile(r"aut|cre|verf|kirj|edt|edit|hrsg|herausg|\bed\b|comp", re.I)
 
@@ -106,6 +107,9 @@ def _item(record: Record, place: str) -> Item:
         clean(" ".join(_values(record, "520", "a", "b"))),
         year=values.year(fixed[7:11], *_values(record, "264", "c"), *_values(record, "260", "c")),
         type=kind,
+        language=language_code(
+            fixed[35:38].strip("| ") or "".join(_values(record, "041", "a"))[:3]
+        ),
         venue=values.venue(
             _trim("".join(_values(record, "773", "t")[:1])), kind, issn=_values(record, "773", "x")
         ),

@@ -11,6 +11,7 @@ from kg.importers.papers.columns import Leftovers
 from kg.importers.records import Author, Institution, Item, Page, Paper, Subject, Venue
 from kg.importers.source import Source
 from kg.importers.values import clean, unique
+from kg.text.languages import language_code
 
 _PAPER_FIELDS = frozenset(
     ("id", "abstract", "year", "doi", "venue", "authors", "references", "keywords", "subjects")
@@ -138,6 +139,7 @@ _PARSERS: dict[str, Any] = {
     "type": values.document_type,
     "cited_by": values.count,
     "retracted": lambda value: value is True,
+    "language": lambda value: language_code(clean(value)),
     "venue": _venue,
     "authors": lambda value: values.authors(map(_author, _items(value))),
     "keywords": lambda value: unique(map(clean, _items(value))),

@@ -10,6 +10,7 @@ from kg.importers.json_files import Json, dig, listed, read_objects
 from kg.importers.records import Author, Concept, Institution, Item, Paper
 from kg.importers.source import Source
 from kg.importers.values import clean, unique
+from kg.text.languages import language_code
 
 AUTHOR_CAP = 100
 _NOBODY = {OPENALEX + "A9999999999", OPENALEX + "A5317838346"}  # unresolved; deleted
@@ -68,6 +69,7 @@ def _work(work: Json) -> Paper:
             for m in listed(work.get("mesh"))
         ),
         references=unique(openalex_id(clean(id)) for id in listed(work.get("referenced_works"))),
+        language=language_code(clean(work.get("language"))),
         retracted=work.get("is_retracted") is True,
     )
 

@@ -24,6 +24,7 @@ _TAGS = {
     "issn": "SN",
     "affiliations": "AD",
     "keywords": "KW",
+    "language": "LA",
     "doi": "DO DI M3 L3",
     "links": "UR L2 LK",
     "notes": "N1 AN C3",

@@ -8,6 +8,8 @@ from contextlib import suppress
 from datetime import date, timedelta
 from itertools import chain, groupby, islice
 
+from msgspec.structs import replace
+
 from kg.importers import values
 from kg.importers.identifiers import paper_ids
 from kg.importers.papers import annif
@@ -18,6 +20,7 @@ from kg.importers.papers.vendors import PLAIN, Fields, make_paper, subjects
 from kg.importers.records import Item, Note, Paper, Skipped
 from kg.importers.source import Source
 from kg.importers.values import clean, present
+from kg.text.languages import language_code
 
 _LISTS = ("authors", "keywords", "subjects", "references", "mesh", "affiliations", "countries")
 _NUMBERS = {"year": values.year, "cited_by": values.count}
@@ -39,11 +42,20 @@ def read_vocabulary(source: Source) -> Iterator[Item]:
     ranks = {language: 0, "": 1, "en": 2} | {language: 0}
     table.columns["name"].sort(key=lambda i: (ranks.get(keys[i].partition("label")[2], 3), keys[i]))
     table.columns["notation"] = [i for i, key in enumerate(keys) if key == "notation"]
+    codes = [language_code(keys[i].partition("label")[2]) for i in table.columns["name"]]
+    codes = [code for code in codes if code]
+    table.columns.update({f"@{key[5:]}": [i] for i, key in enumerate(keys) if key[5:] in codes})
     for place, fields in _fields(table):
         if isinstance(fields, Skipped):
             yield fields
         elif re.fullmatch(r"<?\w+:\S+", clean(fields["uri"])) and clean(fields["name"]):
-            yield annif.concept(*(clean(fields[name]) for name in ("uri", "name", "notation")))
+            labels = {code: text for code in codes if (text := clean(fields[f"@{code}"]))}
+            concept = annif.concept(*(clean(fields[name]) for name in ("uri", "name", "notation")))
+            yield replace(
+                concept,
+                language=next((code for code in labels if labels[code] == concept.name), None),
+                statements=tuple(("prefLabel", labels[code], code) for code in labels) or None,
+            )
         else:
             yield Skipped(place, "it has no URI or no label")
 

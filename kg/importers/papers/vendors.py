@@ -17,6 +17,7 @@ from kg.importers.papers.people import is_cut_short, split_fused, split_names
 from kg.importers.records import MESH, Author, Institution, Paper, Subject
 from kg.importers.values import EMAIL, clean, digits, present, split, unique
 from kg.text.countries import country_code
+from kg.text.languages import language_code
 
 Fields = defaultdict[str, str]
 Parts = dict[str, Any]  # keyword arguments of Paper
@@ -75,6 +76,7 @@ def make_paper(fields: Fields, vendor: Vendor) -> Paper:
         or (vendor is OPENALEX and len(people["authors"]) == AUTHOR_CAP),
         retracted=values.is_retracted(fields["type"])
         or clean(fields["retracted"]).lower() in ("true", "yes", "y", "1", "retracted"),
+        language=language_code(fields["language"]),
         countries=unique(map(_country, _items(fields["countries"]))),
         keywords=values.keywords(fields["keywords"]),
         subjects=unique([*mesh, *subjects(fields["subjects"])]),

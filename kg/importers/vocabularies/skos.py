@@ -8,11 +8,12 @@ from typing import Any
 import pyoxigraph
 from pyoxigraph import Literal, RdfFormat
 
-from kg.importers.identifiers import concept_id
-from kg.importers.records import MESH, Concept, Item, Note, Skipped
+from kg.importers.identifiers import OWN_PREFIXES, concept_id
+from kg.importers.records import MESH, Concept, Item, Note, Skipped, Statement
 from kg.importers.source import Source
 from kg.importers.values import clean, unique
 from kg.importers.xml_files import elements
+from kg.text.languages import language_code
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 _XL = "http://www.w3.org/2008/05/skos-xl#"
@@ -21,8 +22,12 @@ _MESH = MESH + "vocab#"
 _OBO = "http://purl.obolibrary.org/obo/"
 _RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 _CLASSES = {"http://www.w3.org/2002/07/owl#Class", _RDFS + "Class"}
+_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
+_STRING = "http://www.w3.org/2001/XMLSchema#string"
+# Corrections change the hierarchy, so an export writes it from the graph.
+_REBUILT = re.compile(rf"{SKOS}(?:broader|narrower)")
 _FIELDS = {
-    "http://www.w3.org/1999/02/22-rdf-syntax-ns#type": "type",
+    _TYPE: "type",
     _RDFS + "label": "label",
     "http://www.w3.org/2002/07/owl#deprecated": "deprecated",
     _DCT + "isReplacedBy": "successor",
@@ -61,7 +66,7 @@ Resources = dict[str, dict[str, list[Value]]]
 
 
 def read(source: Source) -> Iterator[Item]:
-    resources = _resources(source)
+    resources, said = _resources(source)
     language = source.options.language.lower()
     concepts = {id: facts for id, facts in resources.items() if _is_concept(facts)}
     concepts = concepts or _descriptors(resources) or _classes(resources)
@@ -69,6 +74,11 @@ def read(source: Source) -> Iterator[Item]:
     # Some thesauri put each concept in a sub-scheme too, or leave a few out of any.
     main_scheme = max(sorted(schemes), key=schemes.__getitem__, default=None)
     foreign = 0
+    groups = {
+        _plain(id): _statements(resources, own)
+        for id, own in sorted(said.items())
+        if not id.startswith("_:") and any(_is_of_group(each) for each in own)
+    }
     for id, facts in concepts.items():
         names = _texts(resources, facts.get("name") or facts.get("label", ()))
         deprecated = _is_deprecated(facts)
@@ -96,25 +106,72 @@ def read(source: Source) -> Iterator[Item]:
             deprecated=deprecated,
             successors=_links(facts.get("successor", ()), id),
             is_place=any(_PLACES.search(type) for type, _ in facts.get("type", ())) or None,
+            language=language_code(spoken) or None,
+            statements=_described(resources, facts, names, said.get(id, [])),
+            groups=groups or None,
         )
+        groups = {}
     if foreign:
         yield Note(
-            f"{foreign:,} concepts have no label in the language {language!r} and keep one in "
-            "another; --language chooses the language."
+            f"{foreign:,} concepts have no label in the language {language!r} and are named in "
+            "another; --language chooses the language of the names."
         )
 
 
-def _resources(source: Source) -> Resources:
+def _resources(source: Source) -> tuple[Resources, dict[str, list[Statement]]]:
+    """The fields that kg uses, and all else that is said of each resource."""
     resources: Resources = defaultdict(lambda: defaultdict(list))
+    said: defaultdict[str, list[Statement]] = defaultdict(list)
     for triple in _triples(source):
-        predicate = triple.predicate.value
+        subject, predicate, value = _id(triple.subject), triple.predicate.value, triple.object
+        is_text = type(value) is Literal
+        text, tag = (value.value, value.language or "") if is_text else (_id(value), None)
         if field := _FIELDS.get(predicate):
-            value = triple.object
-            said = (value.value, value.language or "") if type(value) is Literal else None
-            resources[_id(triple.subject)][field].append(said or (_id(value), None))
+            resources[subject][field].append((text, tag))
         elif field := _INVERSES.get(predicate):
-            resources[_id(triple.object)][field].append((_id(triple.subject), None))
-    return resources
+            resources[text][field].append((subject, None))
+        if not (predicate.startswith(_MESH) or _REBUILT.fullmatch(predicate)):
+            if tag == "" and value.datatype.value != _STRING:
+                tag = f"^^{value.datatype.value}"
+            said[subject].append((predicate.replace(_XL, SKOS).removeprefix(SKOS), text, tag))
+    return resources, said
+
+
+def _statements(resources: Resources, said: Iterable[Statement]) -> tuple[Statement, ...]:
+    """A label or note that is a resource gives its text. Other blank nodes are left out."""
+    kept: set[Statement] = set()
+    for property, value, tag in said:
+        if tag is None and (forms := resources.get(value, {}).get("form")):
+            kept.update((property, *form) for form in forms)
+        elif tag is not None or not value.startswith("_:"):
+            kept.add((property, _plain(value) if tag is None else value, tag))
+    return tuple(sorted(kept, key=lambda each: (*each[:2], each[2] or "")))
+
+
+def _described(
+    resources: Resources,
+    facts: dict[str, list[Value]],
+    names: list[tuple[str, str]],
+    said: list[Statement],
+) -> tuple[Statement, ...]:
+    """Of a class or a descriptor, only its labels and notes, as SKOS would have them."""
+    if "name" in facts or (_is_deprecated(facts) and _is_concept(facts)):
+        return _statements(resources, said)
+    texts = {
+        "prefLabel": list({tag: (text, tag) for text, tag in sorted(names, reverse=True)}.values()),
+        "altLabel": names + _texts(resources, facts.get("synonym", ())),
+        **{note: _texts(resources, facts.get(note, ())) for note in ("definition", "scopeNote")},
+    }
+    texts["altLabel"] = [label for label in texts["altLabel"] if label not in texts["prefLabel"]]
+    return _statements(resources, ((kind, *text) for kind in texts for text in texts[kind]))
+
+
+def _plain(link: str) -> str:
+    return concept_id(link) if link.startswith(OWN_PREFIXES) else link
+
+
+def _is_of_group(statement: Statement) -> bool:
+    return statement[0] == "member" or statement[:2] == (_TYPE, SKOS + "ConceptScheme")
 
 
 def _triples(source: Source) -> Iterator[Any]:

@@ -24,6 +24,7 @@ from kg.stages.discovery.terms import Term, mine_terms
 from kg.stages.runner import Job
 from kg.support.progress import step
 from kg.text.encoder import Encoder
+from kg.text.languages import ENGLISH, main_language
 from kg.text.model_files import DEFAULT_ENCODER
 from kg.text.spotting import Spotter
 from kg.text.words import is_generic
@@ -70,9 +71,14 @@ def run(job: Job, options: Options) -> str:
             else "Term mining is off, and there are no Wikipedia pages."
         )
 
-    papers = sample_papers(job.graph) if mining or seed_pages else []
+    papers, left_out = sample_papers(job.graph) if mining or seed_pages else ([], 0)
     terms = mine(papers, options.max_terms) if mining else []
     if not (terms or seeds or len(pages)):
+        if left_out > len(papers):
+            raise NothingToDoError(
+                f"kg mines terms in English only, and {left_out:,} papers are in other languages. "
+                "Import a vocabulary to tag them with."
+            )
         raise NothingToDoError(
             "No term recurs in these papers. Import more papers, or a vocabulary."
             if papers
@@ -91,22 +97,29 @@ def run(job: Job, options: Options) -> str:
     concepts = findings(existing)
     with job.writing() as graph:
         write_concepts(graph, concepts, pages.titles, existing.replaceable)
-    return _summary(concepts)
+    passed_over = f" No terms were mined in {left_out:,} papers that are not in English."
+    return _summary(concepts) + passed_over * bool(mining and left_out)
 
 
 def clear(graph: Graph) -> None:
     write_concepts(graph, [], [], read_existing(graph).replaceable)
 
 
-def sample_papers(graph: Graph) -> list[Text]:
-    """All papers, or as many as fit the limits, drawn by id so that new papers change little."""
+def sample_papers(graph: Graph) -> tuple[list[Text], int]:
+    """The English papers, and the number of the others.
+
+    Past the limits they are drawn by id, so that new papers change little.
+    """
     papers = read_papers(graph)
-    order = sorted(range(len(papers)), key=lambda p: zlib.crc32(papers.ids[p].encode()))
+    usual = main_language(papers.languages)
+    english = [p for p, language in enumerate(papers.languages) if (language or usual) == ENGLISH]
+    order = sorted(english, key=lambda p: zlib.crc32(papers.ids[p].encode()))
     texts = [
         (papers.titles[p], papers.abstracts[p], papers.keywords[p]) for p in order[:MAX_PAPERS]
     ]
     sizes = accumulate(len(title) + len(abstract) for title, abstract, _ in texts)
-    return [text for text, size in zip(texts, sizes, strict=True) if size <= MAX_CHARACTERS]
+    kept = [text for text, size in zip(texts, sizes, strict=True) if size <= MAX_CHARACTERS]
+    return kept, len(papers) - len(english)
 
 
 def mine(papers: list[Text], limit: int | None = None) -> list[Term]:

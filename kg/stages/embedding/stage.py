@@ -14,11 +14,11 @@ from kg.stages.embedding.corpus import DIMENSIONS
 from kg.stages.embedding.inputs import EmbeddingInputs
 from kg.stages.embedding.model import Embeddings, Method, Model, train
 from kg.stages.embedding.names import Blend
+from kg.stages.encoders import corpus_encoder
 from kg.stages.runner import Job
 from kg.support.arrays import Vectors
 from kg.support.progress import step
 from kg.support.sparse import count_words
-from kg.text.model_files import DEFAULT_ENCODER
 
 
 class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -122,7 +122,7 @@ def _train(job: Job, inputs: EmbeddingInputs, options: Options) -> tuple[Model, 
     with_names = (
         options.method == "gcn" and not published if options.names is None else options.names
     )
-    encoder_name, names = options.encoder or DEFAULT_ENCODER, None
+    encoder_name, names = options.encoder or corpus_encoder(job.graph), None
     # Names come first, so that an encoder that cannot be loaded wastes no training.
     if with_names:
         with step("Encoding names"):

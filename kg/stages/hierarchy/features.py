@@ -1,6 +1,6 @@
 """All that the hierarchy is built from, with each concept as its place in the lists."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -42,6 +42,7 @@ class ConceptFeatures:
     overlaps: dict[Pair, Overlap] = field(default_factory=dict)
     abstracts: Sequence[str] = ()
     termhood: Mapping[int, float] = field(default_factory=dict)  # of the mined terms
+    foreign: Set[int] = frozenset()  # the concepts that have no English label
 
     @cached_property
     def index(self) -> Names:
@@ -115,6 +116,8 @@ class ConceptFeatures:
     def may_link(self, child: int, parent: int) -> bool:
         """Two imported vocabularies stay apart, and so do two mined names for one thing."""
         first, second = self.vocabularies[child], self.vocabularies[parent]
+        if child in self.foreign or parent in self.foreign:
+            return False
         if child == parent or self.is_empty[parent] or (first and second and first != second):
             return False
         return bool(first) or not self.seem_one(child, parent)

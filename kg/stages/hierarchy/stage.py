@@ -44,11 +44,12 @@ def run(job: Job, options: Options) -> str:
     kinds = Counter(edge.kind for edge in hierarchy.edges)
     levels = Counter(hierarchy.levels.values())
     beside = f", beside {len(given):,} of the thesaurus," if given else ""
+    foreign = len(store.without_english(job.graph, concepts)) * (options.method != "shen")
     return (
         f"{kinds['broader']:,} broader and {kinds['topic']:,} topic edges{beside} place "
         f"{len(hierarchy.levels):,} of {len(concepts):,} concepts in {len(levels)} levels, "
         f"with {levels[0]:,} at the top."
-    )
+    ) + f" No edge was learned for {foreign:,} concepts without an English label." * bool(foreign)
 
 
 def learn(
@@ -60,6 +61,7 @@ def learn(
         # Relative coverage is at most the coverage, so the query can leave the other pairs out.
         with step("Counting shared papers"):
             features = store.read_features(graph, concepts, encoder.encode, 1, options.threshold)
+        features.foreign = frozenset()  # counting needs no language
         return assemble(shen_edges(features, options.threshold), constraints)
     with step("Counting shared papers"):
         features = store.read_features(graph, concepts, encoder.encode)

@@ -9,6 +9,7 @@ from kg.graph.connection import Graph
 from kg.graph.subgraph import (
     Concepts,
     read_labels,
+    read_language,
     read_papers,
 )
 from kg.stages.hierarchy.entity_types import Encode
@@ -16,6 +17,7 @@ from kg.stages.hierarchy.features import ConceptFeatures, Overlap
 from kg.stages.hierarchy.statements import CUES
 from kg.stages.hierarchy.topics import MIN_COVERAGE, MIN_PAPERS
 from kg.support.dag import Pair
+from kg.text.languages import ENGLISH
 
 _MOST_ABSTRACTS = 200_000
 _LINKS_PER_QUERY = 50_000  # bounds what the server holds in its heap
@@ -28,7 +30,9 @@ def read_features(
     min_papers: int = MIN_PAPERS,
     min_coverage: float = MIN_COVERAGE,
 ) -> ConceptFeatures:
+    """With the concepts' English labels, which the rules are made for."""
     labels = read_labels(graph, read_papers(graph, abstracts=False), concepts)
+    foreign, concepts = without_english(graph, concepts), concepts.in_language(ENGLISH)
     abstracts = graph.read("hierarchy/abstracts", cues=list(CUES), limit=_MOST_ABSTRACTS)
     return ConceptFeatures(
         names=concepts.names,
@@ -43,12 +47,23 @@ def read_features(
         encode=encode,
         overlaps=read_overlaps(graph, concepts.ids, min_papers, min_coverage),
         abstracts=[row["abstract"] for row in abstracts],
+        foreign=foreign,
         termhood={
             concept: concepts.confidences[concept]
             for concept, scheme in enumerate(concepts.schemes)
             if scheme == "corpus"
         },
     )
+
+
+def without_english(graph: Graph, concepts: Concepts) -> set[int]:
+    """An imported label that states no language is taken to be in that of the papers."""
+    stated, usual = concepts.in_language(ENGLISH).languages, read_language(graph)
+    return {
+        concept
+        for concept, source in enumerate(concepts.sources)
+        if source == "vocabulary" and stated.get(concept, usual) != ENGLISH
+    }
 
 
 def read_overlaps(

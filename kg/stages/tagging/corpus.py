@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+import numpy as np
+
 from kg.graph.subgraph import Concepts
 from kg.stages.tagging.features import Text
 from kg.support.arrays import Array
-from kg.support.sparse import Matrix, matrix
+from kg.support.sparse import Matrix, matrix, row_of, where
 
 
 @dataclass(frozen=True)
@@ -45,3 +47,13 @@ class TrainingData:
     verdicts: Matrix  # papers by concepts: 1 for an accepted tag, -1 for a rejected one
     venue_names: dict[str, str] = field(default_factory=dict)
     concept_venues: Sequence[tuple[int, str]] = ()  # given by the user
+    finished: Sequence[int] = ()  # the papers whose review is over
+    excluded: Sequence[int] = ()  # the concepts never to give
+
+    @property
+    def labels(self) -> Matrix:
+        """The subjects, and the accepted tags of the finished papers."""
+        accepted = self.verdicts.maximum(0)
+        return self.records.subjects.maximum(
+            where(accepted, np.isin(row_of(accepted), self.finished))
+        )

@@ -12,7 +12,9 @@ from kg.stages.tagging.space import Shard
 from kg.stages.tagging.tagger import TagFilter, Tagger
 from kg.support.arrays import blocks
 from kg.support.sparse import Matrix, matrix
-from kg.text.tokens import fold, split
+from kg.text.languages import ENGLISH
+from kg.text.stems import stemmer
+from kg.text.tokens import split
 
 _SIMILAR_PAPERS = 3
 _WORDS = 6
@@ -54,7 +56,8 @@ def suggestions(tagger: Tagger, records: Records, keep: TagFilter) -> Iterator[S
     papers = tagger.prepare(records)
     for rows in blocks(len(records), PAPERS_PER_SHARD):
         shard = papers.shard(tagger.space, rows)
-        tags, neighbours = tagger.tag(shard, keep), _neighbours(tagger, shard)
+        tags = tagger.with_passages(papers, rows, tagger.tag(shard, keep), keep)
+        neighbours = _neighbours(tagger, shard)
         for row, paper in enumerate(rows):
             matched = _matched(tagger, records.texts[paper])
             for concept, score in _best_first(tags, row):
@@ -122,9 +125,9 @@ def _best_first(scores: Matrix, row: int) -> list[tuple[int, float]]:
 
 def _matched(tagger: Tagger, text: Text) -> dict[int, list[str]]:
     matched: dict[int, list[str]] = {}
-    for piece in (text.title, text.body):
-        written = split(piece)
-        for mention in tagger.space.lexicon.spotter.find(piece):
+    spotted = tagger.space.lexicon.spot(text)
+    for written, (_, mentions) in zip(map(split, (text.title, text.body)), spotted, strict=True):
+        for mention in mentions:
             words = " ".join(written[mention.start : mention.end])
             matched.setdefault(mention.concept, []).append(words)
     return matched
@@ -140,9 +143,12 @@ def _related_words(tagger: Tagger, shard: Shard, text: Text, concept: int) -> li
     for scheme in tagger.schemes.values():
         if scheme.examples and scheme.examples.linear:
             pull += scheme.examples.linear.term_weights[[concept]].toarray()[0, words.indices]
-    written = {fold(word): word for word in split(f"{text.title} {text.body}")}
+    language = space.lexicon.language
+    written = {stemmer(language)(word): word for word in split(f"{text.title} {text.body}")}
     best = (i for i in np.argsort(-pull * words.data) if pull[i] > 0.05)
-    found = (written[space.lexicon.words[words.indices[i]]] for i in best)
+    found = filter(None, (written.get(space.lexicon.words[words.indices[i]]) for i in best))
+    if language != ENGLISH:
+        return list(found)[:_WORDS]
     return [word for word in found if role_of(word) in (Role.NOUN, Role.MODIFIER)][:_WORDS]
 
 

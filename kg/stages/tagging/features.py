@@ -11,17 +11,22 @@ import numpy as np
 from msgspec import Struct
 from scipy import sparse
 
+from kg.graph.subgraph import Concepts
+from kg.importers.records import Paper
 from kg.support.arrays import Array, blocks
 from kg.support.progress import track
 from kg.support.sparse import Matrix, matrix, number_words, unit_rows, with_values
+from kg.text.languages import ENGLISH, language_of, likeliest
 from kg.text.names import key_of, without_brackets
 from kg.text.spotting import Mention, Spotter
-from kg.text.tokens import title_and_rest, tokenize
+from kg.text.stems import compound_parts, has_compounds, stemmer
+from kg.text.tokens import title_and_rest, words_in
 
 PAPERS_PER_SHARD = 2048
 _FEW_WORDS = 2000  # in a small vocabulary's definitions, every word counts
 _MOST_WORDS = 200_000
 _TITLE_WEIGHT = 2
+_SHORT = 150  # characters, in which the detector is often wrong
 
 
 class Text(Struct, frozen=True):
@@ -30,14 +35,20 @@ class Text(Struct, frozen=True):
     title: str
     body: str = ""
     keywords: tuple[str, ...] = ()
+    language: str = ""
 
     @classmethod
-    def of(cls, title: str, abstract: str, keywords: Sequence[str]) -> Self:
-        return cls(title, "\n".join([*keywords, abstract]), tuple(keywords))
+    def of(cls, title: str, abstract: str, keywords: Sequence[str], language: str = "") -> Self:
+        return cls(title, "\n".join([*keywords, abstract]), tuple(keywords), language)
+
+    @classmethod
+    def of_record(cls, paper: Paper) -> Self:
+        language = language_of(paper.title, paper.abstract, paper.language)
+        return cls.of(paper.title, paper.abstract, paper.keywords, language)
 
     @classmethod
     def pasted(cls, text: str) -> Self:
-        return cls(*title_and_rest(text))
+        return cls(*title_and_rest(text), language=language_of(text, ""))
 
     @property
     def abstract(self) -> str:
@@ -52,6 +63,7 @@ class TextFeatures:
     title_words: Matrix
     word_pairs: Matrix
     unknown: Matrix  # one column: how many of its words the lexicon lacks
+    foreign: Matrix  # one column: 1 if it is read in another language than the lexicon's
     keywords: Matrix  # 1 if one of its keywords is a name of the concept
     mentions: Matrix  # counts, not of those inside a longer name
     nested: Matrix  # counts of those
@@ -77,31 +89,45 @@ class TextFeatures:
 
 
 class Lexicon(Struct, dict=True):
-    """The words, word pairs and names that a tagger knows."""
+    """The words, word pairs and names that a tagger knows.
+
+    A text in another language than the main one is read with that language's labels, and gains
+    the words of their concepts' main names. So what was learned in one language serves the others.
+    """
 
     labels: list[list[str]]  # of each concept, its name first
     words: list[str]
     word_weights: Array  # inverse document frequency
     pairs: Array  # sorted codes of two word numbers
     pair_weights: Array
+    language: str = ENGLISH
+    translations: dict[str, dict[int, list[str]]] = {}
 
     @classmethod
     def fit(
-        cls,
-        texts: Sequence[Text],
-        labels: list[list[str]],
-        definitions: Sequence[str],
-        with_pairs: bool,
+        cls, texts: Sequence[Text], concepts: Concepts, language: str, with_pairs: bool
     ) -> Self:
-        documents = [tokenize(f"{text.title} {text.body}") for text in texts]
+        labels = [
+            [name, *more] for name, more in zip(concepts.names, concepts.synonyms, strict=True)
+        ]
+        none = np.zeros(0, np.float32)
+        lexicon = cls(
+            labels, [], none, none.astype(np.int64), none, language, concepts.translations
+        )
+        documents = [
+            lexicon.tokenize(f"{text.title} {text.body}")
+            if lexicon.language_of(text) == language
+            else [word for piece, _ in lexicon.spot(text) for word in piece if word[-1].isalnum()]
+            for text in texts
+        ]
         frequency = Counter(chain.from_iterable(map(dict.fromkeys, documents)))
         known = {word for word, _ in frequency.most_common(_MOST_WORDS)}
-        known.update(tokenize(" ".join(chain.from_iterable(labels))))
-        defining = Counter(chain.from_iterable(set(tokenize(text)) for text in definitions))
+        known.update(lexicon.tokenize(" ".join(chain.from_iterable(labels))))
+        defining = Counter(word for d in concepts.definitions for word in {*lexicon.tokenize(d)})
         fewest = 1 if len(defining) < _FEW_WORDS else 2
         words = sorted(known.union(word for word, count in defining.items() if count >= fewest))
-        weights = _rarity(np.array([frequency[word] for word in words]), len(texts))
-        lexicon = cls(labels, words, weights, np.zeros(0, np.int64), np.zeros(0, np.float32))
+        lexicon.words = words
+        lexicon.word_weights = _rarity(np.array([frequency[word] for word in words]), len(texts))
         if with_pairs:
             _, codes = lexicon._pair_codes(*number_words(documents, lexicon.position)[:2])
             pairs, counts = np.unique(codes, return_counts=True)
@@ -111,7 +137,45 @@ class Lexicon(Struct, dict=True):
 
     @cached_property
     def spotter(self) -> Spotter:
-        return Spotter(self.labels)
+        return Spotter(self.labels, self.language)
+
+    @cached_property
+    def _spotters(self) -> dict[str, Spotter]:
+        return {}
+
+    def language_of(self, text: Text) -> str:
+        """The main one, unless the concepts have labels in the text's."""
+        if not self.translations:
+            return self.language
+        language = text.language if text.language in self.translations else self.language
+        if len(text.title) + len(text.body) > _SHORT:
+            return language
+        return likeliest(f"{text.title} {text.body}", [self.language, *self.translations], language)
+
+    def tokenize(self, text: str) -> list[str]:
+        """Of a text in the main language."""
+        words = words_in(text)
+        if has_compounds(self.language):
+            words += [part for word in words for part in compound_parts(word, self.language)]
+        return list(map(stemmer(self.language), words))
+
+    def spot(self, text: Text) -> list[tuple[list[str], list[Mention]]]:
+        """The words and the mentions of its title, and those of its body."""
+        if (language := self.language_of(text)) == self.language:
+            return [self.spotter.read(text.title), self.spotter.read(text.body)]
+        if language not in self._spotters:
+            own = self.translations[language]
+            labels = (own.get(concept, others) for concept, others in enumerate(self.labels))
+            self._spotters[language] = Spotter(labels, language)
+        pieces = []
+        for words, mentions in map(self._spotters[language].read, (text.title, text.body)):
+            whole = {mention.start for mention in mentions if not mention.nested}
+            names = (
+                self.labels[m.concept][0] for m in mentions if not m.nested or m.start not in whole
+            )
+            marked = [f"{language}:{word}" for word in words]
+            pieces.append((marked + self.tokenize(" ".join(names)), mentions))
+        return pieces
 
     @cached_property
     def position(self) -> dict[str, int]:
@@ -125,11 +189,16 @@ class Lexicon(Struct, dict=True):
             named[key_of(name)].append(concept)
             for key in {*map(key_of, synonyms)}:
                 also_named[key].append(concept)
+        for translations in self.translations.values():
+            for concept, (name, *_) in translations.items():
+                also_named.setdefault(key_of(name), [concept])
         return also_named | named
 
     def bag(self, texts: Sequence[str]) -> Matrix:
         """Tf-idf at unit length."""
-        return _weigh(matrix(*number_words(map(tokenize, texts), self.position)), self.word_weights)
+        return _weigh(
+            matrix(*number_words(map(self.tokenize, texts), self.position)), self.word_weights
+        )
 
     def read(self, texts: Sequence[Text]) -> TextFeatures:
         shards = track(blocks(len(texts), PAPERS_PER_SHARD), "Reading")
@@ -138,8 +207,8 @@ class Lexicon(Struct, dict=True):
         )
 
     def read_shard(self, texts: Sequence[Text]) -> TextFeatures:
-        pieces = [piece for text in texts for piece in (text.title, text.body)]
-        documents, mentions = zip(*map(self.spotter.read, pieces), strict=True)
+        documents, mentions = zip(*chain.from_iterable(map(self.spot, texts)), strict=True)
+        is_foreign = [self.language_of(text) != self.language for text in texts]
         piece, words, _ = number_words(documents, self.position)
         rows, in_title = piece // 2, piece % 2 == 0
         shape = (len(texts), len(self.words))
@@ -152,10 +221,22 @@ class Lexicon(Struct, dict=True):
             _weigh(counts, self.word_weights),
             _weigh(matrix(rows[in_title], words[in_title], shape), self.word_weights),
             self._word_pairs(piece, words, len(texts)),
-            matrix(np.arange(len(texts)), np.zeros(len(texts)), (len(texts), 1), unknown),
+            Matrix(np.array(unknown, np.float32)[:, None]),
+            Matrix(np.array(is_foreign, np.float32)[:, None]),
             self._keywords(texts),
             *self._mentions(mentions),
         )
+
+    def spellings(self, texts: Sequence[Text]) -> list[str]:
+        """For each word, a form that an encoder can read: none, if it is of another language."""
+        if self.language == ENGLISH:
+            return [word * (":" not in word) for word in self.words]
+        pieces = chain(*self.labels, *((text.title, text.body) for text in texts))
+        written = [word for word, _ in Counter(words_in(" ".join(pieces))).most_common()]
+        if has_compounds(self.language):
+            written += [part for word in written for part in compound_parts(word, self.language)]
+        commonest = {stemmer(self.language)(word): word for word in reversed(written)}
+        return [commonest.get(word, "") for word in self.words]
 
     def _keywords(self, texts: Sequence[Text]) -> Matrix:
         def named(keyword: str) -> list[int]:

@@ -9,6 +9,7 @@ from importlib.resources import files
 
 import msgspec
 import numpy as np
+from scipy import sparse
 
 from kg.stages.tagging.signals import Signals
 from kg.stages.tagging.space import Shard
@@ -27,6 +28,19 @@ class Feedback(msgspec.Struct):
     ids: list[str]
     words: Matrix
     verdicts: Matrix  # judged papers by concepts, 1 or -1
+
+    def after(self, earlier: "Feedback | None") -> "Feedback | None":
+        """Joined to the earlier verdicts, in place of any on the same papers."""
+        ids, words, verdicts = self.ids, self.words, self.verdicts
+        if earlier:
+            others = np.flatnonzero(~np.isin(earlier.ids, ids))
+            ids = [*(earlier.ids[row] for row in others), *ids]
+            words = sparse.vstack([earlier.words[others], words], format="csr")
+            verdicts = sparse.vstack([earlier.verdicts[others], verdicts], format="csr")
+        rows = np.flatnonzero(np.diff(verdicts.indptr))
+        return (
+            Feedback([ids[row] for row in rows], words[rows], verdicts[rows]) if len(rows) else None
+        )
 
     def neighbours(self, shard: Shard) -> Matrix:
         """The cosines of the most similar judged papers, other than the paper itself."""

@@ -79,7 +79,7 @@ class Scheme(Struct):
         scheme = cls(members, is_imported=corpus.concepts.sources[members[0]] == "vocabulary")
         if corpus.concepts.schemes[members[0]] == "corpus":
             scheme.termhood = np.log(np.clip(corpus.concepts.confidences, 0.01, _MOST_TERMHOOD))
-        subjects = only_columns(corpus.records.subjects, members)
+        subjects = only_columns(corpus.labels, members)
         verdicts = only_columns(corpus.verdicts, members)
         labelled = np.flatnonzero(np.diff(subjects.indptr))
         if len(labelled) >= FEWEST_EXAMPLES:

@@ -14,6 +14,7 @@ from kg.stages.tagging.space import Shard, VectorSpace
 from kg.support.arrays import Array, unit
 from kg.support.sparse import Matrix, products_at, row_of, top, values_at, where, with_values
 from kg.text.encoder import Encoder
+from kg.text.languages import ENGLISH
 from kg.text.tokens import normalise, split_qualifier
 from kg.text.vectors import are_everyday_words
 
@@ -67,6 +68,8 @@ class Senses(Struct):
         count = papers.sum(axis=1)
         expected = _FIT_OF_ONE_PAPER + (_FIT_OF_MANY - _FIT_OF_ONE_PAPER) * count / (count + 8)
         misfit = np.where(count > 0, expected - np.einsum("ij,ij->i", contexts, meanings), 0)
+        if space.lexicon.language != ENGLISH:  # the next check was measured on English alone
+            return cls(ambiguous, meanings, misfit, namesakes[ambiguous])
         unsupported = _unsupported(corpus.broader, space, features)
         # An encyclopaedia's words are often missing, so the encoder must hear another sense too.
         if len(doubted := np.flatnonzero(unsupported)):

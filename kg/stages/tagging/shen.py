@@ -12,7 +12,8 @@ from kg.stages.tagging.fields import field_venues
 from kg.stages.tagging.space import Shard, VectorSpace
 from kg.support.arrays import Array, unit
 from kg.support.sparse import Matrix, matrix, only_columns, products_at, top, unit_rows, with_values
-from kg.text.tokens import fold, split
+from kg.text.stems import stemmer
+from kg.text.tokens import split
 
 _DIMENSIONS = 100
 _MOST_CANDIDATES = 400
@@ -95,7 +96,9 @@ def skip_gram(lexicon: Lexicon, texts: Sequence[Text]) -> tuple[Array, Array]:
 
     sentences = []
     for text in (f"{text.title}\n{text.body}" for text in texts):
-        places = [[fold(word)] if word[0].isalnum() else [] for word in split(text)]
+        places = [
+            [stemmer(lexicon.language)(word)] if word[0].isalnum() else [] for word in split(text)
+        ]
         for mention in lexicon.spotter.find(text):
             if not mention.nested:
                 places[mention.start].append(f"#{mention.concept}")

@@ -1,13 +1,16 @@
 """The stage behind `kg tag`."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from kg.graph.connection import Graph
 from kg.graph.subgraph import read_concepts, read_papers
+from kg.stages.encoders import corpus_encoder
 from kg.stages.runner import Job
 from kg.stages.tagging import store
 from kg.stages.tagging.tagger import Settings, Tagger
-from kg.support.sparse import Matrix, matrix, values_at, where
+from kg.support.sparse import Matrix, matrix, row_of, values_at, where
 from kg.text.encoder import Encoder
 
 
@@ -15,14 +18,20 @@ class Options(Settings):
     """Those of `kg tag`."""
 
     concept_venues: list[tuple[str, str]] = []  # noqa: RUF012  (a Struct copies its defaults)
+    exclude: list[str] = []  # noqa: RUF012
 
 
 def run(job: Job, options: Options) -> str:
-    corpus = store.read_corpus(job.graph, options.scheme, options.concept_venues)
-    tagger, papers = Tagger.fit(corpus, options, Encoder(options.encoder, job.cache_dir))
+    corpus = store.read_corpus(job.graph, options.scheme, options.concept_venues, options.exclude)
+    encoder = Encoder(options.encoder or corpus_encoder(job.graph), job.cache_dir)
+    tagger, papers = Tagger.fit(corpus, options, encoder)
     tagger.save(job.model_dir)
     size = len(corpus.records)
-    tags = _judged(tagger.tag_all(papers, np.arange(size), options, job.scheduler), corpus.verdicts)
+    tags = _judged(
+        tagger.tag_all(papers, np.arange(size), options, job.scheduler),
+        corpus.verdicts,
+        corpus.finished,
+    )
     with job.writing() as graph:
         clear(graph)
         store.write_tags(graph, tags, corpus.records.ids, corpus.concepts)
@@ -50,9 +59,8 @@ def update(job: Job, options: Options) -> str:
     kept = [concept for concept in known if concept in concepts.position]
     columns = [known[c] for c in kept], [concepts.position[c] for c in kept]
     tags = tags @ matrix(*columns, (len(known), len(concepts)))
-    tags = _judged(
-        tags, store.read_verdicts(job.graph, papers.position, concepts.position, tags.shape)
-    )
+    verdicts = store.read_verdicts(job.graph, papers.position, concepts.position, tags.shape)
+    tags = _judged(tags, verdicts, store.read_finished(job.graph, papers.position))
     with job.writing() as graph:
         graph.write_rows("tagging/clear_papers", ({"id": paper} for paper in papers.ids))
         store.write_tags(graph, tags, papers.ids, concepts)
@@ -64,5 +72,6 @@ def clear(graph: Graph) -> None:
     graph.drain("tagging/clear_names")
 
 
-def _judged(tags: Matrix, verdicts: Matrix) -> Matrix:
-    return where(tags, values_at(tags, verdicts) >= 0).maximum(verdicts.maximum(0))
+def _judged(tags: Matrix, verdicts: Matrix, finished: Sequence[int]) -> Matrix:
+    stays = (values_at(tags, verdicts) >= 0) & ~np.isin(row_of(tags), finished)
+    return where(tags, stays).maximum(verdicts.maximum(0))

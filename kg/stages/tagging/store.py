@@ -11,13 +11,17 @@ from kg.graph import subgraph
 from kg.graph.connection import Graph
 from kg.graph.subgraph import Concepts
 from kg.stages.tagging.corpus import Records, TrainingData
+from kg.stages.tagging.exclusion import excluded_concepts
 from kg.stages.tagging.features import Text
 from kg.support.progress import track
 from kg.support.sparse import Matrix, matrix, row_of, where
 
 
 def read_corpus(
-    graph: Graph, scheme: str | None, concept_venues: Sequence[tuple[str, str]] = ()
+    graph: Graph,
+    scheme: str | None,
+    concept_venues: Sequence[tuple[str, str]] = (),
+    exclude: Sequence[str] = (),
 ) -> TrainingData:
     concepts = subgraph.read_concepts(graph)
     if not concepts:
@@ -38,7 +42,7 @@ def read_corpus(
             authors[paper].append(ids[author])
     records = Records(
         papers.ids,
-        list(map(Text.of, papers.titles, papers.abstracts, papers.keywords)),
+        list(map(Text.of, papers.titles, papers.abstracts, papers.keywords, papers.languages)),
         papers.venues,
         authors,
         where(links, links.indices != row_of(links)),
@@ -51,12 +55,16 @@ def read_corpus(
         read_verdicts(graph, papers.position, concepts.position, subjects.shape),
         dict(zip(papers.venues, papers.venue_names, strict=True)),
         [(concepts.position[c], venue) for c, venue in concept_venues if c in concepts.position],
+        read_finished(graph, papers.position),
+        excluded_concepts(graph, concepts, exclude),
     )
 
 
-def read_neighbourhood(graph: Graph, paper_ids: list[str], concepts: Mapping[str, int]) -> Records:
+def read_neighbourhood(
+    graph: Graph, paper_ids: list[str], concepts: Mapping[str, int], with_links: bool = True
+) -> Records:
     """Some papers, followed by those that they cite or are cited by."""
-    rows = graph.read("tagging/papers", ids=paper_ids, with_links=True)
+    rows = graph.read("tagging/papers", ids=paper_ids, with_links=with_links)
     links = [(row["id"], other) for row in rows for other in row["linked"]]
     others = sorted({other for _, other in links}.difference(paper_ids))
     rows += graph.read("tagging/papers", ids=others, with_links=False)
@@ -65,7 +73,7 @@ def read_neighbourhood(graph: Graph, paper_ids: list[str], concepts: Mapping[str
     position = {paper: row for row, paper in enumerate(ids)}
     return Records(
         ids,
-        [Text.of(row["title"], row["abstract"], row["keywords"]) for row in rows],
+        [Text.of(row["title"], row["abstract"], row["keywords"], row["language"]) for row in rows],
         [row["venue"] for row in rows],
         [row["authors"] for row in rows],
         _pairs(links, position, position, (size, size)).minimum(1),
@@ -83,6 +91,10 @@ def read_verdicts(
         for tags in (corrections.accepted_tags, corrections.rejected_tags)
     )
     return accepted - rejected
+
+
+def read_finished(graph: Graph, papers: Mapping[str, int]) -> list[int]:
+    return sorted(papers[id] for id in read_corrections(graph).finished if id in papers)
 
 
 def write_tags(graph: Graph, tags: Matrix, paper_ids: list[str], concepts: Concepts) -> None:

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Literal, Self, TypeAlias
@@ -14,7 +14,9 @@ from scipy import sparse
 from kg.errors import InputError, NotReadyError
 from kg.stages.tagging.corpus import Records, TrainingData
 from kg.stages.tagging.features import PAPERS_PER_SHARD, Lexicon, TextFeatures
+from kg.stages.tagging.feedback import Feedback
 from kg.stages.tagging.fields import Fields
+from kg.stages.tagging.passages import passages_of, pooled
 from kg.stages.tagging.scheme import Prior, Scheme
 from kg.stages.tagging.senses import Senses
 from kg.stages.tagging.shen import Shen, skip_gram
@@ -26,7 +28,7 @@ from kg.support.parallel import in_parallel, map_shards
 from kg.support.progress import step, track
 from kg.support.sparse import Matrix, matrix, only_columns, row_of, top, where
 from kg.text.encoder import Encoder
-from kg.text.model_files import DEFAULT_ENCODER
+from kg.text.languages import main_language
 from kg.text.paper_vectors import PaperEncoder, paper_text
 from kg.text.tokens import uninvert
 from kg.text.vectors import word_vectors
@@ -55,7 +57,7 @@ class Settings(TagFilter):
     """How to train, and which tags to keep."""
 
     method: Method = "ranked"
-    encoder: str = DEFAULT_ENCODER
+    encoder: str = ""  # by default, the one that suits the papers' languages
     transformer: bool = False
 
 
@@ -88,20 +90,20 @@ class Tagger(msgspec.Struct, dict=True):
     def fit(
         cls, corpus: TrainingData, settings: Settings, encoder: Encoder
     ) -> tuple[Self, Featurised]:
-        concepts, records = corpus.concepts, corpus.records
+        records = corpus.records
         rows = sample(np.arange(len(records)), _SAMPLE)
         texts = [records.texts[row] for row in rows]
-        labels = [
-            [name, *others] for name, others in zip(concepts.names, concepts.synonyms, strict=True)
-        ]
-        is_shen = settings.method == "shen"
+        language = main_language(text.language for text in texts)
+        concepts = corpus.concepts.in_language(language)
+        corpus, is_shen = replace(corpus, concepts=concepts), settings.method == "shen"
+        settings = msgspec.structs.replace(settings, encoder=encoder.name)
         with step("Counting words"):
             with_pairs = records.subjects.nnz > 0 and not is_shen
-            lexicon = Lexicon.fit(texts, labels, concepts.definitions, with_pairs)
+            lexicon = Lexicon.fit(texts, concepts, language, with_pairs)
             if is_shen:
                 vectors, entity_vectors = skip_gram(lexicon, texts)
             else:
-                vectors = word_vectors(lexicon.words, encoder.name)
+                vectors = word_vectors(lexicon.spellings(texts), encoder.name)
         papers = _prepare(records, lexicon, settings, encoder)
         features = papers.features[rows]
         names = _encode([uninvert(name) for name in concepts.names], settings, encoder)
@@ -109,7 +111,10 @@ class Tagger(msgspec.Struct, dict=True):
             corpus, lexicon, vectors, Venues.fit(corpus, lexicon, features, rows), names
         )
         schemes = np.array(concepts.schemes, object)
-        wanted = [settings.scheme] if settings.scheme else sorted(set(concepts.schemes))
+        schemes[list(corpus.excluded)] = ""
+        wanted = sorted({*schemes} - {""} & ({settings.scheme} if settings.scheme else {*schemes}))
+        if not wanted:
+            raise InputError("That excludes every concept.")
         members = {name: np.flatnonzero(schemes == name) for name in wanted}
         tagger = cls(settings, concepts.ids, members, space)
 
@@ -180,7 +185,34 @@ class Tagger(msgspec.Struct, dict=True):
             tags = map_shards(partial(Tagger.tag, keep=keep), self, map(shard, parts), scheduler)
         else:  # threads share one copy of the model, and the algebra releases the lock
             tags = in_parallel(lambda block: self.tag(shard(block), keep), parts)
-        return sparse.vstack(list(track(tags, "Tagging", len(parts))))
+        found = list(track(tags, "Tagging", len(parts)))
+        return sparse.vstack(
+            [
+                self.with_passages(papers, rows[part], each, keep)
+                for part, each in zip(parts, found, strict=True)
+            ]
+        )
+
+    def with_passages(
+        self, papers: Featurised, rows: Array, tags: Matrix, keep: TagFilter
+    ) -> Matrix:
+        """The tags of some papers, with those of each long text made anew from its passages."""
+        for place, row in enumerate(rows):
+            if passages := passages_of(papers.records.texts[row]):
+                read = self.prepare(Records.of_texts(passages))
+                each = self.tag(read.shard(self.space, np.arange(len(passages))), keep)
+                whole = top(
+                    pooled(each, tags[[place]]), keep.limit or TAGS_PER_SCHEME * len(self.members)
+                )
+                tags = sparse.vstack([tags[:place], whole, tags[place + 1 :]], format="csr")
+        return tags
+
+    def hear(self, records: Records, verdicts: Matrix) -> None:
+        """Take new verdicts on some papers into account, without training."""
+        words = self.space.lexicon.read(records.texts).words
+        for scheme in self.schemes.values():
+            own = only_columns(verdicts, scheme.members)
+            scheme.reviewed = Feedback(records.ids, words, own).after(scheme.reviewed)
 
     def save(self, folder: Path) -> None:
         (folder / "tagger.msgpack").write_bytes(msgspec.msgpack.encode(self, enc_hook=_pack))

@@ -11,6 +11,7 @@ from scipy.special import expit
 from kg.stages.tagging.features import Lexicon, TextFeatures
 from kg.support.arrays import Array
 from kg.support.sparse import Matrix
+from kg.text.languages import ENGLISH
 
 FEWEST_PAPERS = 100
 _FEWEST_WORDS = 1000
@@ -36,7 +37,11 @@ class Typicality(msgspec.Struct):
         from wordfreq import word_frequency
 
         size, papers = features.words.shape[0], features.words.sign().sum(axis=0)
-        if size < FEWEST_PAPERS or np.count_nonzero(papers) < _FEWEST_WORDS:
+        if (
+            lexicon.language != ENGLISH
+            or size < FEWEST_PAPERS
+            or np.count_nonzero(papers) < _FEWEST_WORDS
+        ):
             return None
         english = np.array([word_frequency(word, "en", minimum=_RAREST) for word in lexicon.words])
         is_word = np.array([word.isalpha() and len(word) > 2 for word in lexicon.words])
@@ -73,7 +78,8 @@ class Typicality(msgspec.Struct):
         """That each text is of the corpus's field, relative to that of its median paper."""
         signals, weights = self.signals(features), shipped_weights()
         typical = signals.clip(min=0)  # only the intercepts are above zero
-        return (expit(signals @ weights) / expit(typical @ weights)).clip(_LEAST_CHANCE)
+        chance = (expit(signals @ weights) / expit(typical @ weights)).clip(_LEAST_CHANCE)
+        return np.where(features.foreign.sum(axis=1), 1, chance)
 
 
 @cache

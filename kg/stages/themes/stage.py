@@ -13,6 +13,7 @@ from kg.graph.connection import Graph
 from kg.graph.stage_states import saved_encoder
 from kg.graph.subgraph import Papers
 from kg.ingest.cited import read_references
+from kg.stages.encoders import corpus_encoder
 from kg.stages.runner import Job
 from kg.stages.themes.dividing import Divider, Leaf
 from kg.stages.themes.grouping import Wanted
@@ -21,7 +22,6 @@ from kg.stages.themes.labels import concept_labels, everyday_stems, word_labels
 from kg.stages.themes.space import paper_space
 from kg.support.arrays import Array, blocks, sample, unit
 from kg.support.sparse import Matrix
-from kg.text.model_files import DEFAULT_ENCODER
 from kg.text.paper_vectors import PaperEncoder, paper_text
 
 FEWEST_PAPERS = 20
@@ -57,7 +57,7 @@ def run(job: Job, options: Options) -> str:
         raise NothingToDoError(f"Themes need {FEWEST_PAPERS} papers or more.")
     papers = everything.take(sample(np.arange(len(everything)), MOST_GROUPED))
     wanted = _wanted(len(papers), options.count)
-    name = saved_encoder(graph, "tag") or DEFAULT_ENCODER
+    name = saved_encoder(graph, "tag") or corpus_encoder(graph)
     encoder = PaperEncoder.for_corpus(len(everything), name, job.cache_dir)
     meanings = encoder.encode(list(map(paper_text, papers.titles, papers.abstracts)))
     concepts = subgraph.read_concepts(graph)

@@ -1,0 +1,83 @@
+"""What a reviewer is shown: a record with its suggested headings, and the audit's open findings."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from kg.api import tagging
+from kg.api.corrections import correct_together
+from kg.api.importing import import_files
+from kg.corrections.records import read_corrections
+from kg.corrections.requests import Request
+from kg.errors import InputError
+from kg.exports.files import text_destination
+from kg.graph.lookup import current_concepts, find_paper
+from kg.text.tokens import title_and_rest
+from kg.workspace import Workspace
+
+_SUGGESTIONS = 10
+
+
+class Heading(NamedTuple):
+    """A suggestion or an addition, with the verdict on it and that correction's key."""
+
+    id: str
+    name: str
+    score: float | None = None
+    matched: Sequence[str] = ()
+    similar: Sequence[str] = ()
+    verdict: str = ""
+    key: str = ""
+
+
+def headings(workspace: Workspace, paper: str, language: str | None) -> list[Heading]:
+    """Of the imported vocabularies, if there are any."""
+    graph, corrections = workspace.graph, read_corrections(workspace.graph)
+    schemes = {row["scheme"] for row in graph.read("review/schemes")}
+    wanted = [*schemes & {*tagging.schemes(workspace)}] or [None]
+    rows = pd.concat(
+        [tagging.suggest_for_paper(workspace, paper, _SUGGESTIONS, s, language) for s in wanted]
+    )
+    best = rows.sort_values(["score", "concept"], ascending=[False, True]).head(_SUGGESTIONS)
+    found = {
+        row.concept: Heading(row.concept, row.name, row.score, row.matched, row.similar)
+        for row in best.itertuples()
+    }
+    verdicts = [each for each in corrections.standing if each.paper == paper and each.concept]
+    named = current_concepts(graph, (each.concept for each in verdicts), language)
+    for each in (each for each in verdicts if each.concept in named):
+        id, name = named[each.concept]
+        found[id] = found.get(id, Heading(id, name))._replace(verdict=each.action, key=each.key)
+    return list(found.values())
+
+
+def learn(workspace: Workspace, documents: Sequence[tuple[str, Sequence[str]]], batch: str) -> None:
+    """Make each text a finished record, on which its concepts are accepted."""
+    uris = {uri for _, subjects in documents for uri in subjects}
+    if unknown := uris - current_concepts(workspace.graph, uris).keys():
+        raise InputError(f"No concept has the URI {min(unknown)}.")
+    subjects = {_digest(text): own for text, own in documents if text.strip() and own}
+    lines = "".join(
+        json.dumps({"id": f"learned:{_digest(text)}", "title": title, "abstract": rest}) + "\n"
+        for text, _ in documents
+        if _digest(text) in subjects
+        for title, rest in [title_and_rest(text)]
+    )
+    if not lines:
+        return
+    path = workspace.home / "learned" / f"{_digest(lines)}.jsonl"
+    path.parent.mkdir(exist_ok=True)
+    with text_destination(path) as stream:
+        stream.write(lines)
+    import_files(workspace, [path])
+    papers = {find_paper(workspace.graph, f"learned:{id}").id: subjects[id] for id in subjects}
+    accepted = [Request("accept", uri, paper=p) for p, own in papers.items() for uri in own]
+    correct_together(workspace, accepted + [Request("finish", paper=p) for p in papers], batch)
+    tagging.hear_verdicts(workspace, papers)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]

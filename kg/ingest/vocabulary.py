@@ -1,0 +1,21 @@
+"""Reads back what the vocabularies' files said of their concepts."""
+
+from kg.graph.connection import Graph
+from kg.importers.records import Concept, Statement
+from kg.ingest.claims import decode
+from kg.ingest.merging import merged_concept
+
+Groups = dict[str, tuple[Statement, ...]]
+
+
+def read_vocabularies(graph: Graph) -> tuple[dict[str, Concept], Groups]:
+    """The concepts that no correction has retired, and the schemes and collections."""
+    concepts: dict[str, Concept] = {}
+    groups: Groups = {}
+    for row in graph.stream("ingest/concept_claims"):
+        claims = decode(row["claims"], Concept)
+        for claim in claims:
+            groups |= claim.record.groups or {}
+        if not row["is_retired"]:
+            concepts[row["id"]] = merged_concept(claims)
+    return concepts, groups

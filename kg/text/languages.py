@@ -1,0 +1,74 @@
+"""Tells which language a text is in. A language is its ISO 639-1 code, and "" when unknown."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache, lru_cache
+from math import log10
+from typing import Literal
+
+import pycld2
+
+ENGLISH = "en"
+_ENOUGH = 1500  # characters
+_SURELY_TRANSLATED = 25  # letters of plain English, under a record that names another language
+_UNLISTED, _BENEFIT_OF_DOUBT = 1e-7, 2
+_WITHDRAWN_CODES = {"iw": "he", "in": "id", "jw": "jv", "nb": "no", "nn": "no", "un": "", "xx": ""}
+
+
+@lru_cache(maxsize=1000)
+def language_code(stated: str) -> str:
+    """Of "de-AT", "ger", "deu" or "German". Of several languages, the first."""
+    word = re.split(r"[^a-z]", stated.strip().lower())[0]
+    if word in ("eng", "english"):
+        return ENGLISH
+    if len(word) > 2:
+        import pycountry
+
+        fields = ("alpha_3", "bibliographic", "name")
+        known = (pycountry.languages.get(**{field: word}) for field in fields)
+        word = getattr(next(filter(None, known), None), "alpha_2", "")
+    return _WITHDRAWN_CODES.get(word, word) if len(word) == 2 else ""
+
+
+def detect(text: str) -> str:
+    with suppress(pycld2.error, UnicodeError):  # it refuses control characters
+        is_sure, _, found = pycld2.detect(text[:_ENOUGH], isPlainText=True)
+        if is_sure:
+            return language_code(found[0][1])
+    return ""
+
+
+def language_of(title: str, abstract: str, stated: str = "") -> str:
+    """A record knows best, but databases give the English title and abstract of a Chinese paper."""
+    if stated == ENGLISH:
+        return stated
+    found = detect(text := f"{title}. {abstract}")
+    is_translated = found == ENGLISH and len(text) >= _SURELY_TRANSLATED
+    return found if is_translated else stated or found
+
+
+def main_language(languages: Iterable[str]) -> str:
+    counts = Counter(filter(None, languages))
+    return max(sorted(counts), key=lambda code: (counts[code], code == ENGLISH), default=ENGLISH)
+
+
+def likeliest(text: str, languages: Iterable[str], expected: str) -> str:
+    """Of a few languages, by their words' frequencies, which judge a bare title better."""
+    words = re.findall(r"[^\W\d_]+", text.casefold())
+
+    def likelihood(language: str) -> float:
+        frequencies = word_frequencies(language, "small")
+        own = sum(log10(frequencies.get(word, _UNLISTED)) for word in words)
+        return own + _BENEFIT_OF_DOUBT * (language == expected)
+
+    return max(sorted(languages), key=likelihood)
+
+
+@cache
+def word_frequencies(language: str, size: Literal["small", "best"]) -> dict[str, float]:
+    from wordfreq import available_languages, get_frequency_dict
+
+    code = "nb" if language == "no" else language
+    return get_frequency_dict(code, size) if code in available_languages(size) else {}

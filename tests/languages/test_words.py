@@ -1,0 +1,61 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kg.text.languages import language_code, language_of
+from kg.text.spotting import Spotter
+from kg.text.stems import compound_parts
+from kg.text.tokens import split
+
+GERMAN = "Die Zukunft der Gewerkschaften und Betriebsräte"
+ENGLISH = "The effects of the minimum wage on youth unemployment"
+
+
+@pytest.mark.parametrize(
+    ("stated", "code"),
+    [
+        ("ger", "de"),
+        ("deu", "de"),
+        ("de-AT", "de"),
+        ("English; Spanish", "en"),
+        ("und", ""),
+        ("", ""),
+    ],
+)
+def test_codes(stated, code):
+    assert language_code(stated) == code
+
+
+def test_a_record_knows_best_unless_its_text_is_a_translation():
+    assert [language_of(text, "") for text in (GERMAN, ENGLISH, "3D")] == ["de", "en", ""]
+    assert language_of("Marketing", "", "de") == "de"
+    assert language_of(ENGLISH, "", "zh") == "en"
+
+
+@pytest.mark.parametrize(
+    ("word", "parts"),
+    [
+        ("Jugendarbeitslosigkeit", {"jugend", "arbeitslosigkeit"}),
+        ("Arbeitsmarktpolitik", {"arbeitsmarkt", "politik", "arbeit", "markt"}),
+        ("Information", set()),
+        ("untersucht", set()),
+        ("Gewerkschaften", set()),
+    ],
+)
+def test_compounds(word, parts):
+    assert {*compound_parts(word, "de")} == parts
+
+
+def test_labels_match_by_their_stems_and_weakly_in_compounds():
+    labels = ["Gewerkschaft", "Betriebsrat", "Zukunft", "Klima", "Leben", "Soziale Marktwirtschaft"]
+    spotter = Spotter([[label] for label in labels], "de")
+    found = spotter.find(f"{GERMAN}: Wie leben wir im Klimawandel der sozialen Marktwirtschaft?")
+    assert {labels[m.concept] for m in found if m.nested} == {"Klima", "Leben"}
+    assert {labels[m.concept] for m in found} == {*labels}
+
+
+@given(st.text(), st.sampled_from(["de", "fi", "fr", "zh", "no"]))
+def test_any_text_can_be_read_in_any_language(text, language):
+    assert len(language_of(text, "")) in (0, 2)
+    mentions = Spotter([[text], ["Klima"]], language).find(text)
+    assert all(0 <= m.start < m.end <= len(split(text)) for m in mentions)

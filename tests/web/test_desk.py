@@ -1,0 +1,188 @@
+"""The review desk, in a browser, and the other ways to give verdicts."""
+
+import io
+
+import pandas as pd
+import pytest
+from annif_client import AnnifClient
+from playwright.sync_api import expect
+
+from kg.api.corrections import list_corrections, undo_correction
+from kg.api.hierarchy import build_hierarchy
+from kg.api.importing import import_files, remove_files
+from kg.api.tagging import tag
+from tests.conftest import empty_workspace
+from tests.languages import library
+from tests.languages.library import EX
+
+NEW = [
+    "The effects of the minimum wage on inflation",
+    "How the central bank changes with inflation",
+    "Die Zukunft der Gewerkschaften und Betriebsräte",
+    "Wind energy and the coal mining",
+    "The effects of youth unemployment on Norway",
+]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = library.write(tmp_path_factory.mktemp("desk"))
+    library.marc(folder / "new.mrc", NEW)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def client(module_workspace, folder, serving):
+    import_files(module_workspace, [folder])
+    tag(module_workspace)
+    build_hierarchy(module_workspace)
+    with serving(module_workspace, edit=True) as client:
+        yield client
+
+
+@pytest.fixture(autouse=True)
+def no_corrections(module_workspace, client):
+    for batch in {*list_corrections(module_workspace)["batch"]}:
+        undo_correction(module_workspace, batch)
+
+
+def meanings(workspace):
+    return list(list_corrections(workspace)["meaning"])
+
+
+def test_writes_need_the_token_and_the_own_site(client, module_workspace, serving):
+    asked, token = (
+        [{"action": "reject", "concept": "Oslo"}],
+        {"Authorization": f"Bearer {client.token}"},
+    )
+    for headers in (
+        {},
+        {"Authorization": "Bearer wrong"},
+        token | {"Origin": "https://example.org"},
+        token | {"Sec-Fetch-Site": "same-site"},
+    ):
+        for address, body in (
+            ("/api/corrections", asked),
+            ("/api/undo", {"key": "a"}),
+            ("/v1/projects/kg/learn", []),
+        ):
+            assert client.post(address, json=body, headers=headers).status_code == 403
+    with serving(module_workspace) as reader:
+        assert reader.post("/api/corrections", json=asked, headers=token).status_code == 403
+        assert "--edit" in reader.get("/review").text and "desk.js" not in reader.get("/").text
+    assert not meanings(module_workspace) and client.token not in client.get("/review").text
+
+
+def test_an_act_that_fails_says_so_and_finishes_nothing(page, module_workspace):
+    page.goto("/review")
+    page.keyboard.type("af")
+    expect(page.locator("#trouble")).to_contain_text("kg serve --edit")
+    assert not meanings(module_workspace)
+
+
+def test_a_concept_is_renamed_moved_merged_and_rejected_and_all_is_undone(
+    page, client, module_workspace
+):
+    page.goto(f"/review#token={client.token}")
+    for concept, label, value in (
+        ("wind", "New name", "Wind power"),
+        ("bargaining", "New parent", "Trade union"),
+        ("council", "Merge into", "Trade union"),
+    ):
+        page.goto(f"/concept?id={EX}{concept}")
+        page.get_by_label(label).fill(value)
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+    page.goto(f"/concept?id={EX}coal")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Reject this concept").click()
+    assert meanings(module_workspace) == [
+        "rename Wind energy to Wind power",
+        "reject Collective wage bargaining under Bargaining",
+        "accept Collective wage bargaining under Trade union",
+        "merge Works council into Trade union",
+        "reject Coal mining",
+    ]
+    with page.expect_navigation():
+        page.get_by_role("button", name="Undo", exact=True).first.click()
+    assert len(meanings(module_workspace)) == 4
+    page.on("dialog", lambda dialog: dialog.accept())
+    with page.expect_navigation():
+        page.get_by_role("button", name="Undo all 4").click()
+    assert not meanings(module_workspace)
+
+
+def test_the_audit_is_a_queue(page, client, module_workspace):
+    page.goto(f"/audit#token={client.token}")
+    row = page.locator(".queue li", has_text="Put Collective wage bargaining under Bargaining")
+    row.focus()
+    page.keyboard.press("r")
+    expect(row).to_have_attribute("data-verdict", "reject")
+    page.reload()
+    assert not row.count() and len(meanings(module_workspace)) == 1
+
+
+def test_annif_learns_at_once(client, module_workspace):
+    annif = AnnifClient(
+        api_base=str(client.base_url).replace("//", f"//kg:{client.token}@") + "v1/"
+    )
+    text = "The effects of turbines on the sea"
+
+    def score():
+        found = annif.suggest("kg", text, limit=20)
+        return sum(each["score"] for each in found if each["uri"] == EX + "wind")
+
+    before = score()
+    annif.learn("kg", [{"text": text, "subjects": [{"uri": EX + "wind", "label": "Wind"}]}])
+    assert score() > before and len(meanings(module_workspace)) == 2
+    remove_files(module_workspace, [module_workspace.home / "learned"])
+
+
+def test_suggestions_load_back_from_a_spreadsheet(
+    client, module_workspace, cli, cypher, folder, tmp_path
+):
+    rows = pd.read_csv(io.StringIO(cli("suggest", folder / "new.mrc", "--format", "csv").out))
+    assert rows["title"][0] == NEW[0]
+    rows.loc[0, "action"] = "Accept"
+    added = pd.DataFrame([{"name": "Oslo", "action": "accept"}])
+    pd.concat([rows[:2], added, rows[2:]]).to_csv(file := tmp_path / "r.csv", sep=";", index=False)
+    assert "recorded: 3" in cli("correct", "load", file).out
+    tag(module_workspace)
+    [row] = cypher("MATCH (p:Paper {reviewed: true}) RETURN p.tags AS tags")
+    assert {*row["tags"]} == {rows["name"][0], "Oslo"}
+
+
+def test_five_records_by_keyboard_go_out_as_people_s_subjects(
+    page, client, cli, cypher, folder, home, tmp_path
+):
+    page.goto(f"/review#token={client.token}")
+    assert "token" not in page.url
+    accepted = set()
+    for number in range(5):
+        expect(page.locator("#waiting")).to_contain_text(f"{5 - number} record")
+        title, names = page.inner_text("h1"), page.locator(".queue b").all_inner_texts()
+        assert "The text says" in page.inner_text(".queue li")
+        page.keyboard.type("ar" if number % 2 else "aaa")
+        accepted |= {(title, name) for name in names[: 1 if number % 2 else 2]}
+        if number % 2 == 0:
+            page.keyboard.press("ArrowUp")
+            page.keyboard.press("u")
+        if number == 1:
+            page.keyboard.type("htarifver\n")
+            accepted.add((title, "Collective wage bargaining"))
+        with page.expect_navigation():
+            page.keyboard.press("f")
+    assert page.inner_text("h1") == "Nothing to review"
+    with page.expect_navigation():
+        page.keyboard.press("b")
+    assert page.inner_text("h1") == title and page.locator("[data-verdict=accept]").count() == 2
+    with page.expect_navigation():
+        page.keyboard.press("f")
+
+    out = tmp_path / "out.mrc"
+    assert cli("export", "marc", folder / "new.mrc", "--output", out).code == 0
+    assert b"Gewerkschaft\x1f" in out.read_bytes() and b"\x1fakg" not in out.read_bytes()
+    with empty_workspace(home) as fresh:
+        import_files(fresh, [folder / "words.ttl", out])
+    rows = cypher("MATCH (p)-[:HAS_SUBJECT]->(c) RETURN p.title AS title, c.name AS name")
+    assert {(row["title"], row["name"]) for row in rows} == accepted and len(accepted) == 9
