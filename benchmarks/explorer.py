@@ -10,6 +10,7 @@ import random
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import httpx
 import numpy as np
@@ -21,7 +22,7 @@ from kg.api.searching import search
 from kg.workspace import Workspace
 
 REQUESTS = 200
-WARM_UP = 30  # the JVM compiles what it runs often
+WARM_UP = 0.15  # this share more goes first, since the JVM compiles what it runs often
 
 
 def timed(client: httpx.Client, path: str, queries: list[dict[str, str]]) -> np.ndarray:
@@ -30,7 +31,7 @@ def timed(client: httpx.Client, path: str, queries: list[dict[str, str]]) -> np.
         start = time.perf_counter()
         client.get(path, params=asked).raise_for_status()
         times.append(1000 * (time.perf_counter() - start))
-    return np.array(times[WARM_UP:])
+    return np.array(times[round(len(times) * WARM_UP / (1 + WARM_UP)) :])
 
 
 def cold(home: str, arguments: list[str]) -> float:
@@ -41,13 +42,13 @@ def cold(home: str, arguments: list[str]) -> float:
     return time.perf_counter() - start
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("home")
-    home = parser.parse_args().home
+def some_titles(workspace: Workspace) -> pd.DataFrame:
+    return query(workspace, "MATCH (p:Paper) RETURN p.id AS id, p.title AS title LIMIT 5000")
+
+
+def time_commands(home: str) -> None:
     with Workspace(home) as workspace:
-        concepts = export_concepts(workspace).query("papers > 0")
-        titles = query(workspace, "MATCH (p:Paper) RETURN p.id AS id, p.title AS title LIMIT 5000")
+        titles = some_titles(workspace)
         search(workspace, "warm")
     for command in (
         ["status"],
@@ -56,7 +57,12 @@ def main() -> None:
     ):
         seconds = np.median([cold(home, command) for _ in range(5)])
         print(f"kg {' '.join(command)[:14]}…: {seconds:.2f} s")
-    draw, size = random.Random(0), REQUESTS + WARM_UP
+
+
+def time_pages(home: str | Path, requests: int = REQUESTS) -> None:
+    with Workspace(home) as workspace:
+        concepts, titles = export_concepts(workspace).query("papers > 0"), some_titles(workspace)
+    draw, size = random.Random(0), round(requests * (1 + WARM_UP))
     ids, papers = list(concepts["concept"]), list(concepts["papers"])
     typed = [
         name[: draw.randint(1, len(name))] for name in draw.choices(list(concepts["name"]), k=size)
@@ -95,4 +101,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("home")
+    time_commands(home := parser.parse_args().home)
+    time_pages(home)

@@ -72,6 +72,19 @@ def papers(first: int, count: int, corpus_size: int) -> Iterator[dict[str, Any]]
             }
 
 
+def abstracts(count: int) -> Iterator[dict[str, Any]]:
+    """The same papers with ten sentences each, which name their subjects, and with no labels."""
+    random, names = np.random.default_rng(3), concept_names()
+    for paper in papers(0, count, count):
+        about = [names[int(id.removeprefix(SCHEME))] for id in paper.pop("subjects")]
+        sentences = []
+        for number, ranks in enumerate(zipf(random, len(WORDS), (10, 12)).tolist()):
+            words = [WORDS[rank] for rank in ranks]
+            words.insert(ranks[0] % 12, f"of the {about[number % len(about)]} in")
+            sentences.append(" ".join(words).capitalize() + ".")
+        yield paper | {"abstract": " ".join(sentences)}
+
+
 def pages(count: int) -> Iterator[dict[str, Any]]:
     """Twenty links a page, most inside its cluster. A fifth of the clusters are fields of study."""
     random = np.random.default_rng(2)

@@ -1,6 +1,6 @@
 """Time and peak memory of each stage on generated corpora, and the ratios between them.
 
-python benchmarks/scale.py [--papers 21000 210000 2100000] [--pages 300000]
+python benchmarks/scale.py [--papers 210000 2100000] [--abstracts 300000] [--pages 300000]
 """
 
 import argparse
@@ -10,23 +10,26 @@ import os
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import psutil
 
+import explorer
 import generate
 from kg.graph import install
 from kg.graph.connection import Address, Graph
 from kg.graph.server import JAVA_FLAGS, USER
+from kg.importers.inputs import size_of
 from kg.stages.discovery.pages import read_pages, vote_in_shards
-from kg.stages.tagging.store import read_neighbourhood
+from kg.stages.tagging.store import read_records
 from kg.stages.tagging.tagger import TagFilter, Tagger
 from kg.workspace import Workspace
-from scratch import imported
 
+STAGES = ("tag", "build-hierarchy", "embed", "build-themes")
 RATE_SAMPLE = 40_000
 OFFLINE_FILES = {
     "--nodes=Paper": ["id:ID", "title", "year:int"],
@@ -41,26 +44,47 @@ OFFLINE_FILES = {
 
 
 def measure(workspace: Workspace, label: str, *arguments: object) -> float:
+    """Memory is what is resident, less the files that are mapped, which the system can drop."""
     command = [sys.executable, "-m", "kg", "--home", workspace.home, *arguments]
-    server = workspace.server.process()
-    assert server
     begun = time.perf_counter()
     process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
-    peaks = (0, 0, 0)
+    server, peaks = workspace.server.process(), (0, 0)
     while process.poll() is None:
         with suppress(psutil.Error):
-            python = sum(p.memory_info().rss for p in (process, *process.children(recursive=True)))
-            neo4j = server.memory_info().rss
-            peaks = tuple(map(max, peaks, (python, neo4j, python + neo4j)))
+            own = [p.memory_info() for p in (process, *process.children(recursive=True))]
+            python = sum(memory.rss - getattr(memory, "shared", 0) for memory in own)
+            peaks = tuple(map(max, peaks, (python, server.memory_info().rss)))
         time.sleep(0.2)
     seconds = time.perf_counter() - begun
     if process.returncode:
         sys.exit(f"{label} failed")
-    memory = "Python {:.1f} GB, Neo4j {:.1f} GB, together {:.1f} GB".format(
-        *(p / 1e9 for p in peaks)
+    memory = f"Python {peaks[0] / 1e9:.2f} GB, Neo4j {peaks[1] / 1e9:.1f} GB"
+    print(
+        f"  {label:16} {seconds:6.1f} s   {memory}",
+        flush=True,
     )
-    print(f"  {label:16} {seconds:6.0f} s   {memory}", flush=True)
     return seconds
+
+
+@contextmanager
+def ready_for(*files: Path) -> Iterator[Workspace]:
+    """With its server running, and tuned as an import of these files would have it."""
+    with TemporaryDirectory() as folder, Workspace(folder) as workspace:
+        try:
+            workspace.expect(size_of(files))
+            workspace.connect(create=True)
+            yield workspace
+        finally:
+            workspace.server.stop()
+
+
+def answers(workspace: Workspace) -> None:
+    """What a user then asks for."""
+    question = generate.concept_names()[0]
+    measure(workspace, "first search", "search", question)
+    measure(workspace, "search", "search", question)
+    measure(workspace, "report", "report", "--output", workspace.home / "report.html")
+    explorer.time_pages(workspace.home, requests=20)
 
 
 def offline_import(folder: Path, corpus: Path) -> float:
@@ -87,9 +111,16 @@ def offline_import(folder: Path, corpus: Path) -> float:
         authors.writerows(people.items())
         venues.writerows(journals.items())
     server = Workspace(folder / "offline").server
+    server.expect(size_of([corpus]))
     (server.folder / "conf").mkdir(parents=True)
     (server.folder / "conf" / "neo4j.conf").touch()
-    java = [install.java(), *JAVA_FLAGS, "-cp", os.pathsep.join(map(str, install.neo4j_jars()))]
+    java = [
+        install.java(),
+        *JAVA_FLAGS,
+        "-XX:+UseParallelGC",
+        "-cp",
+        os.pathsep.join(map(str, install.neo4j_jars())),
+    ]
     tool = ["org.neo4j.cli.AdminTool", "database", "import", "full", "neo4j"]
     begun = time.perf_counter()
     subprocess.run(
@@ -120,7 +151,7 @@ def scoring_rate(workspace: Workspace, size: int) -> float:
     tagger = Tagger.load(workspace.model_dir("tag"))
     ids = [f"p{n}" for n in range(size - min(size, RATE_SAMPLE), size)]
     concepts = {concept: column for column, concept in enumerate(tagger.concept_ids)}
-    papers = tagger.prepare(read_neighbourhood(workspace.graph, ids, concepts))
+    papers = tagger.prepare(read_records(workspace.graph, ids, concepts, tagger.uses_links))
     tagger.tag_all(papers, np.arange(1), TagFilter())  # loads the compiled kernels
     begun = time.perf_counter()
     tagger.tag_all(papers, np.arange(len(ids)), TagFilter())
@@ -135,32 +166,54 @@ def search_rate(workspace: Workspace) -> tuple[float, float]:
     return (np.diff(pages.links.indptr) ** 2.0).sum(), time.perf_counter() - begun
 
 
-def run_papers(folder: Path, size: int) -> float:
+def run_papers(folder: Path, size: int, with_answers: bool) -> float:
     print(f"{size:,} papers", flush=True)
     vocabulary, corpus, more = (folder / name for name in ("v.tsv", "papers.jsonl", "more.jsonl"))
     generate.write_vocabulary(vocabulary)
     generate.write_lines(corpus, generate.papers(0, size, size))
     generate.write_lines(more, generate.papers(size, size // 100, size))
-    with imported() as workspace:
-        total = importing = measure(workspace, "import", "import", vocabulary, corpus)
-        for stage in ("tag", "build-hierarchy", "embed"):
+    with ready_for(corpus) as workspace:
+        total = measure(workspace, "import", "import", vocabulary, corpus)
+        for stage in STAGES:
             total += measure(workspace, stage, stage)
         update = measure(workspace, "1% more", "run", more)
         store = sum(f.stat().st_size for f in workspace.server.folder.glob("data/databases/**/*"))
         print(f"  the store takes {store / 1e9:.1f} GB")
         print(f"  shards score {scoring_rate(workspace, size):,.0f} papers a second")
-    offline = offline_import(folder, corpus)
+        workspace.close()
+        with workspace.server.stopped():
+            offline = offline_import(folder, corpus)
+        print(
+            f"  the whole takes {total / offline:.1f} times the offline importer's {offline:.0f} s",
+            flush=True,
+        )
+        if with_answers:
+            workspace.connect(create=False)
+            answers(workspace)
     print(f"  in all {total:.0f} s; 1% more costs {update / total:.1%} of that")
-    print(f"  import takes {importing / offline:.1f} times the offline importer's {offline:.0f} s")
     return total
+
+
+def run_abstracts(folder: Path, count: int) -> None:
+    print(f"{count:,} abstracts, with no vocabulary", flush=True)
+    generate.write_lines(corpus := folder / "papers.jsonl", generate.abstracts(count))
+    with ready_for(corpus) as workspace:
+        measure(workspace, "import", "import", corpus)
+        for stage in ("discover", *STAGES):
+            measure(workspace, stage, stage)
+        print(" ", workspace.graph.read("store/counts")[0])
 
 
 def run_pages(folder: Path, count: int) -> None:
     print(f"{count:,} pages", flush=True)
     generate.write_lines(folder / "pages.jsonl", generate.pages(count))
     (folder / "seeds.tsv").write_text("\n".join(["title", *generate.seed_titles(count)]))
-    with imported() as workspace:
+    generate.write_lines(
+        folder / "few.jsonl", [{"title": "New", "links": [generate.page_title(0)]}]
+    )
+    with ready_for(folder / "pages.jsonl") as workspace:
         measure(workspace, "import", "import", folder / "pages.jsonl")
+        measure(workspace, "one more page", "import", folder / "few.jsonl")
         measure(workspace, "discover", "discover", "--seeds", folder / "seeds.tsv")
         [counts] = workspace.graph.read("store/counts")
         paths, seconds = search_rate(workspace)
@@ -169,17 +222,24 @@ def run_pages(folder: Path, count: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--papers", type=int, nargs="*", default=[21_000, 210_000, 2_100_000])
+    parser.add_argument("--papers", type=int, nargs="*", default=[210_000, 2_100_000])
+    parser.add_argument("--abstracts", type=int, default=300_000)
+    parser.add_argument("--answers", type=int, help="Time them at this size. Default: the largest.")
     parser.add_argument("--pages", type=int, default=300_000)
     arguments = parser.parse_args()
     os.environ.pop("NEO4J_URI", None)
     previous = None
     for size in arguments.papers:
         with TemporaryDirectory() as folder:
-            total = run_papers(Path(folder), size)
+            total = run_papers(
+                Path(folder), size, size == (arguments.answers or max(arguments.papers))
+            )
         if previous:
             print(f"  {total / previous:.1f} times the size before", flush=True)
         previous = total
+    if arguments.abstracts:
+        with TemporaryDirectory() as folder:
+            run_abstracts(Path(folder), arguments.abstracts)
     if arguments.pages:
         with TemporaryDirectory() as folder:
             run_pages(Path(folder), arguments.pages)

@@ -60,10 +60,19 @@ class Workspace:
                 if self.outside_uri:
                     raise
                 log.warning("Neo4j had failed. Restarting it from the last whole write in its log.")
-                self.server.stop()
                 self.server.start(after_failure=True)
                 self._graph = self._open(create)
         return self._graph
+
+    def expect(self, file_bytes: int) -> None:
+        """Before an import, have the managed server suit the graph that it will hold."""
+        if (
+            not self.outside_uri
+            and self.server.expect(file_bytes)
+            and not self._write_lock.is_locked
+        ):
+            self.close()
+            self.server.stop_if_unused()
 
     @contextmanager
     def writing(self, create: bool = False) -> Iterator[Graph]:

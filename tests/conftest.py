@@ -36,8 +36,6 @@ def pytest_configure():
         if name.startswith("NEO4J_") or name == "KG_HOME":
             del os.environ[name]
     os.environ["KG_SERVER_MEMORY_GB"] = "2"
-    # The optimising compiler costs more than it saves on graphs this small.
-    os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ from kg.corrections.rulings import read_rulings
 from kg.demo import write_demo
 from kg.errors import InputError
 from kg.graph.stage_states import STAGES
-from kg.importers.inputs import ReadOptions, find_inputs
+from kg.importers.inputs import ReadOptions, find_inputs, size_of
 from kg.ingest.importing import Importer
 from kg.ingest.report import Report, remarks
 from kg.workspace import Workspace
@@ -45,6 +45,7 @@ def import_files(
     )
     named = [Path(path).expanduser().resolve() for path in paths]
     inputs = find_inputs(named, options)
+    workspace.expect(size_of(named))
     with workspace.writing(create=True) as graph, Importer(graph) as importer:
         # Vocabularies first, so that no paper has to be written twice.
         inputs.sort(key=lambda source: source.holds != "concepts")

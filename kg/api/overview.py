@@ -15,17 +15,20 @@ def run(
 ) -> pd.DataFrame:
     """Import any files, as `import_files` does, then bring every stage up to date."""
     from kg.analysis.finding.index import open_index
+    from kg.api.head_start import head_start
     from kg.api.importing import finish_import, import_files
+    from kg.graph.shards import count_papers
     from kg.stages.runner import run_stale_stages
     from kg.text.paper_vectors import MOST_ENCODED
 
-    if paths := list(paths):
-        import_files(workspace, paths, **reading)
-    with workspace.writing():
-        finish_import(workspace)
-        run_stale_stages(workspace, retrain)
+    with head_start(workspace, paths := list(paths), **reading):
+        if paths:
+            import_files(workspace, paths, **reading)
+        with workspace.writing():
+            finish_import(workspace)
+            run_stale_stages(workspace, retrain)
     # A larger corpus is indexed when it is first searched.
-    if 0 < workspace.graph.read("entities/size")[0]["papers"] <= MOST_ENCODED:
+    if 0 < count_papers(workspace.graph) <= MOST_ENCODED:
         open_index(workspace)
     return stages(workspace)
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -91,7 +92,10 @@ def suggest_for_files(
     """The same for the records in files of any format that kg imports, or for plain text files."""
     from kg.importers.loose import read_loose
 
-    ids, papers = zip(*read_loose(list(paths)), strict=True)
+    with ThreadPoolExecutor(1) as pool:
+        workspace.connect(create=False)
+        pool.submit(_saved_tagger, workspace)  # which is kept, or else fails again below
+        ids, papers = zip(*read_loose(list(paths)), strict=True)
     records = Records.of_texts([Text.of_record(paper) for paper in papers])
     keep, titles = TagFilter(limit, threshold, scheme), [paper.title for paper in papers]
     rows = _suggest(workspace, replace(records, ids=list(ids)), range(len(ids)), keep, language)
@@ -104,7 +108,7 @@ def suggest_for_paper(
     workspace: Workspace, paper: str, limit: int, scheme: str | None, language: str | None
 ) -> pd.DataFrame:
     """The best guesses for a paper in the graph, by its own record."""
-    records = store.read_neighbourhood(workspace.graph, [paper], {}, with_links=False)
+    records = store.read_records(workspace.graph, [paper], {}, with_links=False)
     return _suggest(workspace, records, [paper], TagFilter(limit, 0, scheme), language)
 
 
@@ -116,7 +120,7 @@ def schemes(workspace: Workspace) -> list[str]:
 def hear_verdicts(workspace: Workspace, papers: Iterable[str]) -> None:
     """Let the loaded model use the verdicts on some papers now. `kg run` makes that last."""
     tagger = _saved_tagger(workspace)
-    records = store.read_neighbourhood(workspace.graph, sorted({*papers}), {}, with_links=False)
+    records = store.read_records(workspace.graph, sorted({*papers}), {}, with_links=False)
     if records:
         rows, columns = (
             {id: n for n, id in enumerate(ids)} for ids in (records.ids, tagger.concept_ids)
@@ -130,7 +134,7 @@ def explain_tag(workspace: Workspace, paper_id: str, concept_id: str) -> pd.Data
     with workspace.reading("tag") as graph:
         tagger = _saved_tagger(workspace)
         position = {concept: place for place, concept in enumerate(tagger.concept_ids)}
-        records = store.read_neighbourhood(graph, [paper_id], position)
+        records = store.read_records(graph, [paper_id], position, tagger.uses_links)
         if not records:
             raise NotFoundError(f"No paper has the id {paper_id!r}.")
         [stored] = graph.read("tagging/tag", paper=paper_id, concept=concept_id)

@@ -1,5 +1,6 @@
 """The entry point: gathers the commands, and turns errors into a sentence and an exit code."""
 
+import gc
 import logging
 import os
 import sys
@@ -74,6 +75,7 @@ def _share(option: Any, group: Any) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    gc.set_threshold(200_000)  # libraries and models are many objects, and hardly any garbage
     log = logging.getLogger("kg")
     log.handlers = [MessageHandler()]
     log.setLevel(logging.INFO)

@@ -16,8 +16,10 @@ app.add_typer(db, name="db", rich_help_panel=MANAGE)
 
 @db.command()
 def start() -> None:
-    """Start Neo4j, and print how to open it in Neo4j Browser."""
+    """Start Neo4j, keep it running, and print how to open it in Neo4j Browser."""
     with open_workspace() as workspace:
+        if not workspace.outside_uri:
+            workspace.server.start(keep=True)
         workspace.connect(create=True)
     status()
 

@@ -43,6 +43,7 @@ def run(
 ) -> None:
     """Import files, then run every stage that the data allows and that is out of date."""
     from kg.api import overview
+    from kg.api.head_start import head_start
     from kg.api.importing import import_files
 
     output, reading = split_options(formats, language, columns, encoding)
@@ -50,9 +51,10 @@ def run(
         if output is not Format.TABLE:
             print_rows(overview.run(workspace, files or (), retrain, **reading), output)
             return
-        if files:
-            print_import(lambda: import_files(workspace, files, **reading), output)
-        _run_and_summarise(workspace, retrain)
+        with head_start(workspace, files or (), **reading):
+            if files:
+                print_import(lambda: import_files(workspace, files, **reading), output)
+            _run_and_summarise(workspace, retrain)
 
 
 @app.command(rich_help_panel=START)

@@ -10,7 +10,7 @@ from kg.corrections.hierarchy import amend_hierarchy
 from kg.corrections.records import Correction, Corrections, read_corrections, write_corrections
 from kg.graph.connection import Graph
 from kg.graph.lookup import current_concepts
-from kg.graph.retiring import reinstate_concepts, retire_concepts
+from kg.graph.retiring import count_retired, reinstate_concepts, retire_concepts
 from kg.graph.stage_states import touch
 
 
@@ -51,8 +51,10 @@ def change_corrections(graph: Graph, records: Sequence[Correction]) -> None:
 
 
 def _apply(graph: Graph, before: Corrections | None) -> None:
-    reinstate_concepts(graph)
     stored = read_corrections(graph)
+    if not (stored.records or before or count_retired(graph)):
+        return  # each query below costs a fresh server a tenth of a second to plan
+    reinstate_concepts(graph)
     before, corrections = before or stored, Corrections(follow_concepts(graph, stored.records))
     if corrections != stored:
         write_corrections(graph, corrections.records)

@@ -20,6 +20,8 @@ def delimited(frame: "DataFrame", separator: str = ",") -> str:
 
 
 def flat(value: Any) -> str:
+    if isinstance(value, str):
+        return value
     if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
         return "; ".join(value)
     if isinstance(value, list | tuple | dict):
@@ -28,5 +30,6 @@ def flat(value: Any) -> str:
 
 
 def _spreadsheet_cell(value: Any) -> str:
-    text = CONTROL.sub(" ", flat(value)).replace("\n", " ").replace("\t", " ")
+    if not (text := flat(value)).isprintable():
+        text = CONTROL.sub(" ", text).replace("\n", " ").replace("\t", " ")
     return f"'{text}" if _FORMULA.match(text) else text

@@ -1,4 +1,4 @@
-"""How much memory the managed server gets."""
+"""How much memory the managed server may take, and how its JVM is tuned to the graph's size."""
 
 import os
 from contextlib import suppress
@@ -11,10 +11,13 @@ from kg.errors import InputError
 CONTROL_GROUPS = Path("/sys/fs/cgroup")
 OWN_GROUPS = Path("/proc/self/cgroup")
 _LEAST_GB, _MOST_GB = 0.5, 4096
+SMALL_GRAPH_MB = 100  # about 10,000 abstracts
+# On a small graph, the optimising compiler costs more time than it ever saves.
+SMALL_FLAGS = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m", "-Xmn128m")
 
 
 def heap_and_page_cache() -> tuple[int, int]:
-    """In megabytes. Together they are a third of the machine, leaving the rest to Python."""
+    """Their limits in megabytes: together a third of the machine. They fill only as needed."""
     total_mb = min(max(_available_bytes() // 2**20 // 3, 1024), 16 * 1024)
     if setting := os.environ.get("KG_SERVER_MEMORY_GB"):
         try:
@@ -30,11 +33,14 @@ def heap_and_page_cache() -> tuple[int, int]:
     return heap_mb, total_mb - heap_mb
 
 
-def heap_flags(heap_mb: int) -> list[str]:
-    """A batch should die young, and a graph's scattered reads gain much from huge pages."""
-    young_mb = max(heap_mb // 2, heap_mb - 1024)
-    flags = [f"-Xms{heap_mb}m", f"-Xmx{heap_mb}m", f"-Xmn{young_mb}m", "-XX:MinSurvivorRatio=8"]
-    return [*flags, "-XX:+UseTransparentHugePages"] if psutil.LINUX else flags
+def jvm_flags(heap_mb: int, graph_mb: int) -> list[str]:
+    """A batch should die young, and a large graph's scattered reads gain much from huge pages."""
+    if graph_mb < SMALL_GRAPH_MB:
+        return [f"-Xmx{heap_mb}m", *SMALL_FLAGS]
+    young_mb = min(max(heap_mb // 2, heap_mb - 1024), max(384, graph_mb))
+    least_mb = min(heap_mb, young_mb + 512)
+    flags = [f"-Xms{least_mb}m", f"-Xmx{heap_mb}m", f"-Xmn{young_mb}m", "-XX:MinSurvivorRatio=8"]
+    return [*flags, "-XX:+UseParallelGC", *["-XX:+UseTransparentHugePages"] * psutil.LINUX]
 
 
 def _available_bytes() -> int:

@@ -50,6 +50,15 @@ def listening_ports(process: psutil.Process) -> set[int]:
     return set()
 
 
+def has_clients(process: psutil.Process) -> bool:
+    """Such as a running command, the explorer or Neo4j Browser."""
+    with suppress(psutil.NoSuchProcess):
+        family = (process, *process.children(recursive=True))
+        sockets = (socket for each in family for socket in each.net_connections("tcp"))
+        return any(socket.status == psutil.CONN_ESTABLISHED for socket in sockets)
+    return False
+
+
 def is_alive(process: psutil.Process) -> bool:
     # The first thread of a dying JVM is a zombie while others still hold the store's lock.
     with suppress(psutil.NoSuchProcess):

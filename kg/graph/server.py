@@ -18,7 +18,7 @@ import psutil
 from filelock import FileLock
 
 from kg.errors import ServerError
-from kg.graph import memory, processes
+from kg.graph import idling, memory, processes
 from kg.support.progress import step
 
 USER = "neo4j"
@@ -29,11 +29,11 @@ JAVA_FLAGS = (
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
     "-Dio.netty.tryReflectionSetAccessible=true",
     "-Dfile.encoding=UTF-8",
-    "-XX:+UseParallelGC",
     "-XX:+ExitOnOutOfMemoryError",
 )
 START_ATTEMPTS = 3
 SLOW_START_SECONDS = 45
+_STORED_PER_IMPORTED = 5  # bytes
 
 log = logging.getLogger(__name__)
 
@@ -63,6 +63,7 @@ class ManagedServer:
         self._output_file = folder / "logs" / "output.log"
         self._log_file = folder / "logs" / "neo4j.log"
         self._home_argument = f"--home-dir={folder}"
+        self._coming_mb = 0
 
     @property
     def password(self) -> str:
@@ -78,20 +79,49 @@ class ManagedServer:
         found = re.findall(r"listen_address=.*:(\d+)", self._settings_file.read_text())
         return Ports(*map(int, found)) if len(found) == len(Ports._fields) else None
 
-    def start(self, after_failure: bool = False) -> Ports:
-        """Return once the server listens, starting it if need be."""
-        with self._lock():
+    def expect(self, file_bytes: int) -> bool:
+        """Prepare for an import. True if the running server is tuned for too small a graph."""
+        self._coming_mb = _STORED_PER_IMPORTED * file_bytes // 2**20
+        with suppress(psutil.NoSuchProcess):
+            if self._graph_mb() >= memory.SMALL_GRAPH_MB and (process := self.process()):
+                is_small = set(memory.SMALL_FLAGS) <= set(process.cmdline())
+                return is_small and not (self.folder / idling.KEPT).exists()
+        return False
+
+    def stop_if_unused(self) -> None:
+        with self.lock():
+            if (process := self.process()) and not processes.has_clients(process):
+                self.stop()
+
+    def start(self, after_failure: bool = False, keep: bool = False) -> Ports:
+        """Return once the server listens, starting it if need be. With `keep`, it never idles."""
+        with self.lock(), ExitStack() as on_leaving:
+            minutes = 0 if keep else idling.idle_minutes()
+            on_leaving.callback(self._mark_used)
+            if keep:
+                (self.folder / idling.KEPT).touch()
             process, ports = self.process(), self.ports()
-            if process and ports and self._has_its_files(process):
+            # A failed server is killed: stopping, it would write on after the tear in its log.
+            if process and ports and not after_failure and self._has_its_files(process):
                 if self._wait(process, ports):
                     return ports
             elif process:
                 processes.end(processes.working_in(self.folder), cleanly=False)
+            if not keep:
+                (self.folder / idling.KEPT).unlink(missing_ok=True)
             for _ in range(START_ATTEMPTS):
                 ports = _free_ports(ports)
                 with step("Starting Neo4j"):
-                    if self._wait(self._launch(ports, after_failure), ports):
-                        log.info("Started Neo4j. It runs until `kg db stop`.")
+                    process = self._launch(ports, after_failure, keep)
+                    if minutes:
+                        idling.start_watching(self.folder, process, minutes)
+                    if self._wait(process, ports):
+                        end = (
+                            f"it has been idle for {minutes:g} minutes"
+                            if minutes
+                            else "`kg db stop`"
+                        )
+                        log.info("Started Neo4j. It runs until %s.", end)
                         return ports
                 if "already in use" not in self._logged():
                     break
@@ -108,15 +138,26 @@ class ManagedServer:
     @contextmanager
     def stopped(self) -> Iterator[None]:
         """Keep every other command from starting the server meanwhile."""
-        with self._lock():
+        with self.lock():
             self.stop()
             yield
 
-    def _lock(self) -> FileLock:
+    def lock(self) -> FileLock:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return FileLock(self.folder / "start.lock")
 
-    def _launch(self, ports: Ports, after_failure: bool) -> psutil.Process:
+    def _mark_used(self) -> None:
+        with suppress(OSError):  # the disk may be full
+            (self.folder / idling.USED).touch()
+
+    def _graph_mb(self) -> int:
+        stored = 0
+        for file in (self.folder / "data" / "databases" / "neo4j").glob("*.db*"):
+            with suppress(OSError):
+                stored += file.stat().st_size
+        return stored // 2**20 + self._coming_mb
+
+    def _launch(self, ports: Ports, after_failure: bool, keep: bool) -> psutil.Process:
         from kg.graph import install
 
         heap_mb, page_cache_mb = memory.heap_and_page_cache()
@@ -136,7 +177,8 @@ class ManagedServer:
         java = [
             str(install.java()),
             *JAVA_FLAGS,
-            *memory.heap_flags(heap_mb),
+            # One that is started by hand cannot be restarted to suit a large import.
+            *memory.jvm_flags(heap_mb, max(self._graph_mb(), keep * memory.SMALL_GRAPH_MB)),
             self._argument_file("class-path", ["-cp", class_path]),
         ]
         if not self.password_file.exists():

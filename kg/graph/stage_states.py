@@ -62,7 +62,7 @@ STAGES = {
             "kg embed",
             "kg.stages.embedding.stage",
             (*_GIVEN, "discover", "tag"),
-            version=1,
+            version=2,
         ),
         Stage(
             "themes",

@@ -2,6 +2,7 @@
 
 import sys
 from array import array
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -15,6 +16,7 @@ from scipy.sparse import csr_matrix
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph.connection import Graph, Row
 from kg.graph.lookup import filter_parameters
+from kg.text.languages import main_language
 
 
 @dataclass(frozen=True)
@@ -96,14 +98,14 @@ class Concepts:
         )
 
 
-def read_papers(
-    graph: Graph, only: PaperFilter = EVERY_PAPER, abstracts: bool = True, since: int | None = None
-) -> Papers:
-    """With `since`, only the papers written after that revision."""
-    rows = graph.stream(
-        "subgraph/papers", abstracts=abstracts, since=since, **filter_parameters(graph, only)
-    )
-    columns: list[Any] = _columns(rows, 9)
+def read_papers(graph: Graph, only: PaperFilter = EVERY_PAPER, abstracts: bool = True) -> Papers:
+    rows = graph.stream("subgraph/papers", abstracts=abstracts, **filter_parameters(graph, only))
+    return as_papers(_in_order(rows))
+
+
+def as_papers(rows: Sequence[list[Any]]) -> Papers:
+    """Of rows that begin with the query part `subgraph/fields`."""
+    columns: list[Any] = [[row[column] for row in rows] for column in range(9)]
     for shared in (5, 6, 7):  # one string a venue or language, not one a paper
         columns[shared] = list(map(sys.intern, columns[shared]))
     columns[8] = np.array(columns[8], np.int64)
@@ -112,7 +114,8 @@ def read_papers(
 
 def read_concepts(graph: Graph) -> Concepts:
     merged = graph.read("subgraph/merged_concepts")
-    columns: list[Any] = _columns(graph.stream("subgraph/concepts"), 12)
+    rows = _in_order(graph.stream("subgraph/concepts"))
+    columns: list[Any] = [[row[column] for row in rows] for column in range(12)]
     translations, languages = columns.pop(), columns.pop()
     columns.append({row["id"]: row["target"] for row in merged})
     concepts = Concepts(*columns)
@@ -127,9 +130,12 @@ def read_concepts(graph: Graph) -> Concepts:
     return concepts
 
 
+def read_languages(graph: Graph) -> Counter[str]:
+    return Counter({row["language"]: row["papers"] for row in graph.read("store/languages")})
+
+
 def read_language(graph: Graph) -> str:
-    """That of most papers."""
-    return next((row["language"] for row in graph.read("store/languages")), "en")
+    return main_language(read_languages(graph))
 
 
 def read_subjects(graph: Graph, papers: Papers, concepts: Concepts) -> csr_matrix:
@@ -182,18 +188,15 @@ def read_authorship(graph: Graph, papers: Papers) -> tuple[csr_matrix, list[str]
     return _by_papers(rows, papers, position, len(authors)), authors
 
 
-def read_themes(
-    graph: Graph, papers: Papers, ids: Sequence[str], unmerged: bool = False
-) -> csr_matrix:
-    """Papers by those themes or subthemes. With `unmerged`, as the stage made them."""
-    rows = graph.stream("subgraph/themes", unmerged=unmerged)
+def read_themes(graph: Graph, papers: Papers, ids: Sequence[str]) -> csr_matrix:
+    """Papers by those themes or subthemes."""
+    rows = graph.stream("subgraph/themes")
     return _by_papers(rows, papers, {id: place for place, id in enumerate(ids)}, len(ids))
 
 
-def _columns(rows: Iterable[Row], width: int) -> list[list[Any]]:
+def _in_order(rows: Iterable[Row]) -> list[list[Any]]:
     # Sorted here: the server would have to hold every abstract in its heap.
-    ordered = sorted((row["fields"] for row in rows), key=itemgetter(0))
-    return [[row[column] for row in ordered] for column in range(width)]
+    return sorted((row["fields"] for row in rows), key=itemgetter(0))
 
 
 def _by_papers(

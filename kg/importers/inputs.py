@@ -4,7 +4,7 @@ import logging
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
@@ -153,3 +153,10 @@ def _is_plain(text: Source) -> bool:
     except (UnknownFormatError, NothingToImportError):
         return True
     return False
+
+
+def size_of(paths: Iterable[Path]) -> int:
+    """Roughly how many bytes these files and folders hold, once they are unpacked."""
+    files = (file for path in paths for file in (path, *path.rglob("*")) if file.is_file())
+    packed = (".gz", ".bz2", ".xz", ".zip", ".xlsx", ".parquet")
+    return sum(file.stat().st_size * (4 if file.suffix.lower() in packed else 1) for file in files)

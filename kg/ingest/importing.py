@@ -39,6 +39,7 @@ from kg.support.progress import step, track
 
 BATCH_WEIGHT = 120_000  # about 10,000 bare titles, or 1,500 full records
 RESAMPLE_RECORDS = 1_000
+FEW_PAGES = 2_000
 LONGEST_ID = 1_000  # Neo4j's index keys end at 8 kB
 
 
@@ -51,6 +52,8 @@ class Importer:
         if graph.read("store/stages")[0]["store"].get("outdated"):
             self._changes.announce("subjects", "papers")  # which rewrites every paper that needs it
             graph.write("store/forget_outdated")
+        # The pages to link anew; None for all of them.
+        self._titles: list[str] | None = None if "pages" in self._changes else []
         self._papers = PaperWriter(graph, self._changes)
 
     def __enter__(self) -> Self:
@@ -144,7 +147,8 @@ class Importer:
                 graph.write("ingest/link_concepts")
             if "pages" in changes:
                 for query in ("link_redirects", "link_pages"):
-                    graph.write(f"ingest/{query}")
+                    graph.write(f"ingest/{query}", titles=self._titles)
+                self._titles = []
             if "papers" in changes or "orphans" in changes:
                 self._papers.obey(read_rulings(graph))
             if "papers" in changes:
@@ -183,6 +187,9 @@ class Importer:
         if batches[Concept]:
             report.outcomes += CONCEPTS.add(self._graph, self._changes, batches[Concept])
         if batches[Page]:
+            if self._titles is not None:
+                self._titles += [own_id(claim.record) for claim in batches[Page]]
+                self._titles = self._titles if len(self._titles) <= FEW_PAGES else None
             report.outcomes += PAGES.add(self._graph, self._changes, batches[Page])
         if batches[Paper]:
             self._papers.add(batches[Paper], earlier, report)
@@ -202,6 +209,7 @@ class Importer:
         with step("Removing"):
             self._reinstate_concepts()
             CONCEPTS.remove(self._graph, self._changes, files)
+            self._titles = None
             PAGES.remove(self._graph, self._changes, files)
             # Shared nodes hold names, ids and affiliations from any file: build them anew.
             self._graph.write("ingest/delete_shared_nodes", files=files)

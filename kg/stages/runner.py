@@ -58,7 +58,7 @@ class Job:
 
     @property
     def since(self) -> int:
-        """For `read_papers`: the revision of the papers that this stage saw last."""
+        """For `id_shards`: the revision of the papers that this stage saw last."""
         return self.state.papers_seen
 
     @contextmanager

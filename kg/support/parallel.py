@@ -34,6 +34,15 @@ def in_parallel(work: Callable[[Shard], Result], items: Iterable[Shard]) -> Iter
         yield from pool.map(work, items)
 
 
+def ahead(items: Iterator[Result]) -> Iterator[Result]:
+    """The same items, each made in another thread while the one before it is in use."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = pool.submit(next, items, None)
+            yield item
+
+
 def map_shards(
     function: Callable[[Shared, Shard], Result],
     shared: Shared,

@@ -11,7 +11,7 @@ from scipy import sparse
 from kg.support.arrays import Array, blocks
 
 Matrix: TypeAlias = sparse.csr_array
-_ROWS_PER_PRODUCT = 256
+_ROWS_PER_PRODUCT = 100
 
 
 def matrix(rows: Any, columns: Any, shape: tuple[int, int], values: Any = 1) -> Matrix:
@@ -107,9 +107,10 @@ def nearest(queries: Array, targets: Array, count: int) -> Array:
 
     count = min(count, len(targets))
     found = [np.zeros((0, count), np.int64)]
+    space = np.empty((min(len(queries), _ROWS_PER_PRODUCT), len(targets)), np.float32)
     for rows in blocks(len(queries), _ROWS_PER_PRODUCT):
         bounds = np.arange(len(rows) + 1) * len(targets)
-        products = queries[rows] @ targets.T
+        products = np.matmul(queries[rows], targets.T, out=space[: len(rows)])
         found.append(largest(bounds, products.ravel(), count) - bounds[:-1, None])
     return np.concatenate(found)
 

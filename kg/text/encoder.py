@@ -5,7 +5,7 @@ import logging
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -23,20 +23,21 @@ log = logging.getLogger(__name__)
 
 
 class Encoder:
-    """A sentence-transformers model, named by hub id or folder. It uses a GPU if there is one.
+    """A sentence-transformers model, named by hub id or folder.
 
-    With a `cache_dir`, each text is encoded once, and torch is imported only for a new text.
-    With `quick`, the default model runs in its 8-bit build and without torch.
+    The default one runs without torch and, with `quick`, in 8 bits. Any other uses a GPU if there
+    is one. With a `cache_dir`, each text is encoded once, and the model loads only for a new text.
     """
 
     def __init__(
         self, name: str = DEFAULT_ENCODER, cache_dir: Path | None = None, quick: bool = False
     ) -> None:
         self.name = name
-        self.is_onnx = quick and name == DEFAULT_ENCODER
+        self.is_onnx = name == DEFAULT_ENCODER
+        self._build: onnx_model.Build = "quick" if quick else "exact"
         self.cache_dir = cache_dir
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
+    def encode(self, texts: Sequence[str], threads: bool = True) -> Vectors:
         """One row of unit length for each text."""
         if not texts:
             return self.encode([""])[:0]
@@ -46,7 +47,7 @@ class Encoder:
         for start in range(0, len(missing), _TEXTS_PER_COMMIT):
             batch = missing[start : start + _TEXTS_PER_COMMIT]
             encoded = (
-                _onnx_model().encode(batch)
+                onnx_model.encode(batch, self._build, threads)
                 if self.is_onnx
                 else self.model.encode(batch, batch_size=128, show_progress_bar=False)
             )
@@ -57,9 +58,20 @@ class Encoder:
         halves = np.frombuffer(b"".join(known[text] for text in texts), np.float16)
         return unit(halves.reshape(len(texts), -1).astype(np.float32))
 
+    def encode_pieces(self, texts: list[list[int]]) -> Vectors:
+        """Of texts of one length, given as the numbers of their word pieces."""
+        if self.is_onnx:
+            return onnx_model.encode_pieces(texts, self._build)
+        import torch
+
+        ids = torch.tensor(texts, device=self.model.device)
+        with torch.inference_mode():
+            output = self.model.eval()({"input_ids": ids, "attention_mask": torch.ones_like(ids)})
+        return output["sentence_embedding"].float().cpu().numpy()
+
     @cached_property
     def fingerprint(self) -> str:
-        return onnx_model.FINGERPRINT if self.is_onnx else fingerprint(self._folder)
+        return onnx_model.fingerprint(self._build) if self.is_onnx else fingerprint(self._folder)
 
     @cached_property
     def model(self) -> Any:
@@ -102,9 +114,6 @@ class Encoder:
         except sqlite3.DatabaseError:
             with suppress(OSError):
                 path.unlink()
-
-
-_onnx_model = lru_cache(1)(onnx_model.OnnxModel)
 
 
 def _recall(vectors: dict[str, bytes], cache: sqlite3.Connection) -> None:

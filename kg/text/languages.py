@@ -1,8 +1,7 @@
 """Tells which language a text is in. A language is its ISO 639-1 code, and "" when unknown."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache, lru_cache
 from math import log10
@@ -11,6 +10,7 @@ from typing import Literal
 import pycld2
 
 ENGLISH = "en"
+MUCH = 0.2  # of the papers
 _ENOUGH = 1500  # characters
 _SURELY_TRANSLATED = 25  # letters of plain English, under a record that names another language
 _UNLISTED, _BENEFIT_OF_DOUBT = 1e-7, 2
@@ -49,9 +49,10 @@ def language_of(title: str, abstract: str, stated: str = "") -> str:
     return found if is_translated else stated or found
 
 
-def main_language(languages: Iterable[str]) -> str:
-    counts = Counter(filter(None, languages))
-    return max(sorted(counts), key=lambda code: (counts[code], code == ENGLISH), default=ENGLISH)
+def main_language(papers: Mapping[str, int]) -> str:
+    """Of the papers in each language. Where few can be told, those few may all be mistakes."""
+    best = max(sorted({*papers, ENGLISH} - {""}), key=lambda c: (papers.get(c, 0), c == ENGLISH))
+    return best if papers.get(best, 0) >= MUCH * sum(papers.values()) else ENGLISH
 
 
 def likeliest(text: str, languages: Iterable[str], expected: str) -> str:

@@ -1,9 +1,12 @@
-"""The default encoder's 8-bit ONNX build, which is twice as fast as torch and loads at once."""
+"""The default encoder's ONNX builds, which load at once and need no torch."""
 
 import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
+from itertools import groupby
 from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -12,55 +15,87 @@ from kg.errors import InputError
 from kg.support.arrays import Vectors
 from kg.support.parallel import in_parallel
 
+# The quick one has 8 bits and is twice as fast. It agrees with the other to a cosine of about 0.99.
+Build = Literal["exact", "quick"]
+
 _REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-_WEIGHTS, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
-_DIGESTS = {
-    _WEIGHTS: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
-    _TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+_FILES = {
+    "exact": (
+        "onnx/model.onnx",
+        "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
+    ),
+    "quick": (
+        "onnx/model_quantized.onnx",
+        "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    ),
+    "tokenizer": (
+        "tokenizer.json",
+        "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+    ),
 }
-FINGERPRINT = _DIGESTS[_WEIGHTS][:24]
 _MOST_PIECES = 256
 _MOST_CHARACTERS = 12 * _MOST_PIECES
+_PIECES_AT_ONCE = 512
 
 
-class OnnxModel:
-    """It gives what the sentence-transformers model does, to a cosine of about 0.99."""
+def fingerprint(build: Build) -> str:
+    return _FILES[build][1][:24]
 
-    def __init__(self) -> None:
-        import onnxruntime
 
-        self._tokenizer = Tokenizer.from_buffer(_content(_TOKENIZER))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MOST_PIECES)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(
-            _content(_WEIGHTS), options, providers=["CPUExecutionProvider"]
-        )
+@cache
+def tokenizer() -> Tokenizer:
+    loaded = Tokenizer.from_buffer(_content("tokenizer"))
+    loaded.no_padding()
+    loaded.enable_truncation(_MOST_PIECES)
+    return loaded
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
-        """One text at a time: in a batch, each would be rounded on a scale set by the others."""
-        pieces = [self._tokenizer.encode(text[:_MOST_CHARACTERS]).ids for text in texts]
-        return np.array([*(in_parallel if len(texts) > 8 else map)(self._mean, pieces)])
 
-    def _mean(self, pieces: list[int]) -> Vectors:
-        ids = np.array([pieces])
+def encode(texts: Sequence[str], build: Build, threads: bool = True) -> Vectors:
+    pieces = [tokenizer().encode(text[:_MOST_CHARACTERS]).ids for text in texts]
+    return encode_pieces(pieces, build, threads)
+
+
+def encode_pieces(texts: Sequence[list[int]], build: Build, threads: bool = True) -> Vectors:
+    """Texts of one length go together. With 8 bits, each would be rounded on the others' scale."""
+    session, order = _session(build), sorted(range(len(texts)), key=lambda row: len(texts[row]))
+    batches = []
+    for length, alike in groupby((texts[row] for row in order), key=len):
+        ids = np.array(list(alike))
+        size = max(1, _PIECES_AT_ONCE // length) if build == "exact" else 1
+        batches += np.split(ids, range(size, len(ids), size))
+
+    def means(ids: Any) -> Vectors:
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-        return self._session.run(None, inputs)[0][0].mean(axis=0)
+        return session.run(None, inputs)[0].mean(axis=1)
+
+    each = in_parallel if threads and len(batches) > 8 else map
+    return np.vstack([*each(means, batches)])[np.argsort(order)]
 
 
-def _content(name: str) -> bytes:
+@cache
+def _session(build: Build) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(
+        _content(build), options, providers=["CPUExecutionProvider"]
+    )
+
+
+def _content(part: str) -> bytes:
     """From the hub's cache if it is whole there, which needs no network."""
     from huggingface_hub import hf_hub_download
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
+    name, digest = _FILES[part]
     for how in ({"local_files_only": True}, {"force_download": True}):
         # Its errors, and those of the HTTP library under it, have no common base.
         with suppress(Exception), disable_progress_bars():
             path = hf_hub_download(_REPOSITORY, name, revision=_REVISION, **how)  # type: ignore[call-overload]
             content = Path(path).read_bytes()
-            if hashlib.sha256(content).hexdigest() == _DIGESTS[name]:
+            if hashlib.sha256(content).hexdigest() == digest:
                 return content
     raise InputError(
         f"Cannot load the encoder {_REPOSITORY}. Connect to the internet once to download it."

@@ -33,6 +33,8 @@ _FUNCTION_WORDS = frozenset(
 _PREFIX = re.compile(r"\b(non|anti|multi|semi|post|pre|micro|macro|inter|intra|co)(?=\w{5})", re.I)
 _IDIOM = -1
 
+Entry = tuple[str, int, int, bool | None, bool]  # a spelling's folded words, and its `_Name`
+
 
 class Mention(NamedTuple):
     """`start` and `end` index `split(text)`. A `nested` mention lies inside a longer one."""
@@ -71,21 +73,16 @@ class Spotter:
     """
 
     def __init__(
-        self, labels_per_concept: Iterable[Sequence[str]], language: str = ENGLISH
+        self,
+        labels: Iterable[Sequence[str]],
+        language: str = ENGLISH,
+        entries: Iterable[Entry] = (),
     ) -> None:
-        self._root, self._language = _Node(), language
-        fold = stemmer(language)
-        self.size = 0
-        for concept, labels in enumerate(labels_per_concept):
-            self.size += 1
-            for place, label in enumerate(labels):
-                for spelling in _spellings(label):
-                    name = _Name(concept, place, _capitals(spelling), _has_final_s(spelling))
-                    self._add([*map(fold, words_in(spelling))], name)
-                    if "." in spelling or "," in spelling:
-                        self._add([fold(word) for word in split(spelling.rstrip("."))], name)
-        for idiom in _IDIOMS.split(",") if language == ENGLISH else ():
-            self._add(tokenize(idiom), _Name(_IDIOM, 0, None))
+        """`labels` has a list for each concept, and `entries` may be those made of them before."""
+        labels = list(labels)
+        self.size, self._root, self._language = len(labels), _Node(), language
+        for words, *name in entries or entries_of(labels, language):
+            self._add(words.split(" "), _Name._make(name))
 
     def find(self, text: str) -> list[Mention]:
         """Every mention, in the order of the text."""
@@ -116,8 +113,8 @@ class Spotter:
                     if in_capitals and word in defined:
                         names = defined[word]
                     elif has_case:
-                        names = [n for n in names if n.capitals in (None, in_capitals)]
-                        names = [n for n in names if n.final_s == _has_final_s(written[start])]
+                        cases, final_s = (None, in_capitals), _has_final_s(written[start])
+                        names = [n for n in names if n.capitals in cases and n.final_s == final_s]
                     elif word in _FUNCTION_WORDS or len(word) < 3:
                         continue
                 if not names or end <= idiom_end:
@@ -163,13 +160,11 @@ class Spotter:
         return counts
 
     def _add(self, words: list[str], name: _Name) -> None:
-        is_noise = len("".join(words)) < 2 or "".join(words).isdigit()
-        is_filler = self._language == ENGLISH and _FUNCTION_WORDS.issuperset(words)
-        if is_noise or (not name.capitals and name.concept != _IDIOM and is_filler):
-            return
         node = self._root
         for word in words:
-            node = node.setdefault(word, _Node())
+            if word not in node:
+                node[word] = _Node()
+            node = node[word]
         names = node.names
         if name.concept == _IDIOM and names:
             return  # a vocabulary that lists the phrase means it
@@ -177,6 +172,22 @@ class Spotter:
             names.append(name)
         elif names[-1].capitals != name.capitals:
             names[-1] = names[-1]._replace(capitals=None)
+
+
+def entries_of(labels: Iterable[Sequence[str]], language: str) -> Iterator[Entry]:
+    fold = stemmer(language)
+    fillers = _FUNCTION_WORDS if language == ENGLISH else frozenset[str]()
+    for concept, own in enumerate(labels):
+        for place, spelling in ((p, s) for p, label in enumerate(own) for s in _spellings(label)):
+            name = _Name(concept, place, _capitals(spelling), _has_final_s(spelling))
+            has_stops = "." in spelling or "," in spelling
+            for written in (words_in(spelling), split(spelling.rstrip(".")))[: 1 + has_stops]:
+                words = list(map(fold, written))
+                is_noise = len("".join(words)) < 2 or "".join(words).isdigit()
+                if not is_noise and (name.capitals or not fillers.issuperset(words)):
+                    yield " ".join(words), *name
+    for idiom in _IDIOMS.split(",") if language == ENGLISH else ():
+        yield " ".join(tokenize(idiom)), *_Name(_IDIOM, 0, None)
 
 
 def _matches(node: _Node, words: list[str], start: int) -> list[tuple[int, list[_Name]]]:

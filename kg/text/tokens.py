@@ -58,6 +58,7 @@ _BRITISH = [
         (r"(model|signal|label|counsel|tunnel)l(ing|ed)$", r"\1\2"),
     ]
 ]
+_MAY_BE_BRITISH = re.compile("is[aei]|our|[ao]e|re$|ll[ie]")
 
 
 def split(text: str) -> list[str]:
@@ -68,9 +69,10 @@ def split(text: str) -> list[str]:
 @lru_cache(maxsize=1 << 19)
 def fold(word: str) -> str:
     """One form for a word's cases, accents, possessive, plural and British spelling."""
-    word = without_accents(unicodedata.normalize("NFKD", word).casefold())
-    word = _singular(word.removesuffix("'s").removesuffix("’s"))
-    for british, american in _BRITISH:
+    if not word.isascii():
+        word = without_accents(unicodedata.normalize("NFKD", word).casefold())
+    word = _singular(word.casefold().removesuffix("'s").removesuffix("’s"))
+    for british, american in _BRITISH if _MAY_BE_BRITISH.search(word) else ():
         word = british.sub(american, word)
     return word
 
@@ -118,7 +120,9 @@ def normalise(name: str) -> str:
 def _singular(word: str) -> str:
     if word in _IRREGULAR:
         return _IRREGULAR[word]
-    if len(word) <= 3 or (_SINGULAR.fullmatch(word) and not _COUNTABLE.fullmatch(word)):
+    if len(word) <= 3 or not word.endswith(("s", "ae", "ia")):
+        return word
+    if _SINGULAR.fullmatch(word) and not _COUNTABLE.fullmatch(word):
         return word
     for ending, singular in _PLURAL_ENDINGS:
         if ending.search(word):

@@ -1,41 +1,52 @@
 """Static word vectors, distilled once from a sentence encoder so that using them needs no torch."""
 
+from array import array
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from tokenizers import Tokenizer
 
-from kg.support.arrays import Array, unit
+from kg.support.arrays import Array, blocks, unit
 from kg.support.caches import cache_folder, cached_arrays
 from kg.support.progress import track
+from kg.text import onnx_model
 from kg.text.encoder import Encoder
 
 _DIMENSIONS = 384
-_PIECES_PER_BATCH = 512
+_PIECES_PER_BATCH, _TEXTS_AT_ONCE = 2048, 4096
 _COMMON_PIECES = 2000
 _MOST_DISTILLED = 100_000
+
+_loaded: dict[Path, tuple[Tokenizer, Array]] = {}
 
 
 def word_vectors(words: Sequence[str], encoder_name: str) -> NDArray[np.float32]:
     """The sum of the vectors of each word's pieces, at unit length."""
-    return _sums(*_pieces(encoder_name), words)
+    return _sums(encoder_name, words, weighted=False)
 
 
 def text_vectors(texts: Sequence[str], encoder_name: str) -> NDArray[np.float32]:
     """The same for whole texts. Common pieces, which have low numbers, count for less."""
+    return _sums(encoder_name, texts, weighted=True)
+
+
+def _sums(encoder_name: str, texts: Sequence[str], weighted: bool) -> NDArray[np.float32]:
     tokenizer, table = _pieces(encoder_name)
-    weights = np.log(np.maximum(1.05, np.arange(len(table), dtype=np.float32) / _COMMON_PIECES))
-    return _sums(tokenizer, table * weights[:, None], texts)
-
-
-def _sums(tokenizer: Tokenizer, table: Array, texts: Sequence[str]) -> NDArray[np.float32]:
-    encodings = tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)
-    pieces = [piece for encoding in encodings for piece in encoding.ids]
-    bounds = np.cumsum([0, *map(len, encodings)])
-    spelling = (np.ones(len(pieces), np.float32), pieces, bounds)
-    return unit(sparse.csr_array(spelling, (len(texts), len(table))) @ table)
+    pieces, bounds = array("i"), [0]
+    for start in range(0, len(texts), _TEXTS_AT_ONCE):
+        batch = list(texts[start : start + _TEXTS_AT_ONCE])
+        for encoding in tokenizer.encode_batch_fast(batch, add_special_tokens=False):
+            pieces.extend(encoding.ids)
+            bounds.append(len(pieces))
+    used, columns = np.unique(pieces, return_inverse=True)
+    weights = np.log(np.maximum(1.05, used / _COMMON_PIECES)) if weighted else np.ones(len(used))
+    spelling = (weights.astype(np.float32)[columns], columns, bounds)
+    return unit(
+        sparse.csr_array(spelling, (len(texts), len(used))) @ table[used].astype(np.float32)
+    )
 
 
 def are_everyday_words(names: Sequence[str], encoder_name: str) -> NDArray[np.bool_]:
@@ -44,34 +55,29 @@ def are_everyday_words(names: Sequence[str], encoder_name: str) -> NDArray[np.bo
     return np.array([len(encoding) == 1 for encoding in encodings])
 
 
-def _pieces(encoder_name: str) -> tuple[Tokenizer, NDArray[np.float32]]:
+def _pieces(encoder_name: str) -> tuple[Tokenizer, Array]:
     encoder = Encoder(encoder_name)
     path = cache_folder("word-pieces") / f"{encoder.fingerprint}.npz"
-    tokenizer, table = cached_arrays(path, lambda: _distil(encoder))
-    return Tokenizer.from_buffer(tokenizer.item()), table.astype(np.float32)
+    if path not in _loaded:
+        tokenizer, table = cached_arrays(path, lambda: _distil(encoder))
+        _loaded.clear()
+        _loaded[path] = Tokenizer.from_buffer(tokenizer.item()), table
+    return _loaded[path]
 
 
 def _distil(encoder: Encoder) -> list[Array]:
     """The tokenizer as JSON, and a vector for each of its pieces."""
-    import torch
-
-    model = encoder.model.eval()
-    tokenizer = Tokenizer.from_str(model.tokenizer.backend_tokenizer.to_str())
+    own = onnx_model.tokenizer() if encoder.is_onnx else encoder.model.tokenizer.backend_tokenizer
+    tokenizer = Tokenizer.from_str(own.to_str())
     tokenizer.no_padding()
-    marks = tokenizer.encode("").ids
-    size = tokenizer.get_vocab_size()
+    marks, size = tokenizer.encode("").ids, tokenizer.get_vocab_size()
     if size > _MOST_DISTILLED:  # which would take minutes, so the model's input table stands in
-        return _whitened(
-            tokenizer,
-            model[0].auto_model.get_input_embeddings().weight[:size].detach().float().cpu().numpy(),
-        )
-    batches = []
-    with torch.inference_mode():
-        for start in track(range(0, size, _PIECES_PER_BATCH), "Distilling word vectors, once"):
-            pieces = range(start, min(size, start + _PIECES_PER_BATCH))
-            ids = torch.tensor([[*marks[:1], p, *marks[1:]] for p in pieces], device=model.device)
-            output = model({"input_ids": ids, "attention_mask": torch.ones_like(ids)})
-            batches.append(output["sentence_embedding"].float().cpu().numpy())
+        table = encoder.model[0].auto_model.get_input_embeddings().weight
+        return _whitened(tokenizer, table[:size].detach().float().cpu().numpy())
+    batches = [
+        encoder.encode_pieces([[*marks[:1], int(piece), *marks[1:]] for piece in pieces])
+        for pieces in track(blocks(size, _PIECES_PER_BATCH), "Distilling word vectors, once")
+    ]
     return _whitened(tokenizer, np.vstack(batches))
 
 

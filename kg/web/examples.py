@@ -39,6 +39,7 @@ def with_examples(schema: Row, view: GraphView) -> Row:
                 content["example"] = bodies.get(path.rpartition("/")[2])
     # A form shows an example for each of its fields, and makes one up if there is none.
     for name, model in schema["components"]["schemas"].items():
-        for field, about in model.get("properties", {}).items() if name.startswith("Body_") else ():
+        is_form = name == "Question"
+        for field, about in model.get("properties", {}).items() if is_form else ():
             about["example"] = text if field == "text" else about.get("default", "")
     return schema

@@ -17,6 +17,7 @@ from kg.api.hierarchy import explain_edge
 from kg.errors import InputError
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph.lookup import find_branch, find_paper, find_theme
+from kg.graph.shards import count_papers
 from kg.text.tokens import tokenize
 from kg.web.explorer import Current
 from kg.web.parameters import Examples, Id, Limit, Offset, Only, OptionalId, Question
@@ -77,7 +78,7 @@ def _can_rank(view: GraphView) -> bool:
     """Whether a page can have a ranking without waiting long for the papers to be indexed."""
     if view.has_kept("index"):
         return True
-    papers = view.graph.read("entities/size")[0]["papers"]
+    papers = count_papers(view.graph)
     return papers > 1 and (papers <= _INDEXED_AT_ONCE or is_built(view.workspace))
 
 

@@ -5,6 +5,7 @@ import stat
 import subprocess
 import sys
 import threading
+import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -227,3 +228,24 @@ def test_an_outside_server_must_be_recent_enough(workspace, tmp_path, monkeypatc
     monkeypatch.setattr(store, "OLDEST_NEO4J", (5, 99))
     with pytest.raises(ServerError, match=r"is Neo4j 5\.26.*needs 5\.99"):
         Workspace(tmp_path).connect(create=False)
+
+
+def test_an_idle_server_stops_unless_it_was_started_by_hand(tmp_path, monkeypatch, request):
+    monkeypatch.delenv("NEO4J_URI", raising=False)
+    monkeypatch.setenv("KG_IDLE_MINUTES", "0.05")
+    with Workspace(tmp_path) as workspace:
+        server = workspace.server
+        request.addfinalizer(server.stop)
+        workspace.connect(create=True)
+        time.sleep(4)
+        assert workspace.graph.read("subgraph/size") and (process := server.process())
+    for _ in range(600):
+        time.sleep(0.2 * bool(server.process()))
+    assert (
+        not processes.is_alive(process)
+        and "Stopped" in (server.folder / "logs/neo4j.log").read_text()
+    )
+    server.start()
+    server.start(keep=True)
+    time.sleep(5)
+    assert server.process()

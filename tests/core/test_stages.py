@@ -1,6 +1,7 @@
 """The books that are kept for every stage, shown with stages that only count their runs."""
 
 import sys
+from itertools import chain
 from types import SimpleNamespace
 
 import msgspec
@@ -9,8 +10,8 @@ import pytest
 from kg.api import overview
 from kg.api.importing import import_files, remove_files
 from kg.errors import NothingToDoError, NotReadyError
+from kg.graph.shards import id_shards, read_shard
 from kg.graph.stage_states import STAGES
-from kg.graph.subgraph import read_papers
 from kg.ingest.importing import Importer
 from kg.stages.runner import run_stage
 
@@ -37,7 +38,9 @@ class CountingStage:
         return "Done."
 
     def update(self, job, options):
-        self.updates.append(read_papers(job.graph, since=job.since).titles)
+        self.updates.append(
+            read_shard(job.graph, list(chain(*id_shards(job.graph, job.since)))).papers.titles
+        )
         return "Updated."
 
     def clear(self, graph):

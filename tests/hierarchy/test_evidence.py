@@ -30,7 +30,7 @@ def features():
         fields = {field: [value] * len(names) for field, value in blank.items()} | fields
         return ConceptFeatures(
             names,
-            labels=sparse.csr_array(labels),
+            labels=[sparse.csr_array(labels)],
             encode=encoder.encode,
             overlaps=overlaps,
             **fields,

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kg.text.languages import language_code, language_of
+from kg.text.languages import language_code, language_of, main_language
 from kg.text.spotting import Spotter
 from kg.text.stems import compound_parts
 from kg.text.tokens import split
@@ -59,3 +59,8 @@ def test_any_text_can_be_read_in_any_language(text, language):
     assert len(language_of(text, "")) in (0, 2)
     mentions = Spotter([[text], ["Klima"]], language).find(text)
     assert all(0 <= m.start < m.end <= len(split(text)) for m in mentions)
+
+
+def test_a_few_guesses_among_unknown_titles_are_not_the_main_language():
+    assert main_language({"": 90, "la": 10}) == main_language({}) == "en"
+    assert main_language({"": 30, "de": 40, "en": 30}) == "de"

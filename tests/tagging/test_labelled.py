@@ -48,7 +48,11 @@ def test_a_papers_own_subjects_do_not_reach_its_scores():
 def test_a_saved_model_gives_the_same_tags_in_any_shard(learned, tmp_path):
     tagger, papers = learned
     tagger.save(tmp_path)
-    whole = tagger.tag_all(papers, np.arange(600), TagFilter(threshold=0))
+    exact, whole = (
+        each.tag_all(papers, np.arange(600), TagFilter(threshold=0))
+        for each in (tagger, Tagger.load(tmp_path))
+    )
+    assert abs(exact - whole).sum() < 0.001 * exact.nnz  # saving rounds the large arrays
     rows = np.array([599, 3, 250])
     part = Tagger.load(tmp_path).tag_all(papers, rows, TagFilter(threshold=0))
     assert part.toarray() == pytest.approx(whole[rows].toarray(), abs=2e-4)

@@ -92,15 +92,14 @@ def test_markup_in_any_field_stays_text(page):
         *(
             "/map?id=term:odd",
             "/theme?id=1",
-            "/leaders?kind=venue",
-            "/find?like=p1",
+            "/find?like=<img src=x onerror=1>",
             "/compare?a=1990&b=2000",
         ),
         *("/paper?id=p5", "/author?id=odd", "/venue?id=odd", f"/hierarchy?id={EX}tax"),
         *(f"/edge?child=term:odd&parent={EX}tax", "/venue?id=<img src=x onerror=1>"),
     ):
         page.goto(address)
-        expect(page.locator("main"), address).to_contain_text("onerror=", timeout=60_000)
+        expect(page.locator("main"), address).to_contain_text("onerror=", timeout=30_000)
         assert not page.locator("[onerror]").count(), address
     page.fill("[name=q]", "onerror")
     assert AWKWARD[:40] in page.inner_text(".hits a")

@@ -1,5 +1,6 @@
-// Points each redirect at the title that it names.
-MATCH (t:WikiTitle) WHERE t._redirect IS NOT NULL OR EXISTS { (t)-[:REDIRECTS_TO]->() }
+// Points redirects at the titles that they name: all of them, or those that are or name one of $titles.
+MATCH (t:WikiTitle) WHERE ($titles IS NULL OR t.title IN $titles OR t._redirect IN $titles)
+  AND (t._redirect IS NOT NULL OR EXISTS { (t)-[:REDIRECTS_TO]->() })
 CALL (t) {
   CALL (t) { MATCH (t)-[edge:REDIRECTS_TO]->() DELETE edge }
   MATCH (target:WikiTitle {title: t._redirect}) USING INDEX target:WikiTitle(title)

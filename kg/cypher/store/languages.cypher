@@ -1,3 +1,3 @@
-// How many papers there are in each language.
-MATCH (p:Paper) WHERE p.language IS NOT NULL
-RETURN p.language AS language, count(*) AS papers ORDER BY papers DESC, language <> 'en', language
+// How many papers there are in each language. An empty one is unknown.
+MATCH (p:Paper)
+RETURN coalesce(p.language, '') AS language, count(*) AS papers

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from kg.corrections.rulings import read_rulings
 from kg.graph.connection import Graph, Row
+from kg.graph.shards import count_papers
 from kg.importers.records import Paper
 from kg.ingest.claims import decode, distinct
 from kg.ingest.entities.authors import Person, resolve_authors
@@ -23,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 def is_resolvable(graph: Graph) -> bool:
-    return graph.read("entities/size")[0]["papers"] <= MOST_PAPERS
+    return count_papers(graph) <= MOST_PAPERS
 
 
 def resolve_entities(graph: Graph) -> None:

@@ -1,10 +1,8 @@
 """The discovery stage: concepts from the papers' own terms, from seeds and from Wikipedia pages."""
 
 import logging
-import zlib
 from collections import Counter
 from functools import partial
-from itertools import accumulate
 from typing import Literal
 
 import msgspec
@@ -12,7 +10,8 @@ import numpy as np
 
 from kg.errors import NothingToDoError
 from kg.graph.connection import Graph
-from kg.graph.subgraph import read_papers
+from kg.graph.shards import draw_ids, read_shard
+from kg.graph.subgraph import read_languages
 from kg.stages.discovery.calibrated import FEWEST_SEEDS, discover_calibrated
 from kg.stages.discovery.features import Floats
 from kg.stages.discovery.identity import Concept
@@ -31,6 +30,7 @@ from kg.text.words import is_generic
 
 MAX_CHARACTERS = 50_000_000  # about 50,000 abstracts
 MAX_PAPERS = 300_000
+_PAPERS_AT_ONCE = 10_000
 
 Text = tuple[str, str, list[str]]  # title, abstract, keywords
 
@@ -110,16 +110,18 @@ def sample_papers(graph: Graph) -> tuple[list[Text], int]:
 
     Past the limits they are drawn by id, so that new papers change little.
     """
-    papers = read_papers(graph)
-    usual = main_language(papers.languages)
-    english = [p for p, language in enumerate(papers.languages) if (language or usual) == ENGLISH]
-    order = sorted(english, key=lambda p: zlib.crc32(papers.ids[p].encode()))
-    texts = [
-        (papers.titles[p], papers.abstracts[p], papers.keywords[p]) for p in order[:MAX_PAPERS]
-    ]
-    sizes = accumulate(len(title) + len(abstract) for title, abstract, _ in texts)
-    kept = [text for text, size in zip(texts, sizes, strict=True) if size <= MAX_CHARACTERS]
-    return kept, len(papers) - len(english)
+    counts = read_languages(graph)
+    wanted = {ENGLISH, ""} if main_language(counts) == ENGLISH else {ENGLISH}
+    left_out = sum(papers for code, papers in counts.items() if code not in wanted)
+    ids, texts, size = draw_ids(graph, MAX_PAPERS), list[Text](), 0
+    for start in range(0, len(ids), _PAPERS_AT_ONCE):
+        papers = read_shard(graph, ids[start : start + _PAPERS_AT_ONCE]).papers
+        for place in (place for place, code in enumerate(papers.languages) if code in wanted):
+            title, abstract = papers.titles[place], papers.abstracts[place]
+            if (size := size + len(title) + len(abstract)) > MAX_CHARACTERS:
+                return texts, left_out
+            texts.append((title, abstract, papers.keywords[place]))
+    return texts, left_out
 
 
 def mine(papers: list[Text], limit: int | None = None) -> list[Term]:

@@ -4,16 +4,19 @@ Each kind has two parts: what the last full run saw, and what has arrived since.
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 import pandas as pd
 
 from kg.stages.embedding.corpus import DIMENSIONS
 from kg.stages.embedding.inputs import EmbeddingInputs
-from kg.support.arrays import Vectors, unit
-from kg.support.sparse import count_words, divided
+from kg.support.arrays import Array, Vectors, unit
+from kg.support.sparse import Matrix, count_words
+from kg.support.spilling import Spill
 
 TOTALS = "concept-totals"
 KINDS = ("papers", "authors", "venues")
@@ -21,23 +24,57 @@ KINDS = ("papers", "authors", "venues")
 _PRIOR_PAPERS = 2
 _ROWS_AT_ONCE = 100_000
 
+Part = tuple[list[str], Array]
+
+
+class Placed(NamedTuple):
+    """Some papers' vectors, with their authors and venues."""
+
+    vectors: Vectors
+    ids: list[str]
+    author_ids: list[str]
+    authors: Matrix
+    venues: list[str]
+
+    @classmethod
+    def of(cls, inputs: EmbeddingInputs, vectors: Vectors) -> "Placed":
+        papers = inputs.papers
+        return cls(vectors, papers.ids, inputs.author_ids, inputs.corpus.authors, papers.venues)
+
+    def totals(self, kind: str) -> tuple[list[str], Vectors]:
+        """For each author or venue, the sum of its papers' vectors, then their number."""
+        if kind == "authors":
+            return self.author_ids, totals(self.authors, self.vectors)
+        ids = sorted(set(self.venues) - {""})
+        return ids, totals(count_words([[venue] for venue in self.venues], ids), self.vectors)
+
+
+def totals(members: Matrix, papers: Vectors) -> Vectors:
+    return np.column_stack([members.T @ papers, members.sum(axis=0)])
+
 
 def vectors_of(kind: str, inputs: EmbeddingInputs, papers: Vectors) -> tuple[list[str], Vectors]:
-    """The ids and vectors of one kind. An author or venue is its mean paper, drawn towards zero."""
     if kind == "papers":
         return inputs.papers.ids, papers
-    if kind == "authors":
-        ids, members = inputs.author_ids, inputs.corpus.authors.T
-    else:
-        ids = sorted(set(inputs.papers.venues) - {""})
-        members = count_words([[venue] for venue in inputs.papers.venues], ids).T
-    return ids, divided(members, members.sum(axis=1) + _PRIOR_PAPERS) @ papers
+    ids, sums = Placed.of(inputs, papers).totals(kind)
+    return ids, _means(sums)
 
 
-def save(folder: Path, inputs: EmbeddingInputs, papers: Vectors) -> None:
-    for kind in KINDS:
-        ids, vectors = vectors_of(kind, inputs, papers)
-        write(folder, kind, ids, vectors.astype(np.float16))
+def save(folder: Path, shards: Iterable[Placed], count: int) -> None:
+    """An author's papers lie in any of the `count` shards, so their sums meet in buckets by id."""
+    papers = Spill[Part]()
+    buckets = {kind: [Spill[Part]() for _ in range(count)] for kind in KINDS[1:]}
+    for shard in shards:
+        papers.append((shard.ids, shard.vectors.astype(np.float16)))
+        for kind, own in buckets.items():
+            ids, sums = shard.totals(kind)
+            numbers = np.array([crc32(id.encode()) % count for id in ids])
+            for number, bucket in enumerate(own):
+                rows = np.flatnonzero(numbers == number)
+                bucket.append(([ids[row] for row in rows], sums[rows]))
+    _write_parts(folder, "papers", papers)
+    for kind, own in buckets.items():
+        _write_parts(folder, kind, Spill(map(_joined, own)))
 
 
 def save_newcomers(folder: Path, inputs: EmbeddingInputs, papers: Vectors) -> None:
@@ -46,6 +83,31 @@ def save_newcomers(folder: Path, inputs: EmbeddingInputs, papers: Vectors) -> No
         known = set(read(folder, kind)[0])
         new = [row for row, id in enumerate(ids) if id not in known]
         write(folder, f"new-{kind}", [ids[row] for row in new], vectors[new].astype(np.float16))
+
+
+def _means(sums: Vectors) -> Vectors:
+    """An author or venue is its mean paper, drawn towards zero."""
+    return sums[:, :-1] / (sums[:, -1:] + _PRIOR_PAPERS)
+
+
+def _joined(bucket: Spill[Part]) -> Part:
+    ids, sums = zip(*bucket, strict=True)
+    distinct = sorted(set().union(*ids))
+    same = count_words([[id] for own in ids for id in own], distinct)
+    return distinct, _means(same.T @ np.vstack(sums)).astype(np.float16)
+
+
+def _write_parts(folder: Path, name: str, parts: Spill[Part]) -> None:
+    """The files that `write` makes."""
+    shape = (sum(len(ids) for ids, _ in parts), DIMENSIONS)
+    with (folder / f"{name}.npy").open("wb") as array, (folder / f"{name}.json").open("w") as names:
+        header = {"descr": "<f2", "fortran_order": False, "shape": shape}
+        np.lib.format.write_array_header_1_0(array, header)
+        names.write("[")
+        for number, (ids, vectors) in enumerate(part for part in parts if part[0]):
+            array.write(vectors.astype("<f2").tobytes())
+            names.write(", " * bool(number) + json.dumps(ids)[1:-1])
+        names.write("]")
 
 
 def nearest(folder: Path, kind: str, query: Vectors, limit: int) -> list[tuple[str, float]]:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array
 
-from kg.support.arrays import Rows
+from kg.support.arrays import Array, Rows
 
 DIMENSIONS = 128
+TRAINING_PAPERS = 150_000  # at most
 PAPERS_AT_ONCE = 50_000  # so that a large corpus needs no large temporary arrays
 
 
@@ -55,9 +56,15 @@ def loose_texts(texts: Sequence[str], concepts: int = 0) -> Corpus:
     return Corpus(texts, [""] * count, authors, about)
 
 
-def subjects_else_tags(subjects: csr_array, tags: csr_array) -> csr_array:
-    """People's subjects, and tags for the papers and the concepts that have no subject at all."""
+def subjects_else_tags(
+    subjects: csr_array, tags: csr_array, is_subject: Array | None = None
+) -> csr_array:
+    """People's subjects, and tags for the papers and the concepts that have no subject at all.
+
+    For a part of the papers, `is_subject` says which concepts are subjects anywhere.
+    """
+    is_subject = subjects.sum(axis=0) > 0 if is_subject is None else is_subject
     cells = tags.tocoo()
-    wanted = (subjects.sum(axis=1) == 0)[cells.row] | (subjects.sum(axis=0) == 0)[cells.col]
+    wanted = (subjects.sum(axis=1) == 0)[cells.row] | ~is_subject[cells.col]
     kept = csr_array((np.ones(wanted.sum()), (cells.row[wanted], cells.col[wanted])), tags.shape)
     return csr_array(subjects + kept > 0, dtype=np.float32)

@@ -50,7 +50,8 @@ class FilteredVectors:
     def nearest(self, kind: str, query: Vectors, limit: int) -> list[tuple[str, float]]:
         if kind == "concepts":
             return catalogue.best(self._ids, self._vectors @ query, limit)
-        papers = self._model.place_papers(self._inputs.corpus, self._usage, self._vectors)
+        about = self._inputs.corpus.concepts
+        papers = self._model.place_papers(about, self._usage.papers, self._vectors)
         ids, vectors = catalogue.vectors_of(kind, self._inputs, papers)
         present = np.flatnonzero(vectors.any(axis=1))
         return catalogue.best([ids[row] for row in present], vectors[present] @ query, limit)

@@ -1,6 +1,6 @@
 """Reads some or all of the papers from the graph, with the concepts that they are about."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph import subgraph
 from kg.graph.connection import Graph
+from kg.graph.shards import read_shard
 from kg.stages.embedding.corpus import Corpus, subjects_else_tags
 from kg.stages.embedding.model import Embeddings, Model, along_thesaurus
 from kg.stages.embedding.names import encode_names
@@ -41,24 +42,30 @@ class EmbeddingInputs:
         return cls(papers, author_ids, concepts, in_use, corpus.about(in_use))
 
     @classmethod
-    def read_since(cls, graph: Graph, revision: int, known: Sequence[str]) -> "EmbeddingInputs":
-        """Only the papers written after a revision. The `known` concepts count as in use too."""
-        papers, concepts = (
-            subgraph.read_papers(graph, since=revision),
-            subgraph.read_concepts(graph),
-        )
-        found = {row["id"]: row for row in graph.stream("embedding/recent", since=revision)}
-        authors = [found[paper]["authors"] for paper in papers.ids]
-        about = [found[paper]["concepts"] for paper in papers.ids]
-        author_ids, wanted = sorted(set().union(*authors)), set(known).union(*about)
-        in_use = np.flatnonzero([concept in wanted for concept in concepts.ids])
-        matrices = (
-            count_words(authors, author_ids).sign(),
-            count_words(about, concepts.ids)[:, in_use].sign(),
-        )
-        return cls(
-            papers, author_ids, concepts, in_use, Corpus(papers.titles, papers.abstracts, *matrices)
-        )
+    def in_shards(
+        cls, graph: Graph, ids: Iterable[list[str]], known: Collection[str] | None = None
+    ) -> Iterator["EmbeddingInputs"]:
+        """The columns are the concepts that any paper has, or else the `known` and its own."""
+        concepts = subgraph.read_concepts(graph)
+        use = {row["id"]: row["is_subject"] for row in graph.read("subgraph/use")}
+        is_subject = np.array([use.get(id, False) for id in concepts.ids], bool)
+
+        def read(own: list[str]) -> EmbeddingInputs:
+            shard = read_shard(graph, own, "authors", "subjects", "tags")
+            author_ids = sorted(set().union(*shard.authors))
+            subjects, tags = (
+                count_words(each, concepts.ids) for each in (shard.subjects, shard.tags)
+            )
+            about = subjects_else_tags(subjects, tags, is_subject)
+            wanted = (
+                use if known is None else {*known, *(concepts.ids[c] for c in {*about.indices})}
+            )
+            in_use = np.flatnonzero([id in wanted for id in concepts.ids])
+            authors, papers = count_words(shard.authors, author_ids).sign(), shard.papers
+            corpus = Corpus(papers.titles, papers.abstracts, authors, about[:, in_use])
+            return cls(papers, author_ids, concepts, in_use, corpus)
+
+        return map(read, ids)
 
     def used(self, column: Sequence[str]) -> list[str]:
         """One of the concepts' lists, cut to the concepts in use."""

@@ -92,15 +92,16 @@ class Model:
             )
         return self.encoder
 
-    def place_papers(self, corpus: Corpus, learned: Embeddings, concepts: Vectors) -> Vectors:
+    def place_papers(self, about: csr_array, own: Vectors | None, concepts: Vectors) -> Vectors:
         """Unit vectors in the concepts' space, from a paper's concepts and its own text."""
         concepts = unit(concepts)
-        placed = np.empty((len(corpus), concepts.shape[1]), np.float32)
-        for papers in blocks(len(corpus), PAPERS_AT_ONCE):
-            vectors = unit(corpus.concepts[papers] @ concepts)
-            if learned.papers is not None:
-                own = learned.papers[papers]
-                vectors += unit(self.blend.without_names(own) if self.blend else own)
+        placed = np.empty((about.shape[0], concepts.shape[1]), np.float32)
+        for papers in blocks(about.shape[0], PAPERS_AT_ONCE):
+            vectors = unit(about[papers] @ concepts)
+            if own is not None:
+                vectors += unit(
+                    self.blend.without_names(own[papers]) if self.blend else own[papers]
+                )
             placed[papers] = unit(vectors)
         return placed
 

@@ -11,7 +11,7 @@ import torch
 from scipy.sparse import csr_array, hstack
 from sklearn.utils.extmath import randomized_svd
 
-from kg.stages.embedding.corpus import Corpus
+from kg.stages.embedding.corpus import TRAINING_PAPERS, Corpus
 from kg.stages.embedding.encoders import Gcn, PublishedGcn, Relations
 from kg.stages.embedding.neighbours import Coauthored, Neighbours
 from kg.stages.embedding.network import WORD_DIMENSIONS, FixedTexts, LearnedTexts, Network, numpy
@@ -22,9 +22,8 @@ from kg.support.device import best_device
 from kg.support.progress import track
 from kg.support.sparse import ppmi, shares, unit_rows
 
-# The default's cost is bounded by these, whatever the size of the corpus.
-TRAINING_PAPERS = 150_000
-STEPS = 400
+# A small corpus is learned in fewer steps, and does worse after more.
+_FEWEST_STEPS, STEPS, _TEACHERS_A_STEP = 60, 400, 5
 PUBLISHED_EPOCHS = 400
 _BATCH = 256
 _PUBLISHED_BATCH = 1024
@@ -47,7 +46,8 @@ def train_gcn(corpus: Corpus, seed: int, epochs: int | None = None) -> Gcn:
     # A concept on many papers has a surer context, and so teaches more.
     weights = np.minimum(papers_of.counts, 30) ** 0.5 * (np.diff(contexts.indptr) > 0)
     teachers = int(np.count_nonzero(weights))
-    steps = epochs * math.ceil(teachers / _BATCH) if epochs else min(STEPS, teachers)
+    usual = min(STEPS, max(_FEWEST_STEPS, teachers // _TEACHERS_A_STEP))
+    steps = epochs * math.ceil(teachers / _BATCH) if epochs else min(teachers, usual)
     batches = (
         rng.choice(len(weights), min(_BATCH, teachers), replace=False, p=weights / weights.sum())
         for _ in range(steps)

@@ -1,8 +1,9 @@
 """All that the hierarchy is built from, with each concept as its place in the lists."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from kg.stages.hierarchy.entity_types import Encode, entity_types
 from kg.stages.hierarchy.names import Names, may_be_synonyms
 from kg.support.arrays import unit
 from kg.support.dag import Pair
+from kg.support.sparse import Matrix, shares
 from kg.text.words import is_generic
 
 PERHAPS_THE_SAME = 0.82  # a cosine of names
@@ -37,7 +39,7 @@ class ConceptFeatures:
     definitions: Sequence[str]
     vocabularies: Sequence[str]  # "" for a concept that kg found itself
     seed_levels: Sequence[int | None]
-    labels: sparse.csr_array  # papers x concepts: 1 for a subject or a tag
+    labels: Iterable[Matrix]  # papers x concepts, in shards: 1 for a subject or a tag
     encode: Encode
     overlaps: dict[Pair, Overlap] = field(default_factory=dict)
     abstracts: Sequence[str] = ()
@@ -50,7 +52,16 @@ class ConceptFeatures:
 
     @cached_property
     def papers(self) -> NDArray[np.int64]:
-        return np.bincount(self.labels.indices, minlength=len(self.names))
+        return self.papers_of(sparse.eye_array(len(self.names), format="csr"))
+
+    @cached_property
+    def all_papers(self) -> int:
+        return sum(shard.shape[0] for shard in self.labels)
+
+    def papers_of(self, groups: Matrix) -> NDArray[np.int64]:
+        """How many papers have any concept of each column."""
+        counts = (np.bincount((s @ groups).indices, minlength=groups.shape[1]) for s in self.labels)
+        return sum(counts, np.zeros(groups.shape[1], np.int64))
 
     @cached_property
     def vectors(self) -> NDArray[np.float32]:
@@ -82,8 +93,7 @@ class ConceptFeatures:
     @cached_property
     def _together(self) -> sparse.csr_array:
         """Concepts x concepts: shared papers, each divided by its number of concepts."""
-        shares = sparse.diags_array(1 / self.labels.sum(axis=1).clip(1)) @ self.labels
-        return (self.labels.T @ shares).astype(np.float32)
+        return reduce(add, (shard.T @ shares(shard) for shard in self.labels)).tocsr()
 
     def _contexts(self, together: sparse.csr_array) -> NDArray[np.float32]:
         weights = self._together.sum(axis=0)
@@ -105,7 +115,7 @@ class ConceptFeatures:
         Such are a mined word that any field uses ("quality"), and a check tag ("Adult"), with
         which indexers note whom a paper studied.
         """
-        many = max(_FEWEST_CHECKED, _CHECKED_SHARE * self.labels.shape[0])
+        many = max(_FEWEST_CHECKED, _CHECKED_SHARE * self.all_papers)
         return [
             is_generic(name)
             if concept in self.termhood

@@ -1,11 +1,10 @@
 """Reads the hierarchy's inputs from the graph."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-
-from scipy import sparse
+from collections.abc import Iterable, Sequence
 
 from kg.graph.connection import Graph
+from kg.graph.shards import is_large, label_shards
 from kg.graph.subgraph import (
     Concepts,
     read_labels,
@@ -17,6 +16,7 @@ from kg.stages.hierarchy.features import ConceptFeatures, Overlap
 from kg.stages.hierarchy.statements import CUES
 from kg.stages.hierarchy.topics import MIN_COVERAGE, MIN_PAPERS
 from kg.support.dag import Pair
+from kg.support.sparse import Matrix
 from kg.text.languages import ENGLISH
 
 _MOST_ABSTRACTS = 200_000
@@ -31,7 +31,11 @@ def read_features(
     min_coverage: float = MIN_COVERAGE,
 ) -> ConceptFeatures:
     """With the concepts' English labels, which the rules are made for."""
-    labels = read_labels(graph, read_papers(graph, abstracts=False), concepts)
+    labels: Iterable[Matrix] = (
+        label_shards(graph, concepts)
+        if is_large(graph)
+        else [Matrix(read_labels(graph, read_papers(graph, abstracts=False), concepts))]
+    )
     foreign, concepts = without_english(graph, concepts), concepts.in_language(ENGLISH)
     abstracts = graph.read("hierarchy/abstracts", cues=list(CUES), limit=_MOST_ABSTRACTS)
     return ConceptFeatures(
@@ -43,7 +47,7 @@ def read_features(
             for scheme, source in zip(concepts.schemes, concepts.sources, strict=True)
         ],
         seed_levels=concepts.seed_levels,
-        labels=sparse.csr_array(labels),
+        labels=labels,
         encode=encode,
         overlaps=read_overlaps(graph, concepts.ids, min_papers, min_coverage),
         abstracts=[row["abstract"] for row in abstracts],

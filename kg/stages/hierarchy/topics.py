@@ -94,7 +94,7 @@ class Topics:
         belongs = sparse.csr_array(
             (np.ones(len(heads), np.float32), (members, heads)), (size, size)
         )
-        self.breadth = np.bincount((features.labels @ belongs).indices, minlength=size)
+        self.breadth = features.papers_of(belongs)
         self.relatives = Counter(head for c, head in zip(members, heads, strict=True) if c != head)
         most_used = np.argsort(-features.papers, kind="stable")[:_MOST_USED]
         usual_names = features.vectors[most_used[: max(1, np.count_nonzero(features.papers))]]
@@ -176,7 +176,7 @@ class Topics:
         }
 
     def _chance(self, parent: int) -> float:
-        return self.breadth[parent] / self.features.labels.shape[0]
+        return self.breadth[parent] / self.features.all_papers
 
     def _weigh(self, child: int, parent: int) -> Edge:
         signals = self.signals(child, parent)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -32,6 +32,13 @@ class Records:
         links, subjects = matrix([], [], (size, size)), matrix([], [], (size, 0))
         return cls([""] * size, list(texts), [""] * size, [[]] * size, links, subjects)
 
+    def only(self, rows: Array) -> Self:
+        """Without their links to the others."""
+        lists: list[Any] = [
+            [own[row] for row in rows] for own in (self.ids, self.texts, self.venues, self.authors)
+        ]
+        return type(self)(*lists, self.links[rows][:, rows], self.subjects[rows])  # type: ignore[call-arg]
+
     def without_subjects(self, rows: Array) -> Self:
         hidden = matrix(rows, rows, (len(self), len(self)))
         return replace(self, subjects=self.subjects - hidden @ self.subjects)
@@ -49,6 +56,7 @@ class TrainingData:
     concept_venues: Sequence[tuple[int, str]] = ()  # given by the user
     finished: Sequence[int] = ()  # the papers whose review is over
     excluded: Sequence[int] = ()  # the concepts never to give
+    is_sample: bool = False  # of a larger corpus, and so without the citations
 
     @property
     def labels(self) -> Matrix:

@@ -77,9 +77,8 @@ class Examples(Struct, dict=True):
         return {paper: row for row, paper in enumerate(zip(self.ids, self.titles, strict=True))}
 
     @cached_property
-    def by_concept(self) -> list[frozenset[int]]:
-        """The examples that have each concept as a subject."""
-        return [frozenset(papers) for papers in self.subjects.T.tolil().rows]
+    def subjects_of(self) -> list[list[int]]:
+        return list(self.subjects.tolil().rows)
 
     @cached_property
     def centres(self) -> Array:

@@ -1,16 +1,19 @@
 """Says why a paper or a text has a tag."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Container, Iterator, Set
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from kg.stages.tagging.corpus import Records
-from kg.stages.tagging.features import PAPERS_PER_SHARD, Text
+from kg.stages.tagging.features import Spotted, Text
 from kg.stages.tagging.space import Shard
 from kg.stages.tagging.tagger import TagFilter, Tagger
-from kg.support.arrays import blocks
+from kg.support.arrays import Array, blocks
+from kg.support.parallel import in_parallel
 from kg.support.sparse import Matrix, matrix
 from kg.text.languages import ENGLISH
 from kg.text.stems import stemmer
@@ -18,6 +21,7 @@ from kg.text.tokens import split
 
 _SIMILAR_PAPERS = 3
 _WORDS = 6
+_PAPERS_AT_ONCE = 400
 _STRANGE = 0.5
 
 
@@ -50,25 +54,37 @@ class _Similar(NamedTuple):
 
 
 def suggestions(tagger: Tagger, records: Records, keep: TagFilter) -> Iterator[Suggestion]:
-    """Each paper's tags, best first, with the words matched and the titles of similar papers."""
-    if not records:
-        return
-    papers = tagger.prepare(records)
-    for rows in blocks(len(records), PAPERS_PER_SHARD):
-        shard = papers.shard(tagger.space, rows)
-        tags = tagger.with_passages(papers, rows, tagger.tag(shard, keep), keep)
-        neighbours = _neighbours(tagger, shard)
-        for row, paper in enumerate(rows):
-            matched = _matched(tagger, records.texts[paper])
-            for concept, score in _best_first(tags, row):
-                yield Suggestion(
-                    int(paper),
+    """Each paper's tags, best first, with the words matched and the titles of similar papers.
+
+    The records must not cite each other. While one shard is read, another is scored.
+    """
+
+    def of_shard(rows: Array) -> list[Suggestion]:
+        own, places = records.only(rows), np.arange(len(rows))
+        spotted = list(map(tagger.space.lexicon.spot, own.texts))
+        papers = tagger.prepare(own, spotted)
+        shard = papers.shard(tagger.space, places)
+        tags = tagger.with_passages(papers, places, tagger.tag(shard, keep), keep)
+        neighbours, found = _neighbours(tagger, shard), []
+        for row, paper in enumerate(rows.tolist()):
+            scores = dict(_best_first(tags, row))
+            matched = _matched(own.texts[row], spotted[row], scores)
+            similar = _similar(tagger, neighbours, row, scores.keys())
+            found += [
+                Suggestion(
+                    paper,
                     tagger.concept_ids[concept],
                     tagger.space.lexicon.labels[concept][0],
                     round(score, 4),
-                    list(dict.fromkeys(matched.get(concept, []))),
-                    [similar.title for similar in _similar(tagger, neighbours, row, concept)],
+                    list(dict.fromkeys(matched[concept])),
+                    [each.title for each in similar[concept]],
                 )
+                for concept, score in scores.items()
+            ]
+        return found
+
+    shards = blocks(len(records), _PAPERS_AT_ONCE)
+    return chain.from_iterable((in_parallel if shards[1:] else map)(of_shard, shards))
 
 
 def reasons(tagger: Tagger, records: Records, concept: int, venue_name: str) -> Iterator[Reason]:
@@ -102,12 +118,13 @@ def reasons(tagger: Tagger, records: Records, concept: int, venue_name: str) -> 
         yield Reason(
             "another field", "its words are unlike the corpus's, which cuts scores", chance
         )
-    if matched := _matched(tagger, records.texts[0]).get(concept):
+    own = records.texts[0]
+    if matched := _matched(own, tagger.space.lexicon.spot(own), [concept])[concept]:
         counted = (f"{words} ({matched.count(words)}×)" for words in dict.fromkeys(matched))
         yield Reason("matched words", ", ".join(counted))
     if words := _related_words(tagger, whole, records.texts[0], concept):
         yield Reason("related words", ", ".join(words))
-    for similar in _similar(tagger, _neighbours(tagger, whole), 0, concept):
+    for similar in _similar(tagger, _neighbours(tagger, whole), 0, {concept})[concept]:
         yield Reason("similar paper", similar.title, similar.similarity, similar.id)
     if tagger.fields and concept in tagger.fields.members:
         yield Reason("broad field", "weighed against the other fields by the whole text's meaning")
@@ -119,17 +136,18 @@ def reasons(tagger: Tagger, records: Records, concept: int, venue_name: str) -> 
 
 def _best_first(scores: Matrix, row: int) -> list[tuple[int, float]]:
     span = slice(scores.indptr[row], scores.indptr[row + 1])
-    pairs = zip(scores.indices[span].tolist(), scores.data[span].tolist(), strict=True)
-    return sorted(pairs, key=lambda pair: (-pair[1], pair[0]))
+    columns, values = scores.indices[span], scores.data[span]
+    order = np.lexsort((columns, -values))
+    return list(zip(columns[order].tolist(), values[order].tolist(), strict=True))
 
 
-def _matched(tagger: Tagger, text: Text) -> dict[int, list[str]]:
-    matched: dict[int, list[str]] = {}
-    spotted = tagger.space.lexicon.spot(text)
-    for written, (_, mentions) in zip(map(split, (text.title, text.body)), spotted, strict=True):
-        for mention in mentions:
-            words = " ".join(written[mention.start : mention.end])
-            matched.setdefault(mention.concept, []).append(words)
+def _matched(text: Text, spotted: Spotted, concepts: Container[int]) -> dict[int, list[str]]:
+    matched = defaultdict(list)
+    for piece, (_, mentions) in zip((text.title, text.body), spotted, strict=True):
+        written = split(piece)
+        for concept, _, start, end, _ in mentions:
+            if concept in concepts:
+                matched[concept].append(" ".join(written[start:end]))
     return matched
 
 
@@ -158,16 +176,19 @@ def _neighbours(tagger: Tagger, shard: Shard) -> dict[str, Matrix]:
 
 
 def _similar(
-    tagger: Tagger, neighbours: dict[str, Matrix], row: int, concept: int
-) -> list[_Similar]:
-    """The most similar papers that people gave this subject."""
-    similar = []
+    tagger: Tagger, neighbours: dict[str, Matrix], row: int, concepts: Set[int]
+) -> dict[int, list[_Similar]]:
+    """For each concept, the most similar papers that people gave it."""
+    similar: dict[int, list[_Similar]] = {concept: [] for concept in concepts}
+    lacking = {*concepts}
     for name, found in neighbours.items():
         examples = tagger.schemes[name].examples
         assert examples
-        similar += [
-            _Similar(examples.ids[paper], examples.titles[paper], similarity)
-            for paper, similarity in _best_first(found, row)
-            if paper in examples.by_concept[concept]
-        ]
-    return similar[:_SIMILAR_PAPERS]
+        for paper, similarity in _best_first(found, row):
+            for concept in lacking.intersection(examples.subjects_of[paper]):
+                similar[concept].append(
+                    _Similar(examples.ids[paper], examples.titles[paper], similarity)
+                )
+                if len(similar[concept]) == _SIMILAR_PAPERS:
+                    lacking.remove(concept)
+    return similar

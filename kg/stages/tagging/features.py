@@ -18,7 +18,7 @@ from kg.support.progress import track
 from kg.support.sparse import Matrix, matrix, number_words, unit_rows, with_values
 from kg.text.languages import ENGLISH, language_of, likeliest
 from kg.text.names import key_of, without_brackets
-from kg.text.spotting import Mention, Spotter
+from kg.text.spotting import Entry, Mention, Spotter, entries_of
 from kg.text.stems import compound_parts, has_compounds, stemmer
 from kg.text.tokens import title_and_rest, words_in
 
@@ -27,6 +27,8 @@ _FEW_WORDS = 2000  # in a small vocabulary's definitions, every word counts
 _MOST_WORDS = 200_000
 _TITLE_WEIGHT = 2
 _SHORT = 150  # characters, in which the detector is often wrong
+
+Spotted = list[tuple[list[str], list[Mention]]]
 
 
 class Text(Struct, frozen=True):
@@ -102,6 +104,7 @@ class Lexicon(Struct, dict=True):
     pair_weights: Array
     language: str = ENGLISH
     translations: dict[str, dict[int, list[str]]] = {}
+    entries: list[Entry] = []  # the spotter's, which take a second to work out
 
     @classmethod
     def fit(
@@ -114,6 +117,7 @@ class Lexicon(Struct, dict=True):
         lexicon = cls(
             labels, [], none, none.astype(np.int64), none, language, concepts.translations
         )
+        lexicon.entries = list(entries_of(labels, language))
         documents = [
             lexicon.tokenize(f"{text.title} {text.body}")
             if lexicon.language_of(text) == language
@@ -137,7 +141,7 @@ class Lexicon(Struct, dict=True):
 
     @cached_property
     def spotter(self) -> Spotter:
-        return Spotter(self.labels, self.language)
+        return Spotter(self.labels, self.language, self.entries)
 
     @cached_property
     def _spotters(self) -> dict[str, Spotter]:
@@ -159,7 +163,7 @@ class Lexicon(Struct, dict=True):
             words += [part for word in words for part in compound_parts(word, self.language)]
         return list(map(stemmer(self.language), words))
 
-    def spot(self, text: Text) -> list[tuple[list[str], list[Mention]]]:
+    def spot(self, text: Text) -> Spotted:
         """The words and the mentions of its title, and those of its body."""
         if (language := self.language_of(text)) == self.language:
             return [self.spotter.read(text.title), self.spotter.read(text.body)]
@@ -206,15 +210,18 @@ class Lexicon(Struct, dict=True):
             [self.read_shard([texts[row] for row in rows]) for rows in shards]
         )
 
-    def read_shard(self, texts: Sequence[Text]) -> TextFeatures:
-        documents, mentions = zip(*chain.from_iterable(map(self.spot, texts)), strict=True)
+    def read_shard(
+        self, texts: Sequence[Text], spotted: Sequence[Spotted] | None = None
+    ) -> TextFeatures:
+        pieces = chain.from_iterable(spotted or map(self.spot, texts))
+        documents, mentions = zip(*pieces, strict=True)
         is_foreign = [self.language_of(text) != self.language for text in texts]
         piece, words, _ = number_words(documents, self.position)
         rows, in_title = piece // 2, piece % 2 == 0
         shape = (len(texts), len(self.words))
         counts = matrix(rows, words, shape, np.where(in_title, _TITLE_WEIGHT, 1))
         unknown = [
-            sum(word.isalpha() for word in {*title, *body}.difference(self.position))
+            sum(map(str.isalpha, {*title, *body}.difference(self.position)))
             for title, body in zip(documents[::2], documents[1::2], strict=True)
         ]
         return TextFeatures(

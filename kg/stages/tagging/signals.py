@@ -59,8 +59,7 @@ def candidates(space: VectorSpace, shard: Shard, members: Array) -> Matrix:
     """A bounded number of a scheme's concepts for each paper: those it names, and those near it."""
     own = shard.own
     queries = np.hstack([shard.vectors + space.embed(own.title_words), 2 * shard.encoded])
-    targets = np.hstack([space.concept_vectors[members], space.encoded[members]])
-    near = members[nearest(queries, targets, _NEAREST_CONCEPTS)]
+    near = members[nearest(queries, space.targets(members), _NEAREST_CONCEPTS)]
     rows = np.repeat(np.arange(len(shard)), near.shape[1])
     has_words = np.diff(own.words.indptr)[rows] > 0
     return (

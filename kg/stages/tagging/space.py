@@ -117,6 +117,18 @@ class VectorSpace(Struct, dict=True):
     def concept_vectors(self) -> Array:
         return self.embed(self.concept_words)
 
+    def targets(self, members: Array) -> Array:
+        """Both sorts of vector of a scheme's concepts, side by side. Every shard asks for them."""
+        if (key := members.tobytes()) not in self._targets:
+            both = [self.concept_vectors, self.encoded]
+            joined = np.hstack(both) if self.encoded.size else self.concept_vectors
+            self._targets[key] = joined if len(members) == len(joined) else joined[members]
+        return self._targets[key]
+
+    @cached_property
+    def _targets(self) -> dict[bytes, Array]:
+        return {}
+
     @cached_property
     def name_shares(self) -> Matrix:
         """How much of each name each of its words makes up."""

@@ -1,15 +1,19 @@
 """The stage behind `kg tag`."""
 
 from collections.abc import Sequence
+from itertools import starmap
 
 import numpy as np
 
 from kg.graph.connection import Graph
-from kg.graph.subgraph import read_concepts, read_papers
+from kg.graph.shards import id_shards
+from kg.graph.subgraph import read_concepts
 from kg.stages.encoders import corpus_encoder
 from kg.stages.runner import Job
 from kg.stages.tagging import store
+from kg.stages.tagging.corpus import Records
 from kg.stages.tagging.tagger import Settings, Tagger
+from kg.support.parallel import ahead
 from kg.support.sparse import Matrix, matrix, row_of, values_at, where
 from kg.text.encoder import Encoder
 
@@ -26,17 +30,22 @@ def run(job: Job, options: Options) -> str:
     encoder = Encoder(options.encoder or corpus_encoder(job.graph), job.cache_dir)
     tagger, papers = Tagger.fit(corpus, options, encoder)
     tagger.save(job.model_dir)
-    size = len(corpus.records)
-    tags = _judged(
-        tagger.tag_all(papers, np.arange(size), options, job.scheduler),
-        corpus.verdicts,
-        corpus.finished,
-    )
-    with job.writing() as graph:
-        clear(graph)
-        store.write_tags(graph, tags, corpus.records.ids, corpus.concepts)
-    tagged = np.count_nonzero(np.diff(tags.indptr))
-    summary = f"{tags.nnz:,} tags on {tagged:,} of {size:,} papers."
+    del tagger
+    tagger = Tagger.load(job.model_dir)  # rounded, so that these tags are those of `kg suggest`
+    if corpus.is_sample:
+        del corpus, papers
+        with job.writing() as graph:
+            clear(graph)
+        given, tagged, size = _apply(job, tagger, options, since=None)
+    else:
+        size = len(corpus.records)
+        tags = tagger.tag_all(papers, np.arange(size), options, job.scheduler)
+        tags = _judged(tags, corpus.verdicts, corpus.finished)
+        with job.writing() as graph:
+            clear(graph)
+            store.write_tags(graph, tags, corpus.records.ids, corpus.concepts)
+        given, tagged = tags.nnz, int(np.count_nonzero(np.diff(tags.indptr)))
+    summary = f"{given:,} tags on {tagged:,} of {size:,} papers."
     for name, scheme in tagger.schemes.items():
         if scheme.examples:
             threshold = scheme.threshold if options.threshold is None else options.threshold
@@ -48,23 +57,40 @@ def run(job: Job, options: Options) -> str:
 
 def update(job: Job, options: Options) -> str:
     """Tag the new and changed papers with the saved model."""
-    papers = read_papers(job.graph, abstracts=False, since=job.since)
-    if not papers:
+    if not next(id_shards(job.graph, job.since), None):
         return "no paper is new."
-    tagger, concepts = Tagger.load(job.model_dir), read_concepts(job.graph)
+    given, _, size = _apply(job, Tagger.load(job.model_dir), options, job.since)
+    return f"{given:,} tags on the {size:,} new or changed papers."
+
+
+def _apply(job: Job, tagger: Tagger, options: Options, since: int | None) -> tuple[int, int, int]:
+    """Read, score and write a shard at a time. Returns the tags, tagged papers and papers."""
+    graph, concepts = job.graph, read_concepts(job.graph)
     known = {concept: column for column, concept in enumerate(tagger.concept_ids)}
-    records = store.read_neighbourhood(job.graph, papers.ids, known)
-    tags = tagger.tag_all(tagger.prepare(records), np.arange(len(papers)), options, job.scheduler)
     # Papers bring and take away headings, so the model's columns are not quite the graph's.
     kept = [concept for concept in known if concept in concepts.position]
     columns = [known[c] for c in kept], [concepts.position[c] for c in kept]
-    tags = tags @ matrix(*columns, (len(known), len(concepts)))
-    verdicts = store.read_verdicts(job.graph, papers.position, concepts.position, tags.shape)
-    tags = _judged(tags, verdicts, store.read_finished(job.graph, papers.position))
-    with job.writing() as graph:
-        graph.write_rows("tagging/clear_papers", ({"id": paper} for paper in papers.ids))
-        store.write_tags(graph, tags, papers.ids, concepts)
-    return f"{tags.nnz:,} tags on the {len(papers):,} new or changed papers."
+    to_graph = matrix(*columns, (len(known), len(concepts)))
+
+    def scored(ids: list[str], records: Records) -> tuple[list[str], Matrix]:
+        tags = tagger.tag_all(tagger.prepare(records), np.arange(len(ids)), options, job.scheduler)
+        tags, position = tags @ to_graph, {paper: row for row, paper in enumerate(ids)}
+        verdicts = store.read_verdicts(graph, position, concepts.position, tags.shape)
+        return ids, _judged(tags, verdicts, store.read_finished(graph, position))
+
+    read = ahead(
+        (ids, store.read_records(graph, ids, known, tagger.uses_links))
+        for ids in id_shards(graph, since)
+    )
+    given = tagged = size = 0
+    for ids, tags in ahead(starmap(scored, read)):
+        with job.writing():
+            if since is not None:
+                graph.write_rows("tagging/clear_papers", ({"id": paper} for paper in ids))
+            store.write_tags(graph, tags, ids, concepts)
+        given, size = given + tags.nnz, size + len(ids)
+        tagged += int(np.count_nonzero(np.diff(tags.indptr)))
+    return given, tagged, size
 
 
 def clear(graph: Graph) -> None:

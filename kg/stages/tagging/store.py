@@ -1,20 +1,22 @@
 """Reads what a tagger needs from the graph, and writes its tags."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from kg.corrections.records import read_corrections
 from kg.errors import NothingToDoError
-from kg.graph import subgraph
+from kg.graph import shards, subgraph
 from kg.graph.connection import Graph
-from kg.graph.subgraph import Concepts
+from kg.graph.shards import Lists
+from kg.graph.subgraph import Concepts, Papers
 from kg.stages.tagging.corpus import Records, TrainingData
 from kg.stages.tagging.exclusion import excluded_concepts
 from kg.stages.tagging.features import Text
 from kg.support.progress import track
-from kg.support.sparse import Matrix, matrix, row_of, where
+from kg.support.sparse import Matrix, matrix, number_words, row_of, where
 
 
 def read_corpus(
@@ -29,6 +31,29 @@ def read_corpus(
     if scheme and scheme not in concepts.schemes:
         schemes = ", ".join(sorted(set(concepts.schemes)))
         raise NothingToDoError(f"There is no scheme {scheme!r}. The graph has: {schemes}.")
+    is_sample = shards.is_large(graph)
+    if is_sample:
+        judged = {record.paper for record in read_corrections(graph).standing}
+        ids = sorted(shards.draw_ids(graph, shards.MOST_IN_MEMORY, first=judged))
+        records = read_records(graph, ids, concepts.position, with_links=False)
+    else:
+        records = _read_all(graph, concepts)
+    position = {paper: row for row, paper in enumerate(records.ids)}
+    return TrainingData(
+        records,
+        concepts,
+        Matrix(subgraph.read_broader(graph, concepts)),
+        read_verdicts(graph, position, concepts.position, records.subjects.shape),
+        {row["id"]: row["name"] or "" for row in graph.read("tagging/venues")},
+        [(concepts.position[c], venue) for c, venue in concept_venues if c in concepts.position],
+        read_finished(graph, position),
+        excluded_concepts(graph, concepts, exclude),
+        is_sample,
+    )
+
+
+def _read_all(graph: Graph, concepts: Concepts) -> Records:
+    """Edge by edge, which is quicker than paper by paper."""
     papers = subgraph.read_papers(graph)
     if not papers:
         raise NothingToDoError("There are no papers to tag. Import some.")
@@ -40,45 +65,35 @@ def read_corpus(
         authorship, ids = subgraph.read_authorship(graph, papers)
         for paper, author in zip(*authorship.nonzero(), strict=True):
             authors[paper].append(ids[author])
-    records = Records(
-        papers.ids,
-        list(map(Text.of, papers.titles, papers.abstracts, papers.keywords, papers.languages)),
-        papers.venues,
-        authors,
-        where(links, links.indices != row_of(links)),
-        subjects,
-    )
-    return TrainingData(
-        records,
-        concepts,
-        Matrix(subgraph.read_broader(graph, concepts)),
-        read_verdicts(graph, papers.position, concepts.position, subjects.shape),
-        dict(zip(papers.venues, papers.venue_names, strict=True)),
-        [(concepts.position[c], venue) for c, venue in concept_venues if c in concepts.position],
-        read_finished(graph, papers.position),
-        excluded_concepts(graph, concepts, exclude),
-    )
+    links = where(links, links.indices != row_of(links))
+    return Records(papers.ids, _texts(papers), papers.venues, authors, links, subjects)
 
 
-def read_neighbourhood(
-    graph: Graph, paper_ids: list[str], concepts: Mapping[str, int], with_links: bool = True
+def read_records(
+    graph: Graph, ids: Sequence[str], concepts: Mapping[str, int], with_links: bool
 ) -> Records:
-    """Some papers, followed by those that they cite or are cited by."""
-    rows = graph.read("tagging/papers", ids=paper_ids, with_links=with_links)
-    links = [(row["id"], other) for row in rows for other in row["linked"]]
-    others = sorted({other for _, other in links}.difference(paper_ids))
-    rows += graph.read("tagging/papers", ids=others, with_links=False)
-    ids, size = [row["id"] for row in rows], len(rows)
-    subjects = [(row["id"], subject) for row in rows for subject in row["subjects"]]
-    position = {paper: row for row, paper in enumerate(ids)}
+    """Some papers, followed by those that they cite or are cited by if those are wanted."""
+    lists: list[Lists] = ["authors", "subjects", "linked"]
+    width = len({*concepts.values()})
+    parts = [shards.read_shard(graph, ids, *lists[: 2 + with_links])]
+    if others := sorted({*chain(*parts[0].linked)}.difference(ids)):
+        parts.append(shards.read_shard(graph, others, "subjects"))
+    found = [id for part in parts for id in part.papers.ids]
+    position = {paper: row for row, paper in enumerate(found)} if with_links else {}
+    rows, columns, _ = number_words(parts[0].linked, position)
+    subjects = number_words(chain.from_iterable(part.subjects for part in parts), concepts)
     return Records(
-        ids,
-        [Text.of(row["title"], row["abstract"], row["keywords"], row["language"]) for row in rows],
-        [row["venue"] for row in rows],
-        [row["authors"] for row in rows],
-        _pairs(links, position, position, (size, size)).minimum(1),
-        _pairs(subjects, position, concepts, (size, len(concepts))).minimum(1),
+        found,
+        [text for part in parts for text in _texts(part.papers)],
+        [venue for part in parts for venue in part.papers.venues],
+        [authors for part in parts for authors in part.authors],
+        matrix(rows, columns, (len(found), len(found))).minimum(1),
+        matrix(*subjects[:2], (len(found), width)).minimum(1),
     )
+
+
+def _texts(papers: Papers) -> list[Text]:
+    return list(map(Text.of, papers.titles, papers.abstracts, papers.keywords, papers.languages))
 
 
 def read_verdicts(

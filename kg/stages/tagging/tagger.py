@@ -1,11 +1,11 @@
 """The whole model: fitted on a corpus, saved as one file, and applied a shard at a time."""
 
-import io
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Literal, Self, TypeAlias
+from typing import Literal, Self, TypeAlias
 
 import msgspec
 import numpy as np
@@ -13,7 +13,7 @@ from scipy import sparse
 
 from kg.errors import InputError, NotReadyError
 from kg.stages.tagging.corpus import Records, TrainingData
-from kg.stages.tagging.features import PAPERS_PER_SHARD, Lexicon, TextFeatures
+from kg.stages.tagging.features import PAPERS_PER_SHARD, Lexicon, Spotted, TextFeatures
 from kg.stages.tagging.feedback import Feedback
 from kg.stages.tagging.fields import Fields
 from kg.stages.tagging.passages import passages_of, pooled
@@ -24,6 +24,7 @@ from kg.stages.tagging.signals import NameStatistics
 from kg.stages.tagging.space import Shard, VectorSpace, Venues
 from kg.stages.tagging.typicality import Typicality
 from kg.support.arrays import Array, blocks, sample
+from kg.support.packing import pack, unpack
 from kg.support.parallel import in_parallel, map_shards
 from kg.support.progress import step, track
 from kg.support.sparse import Matrix, matrix, only_columns, row_of, top, where
@@ -33,7 +34,7 @@ from kg.text.paper_vectors import PaperEncoder, paper_text
 from kg.text.tokens import uninvert
 from kg.text.vectors import word_vectors
 
-FORMAT = 1
+FORMAT = 2
 TAGS_PER_SCHEME = 20
 Method: TypeAlias = Literal["ranked", "shen"]
 _SAMPLE = 100_000
@@ -84,6 +85,7 @@ class Tagger(msgspec.Struct, dict=True):
     schemes: dict[str, Scheme] = {}
     fields: Fields | None = None
     shen: Shen | None = None
+    uses_links: bool = True
     format: int = FORMAT
 
     @classmethod
@@ -93,7 +95,7 @@ class Tagger(msgspec.Struct, dict=True):
         records = corpus.records
         rows = sample(np.arange(len(records)), _SAMPLE)
         texts = [records.texts[row] for row in rows]
-        language = main_language(text.language for text in texts)
+        language = main_language(Counter(text.language for text in texts))
         concepts = corpus.concepts.in_language(language)
         corpus, is_shen = replace(corpus, concepts=concepts), settings.method == "shen"
         settings = msgspec.structs.replace(settings, encoder=encoder.name)
@@ -116,7 +118,7 @@ class Tagger(msgspec.Struct, dict=True):
         if not wanted:
             raise InputError("That excludes every concept.")
         members = {name: np.flatnonzero(schemes == name) for name in wanted}
-        tagger = cls(settings, concepts.ids, members, space)
+        tagger = cls(settings, concepts.ids, members, space, uses_links=not corpus.is_sample)
 
         in_use = np.sort(np.concatenate(list(members.values())))
         seeds = [concept for concept, level in enumerate(concepts.seed_levels) if level is not None]
@@ -140,8 +142,8 @@ class Tagger(msgspec.Struct, dict=True):
     def encoder(self) -> Encoder:
         return Encoder(self.settings.encoder)
 
-    def prepare(self, records: Records) -> Featurised:
-        return _prepare(records, self.space.lexicon, self.settings, self.encoder)
+    def prepare(self, records: Records, spotted: Sequence[Spotted] | None = None) -> Featurised:
+        return _prepare(records, self.space.lexicon, self.settings, self.encoder, spotted)
 
     def scores(self, shard: Shard) -> list[tuple[Matrix, Array | float]]:
         """The scores of all candidates, in parts, with their default thresholds."""
@@ -215,7 +217,7 @@ class Tagger(msgspec.Struct, dict=True):
             scheme.reviewed = Feedback(records.ids, words, own).after(scheme.reviewed)
 
     def save(self, folder: Path) -> None:
-        (folder / "tagger.msgpack").write_bytes(msgspec.msgpack.encode(self, enc_hook=_pack))
+        (folder / "tagger.msgpack").write_bytes(msgspec.msgpack.encode(self, enc_hook=pack))
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -223,8 +225,8 @@ class Tagger(msgspec.Struct, dict=True):
             saved = (folder / "tagger.msgpack").read_bytes()
             if msgspec.msgpack.decode(saved, type=_Header).format > FORMAT:
                 raise NotReadyError("A newer kg saved this tagger. Upgrade kg, or run `kg tag`.")
-            return msgspec.msgpack.decode(saved, type=cls, dec_hook=_unpack)
-        except (FileNotFoundError, msgspec.DecodeError) as error:
+            return msgspec.msgpack.decode(saved, type=cls, dec_hook=unpack)
+        except (OSError, msgspec.DecodeError) as error:
             raise NotReadyError("The saved tagger is damaged. Run `kg tag`.") from error
 
 
@@ -235,29 +237,21 @@ class _Header(msgspec.Struct):
 
 
 def _prepare(
-    records: Records, lexicon: Lexicon, settings: Settings, encoder: Encoder
+    records: Records,
+    lexicon: Lexicon,
+    settings: Settings,
+    encoder: Encoder,
+    spotted: Sequence[Spotted] | None = None,
 ) -> Featurised:
     texts = (paper_text(text.title, text.abstract) for text in records.texts)
     encoded = _encode(list(texts) if settings.transformer else records.ids, settings, encoder)
-    return Featurised(records, lexicon.read(records.texts), encoded)
+    features = (
+        lexicon.read_shard(records.texts, spotted) if spotted else lexicon.read(records.texts)
+    )
+    return Featurised(records, features, encoded)
 
 
 def _encode(texts: Sequence[str], settings: Settings, encoder: Encoder) -> Array:
     if not settings.transformer:
         return np.zeros((len(texts), 0), np.float32)
     return PaperEncoder(encoder.name, encoder.cache_dir).encode(texts)
-
-
-def _pack(value: Any) -> Any:
-    if sparse.issparse(value):
-        return [value.data, value.indices, value.indptr, value.shape]
-    buffer = io.BytesIO()
-    np.save(buffer, value, allow_pickle=False)
-    return buffer.getbuffer()
-
-
-def _unpack(kind: Any, saved: Any) -> Any:
-    if kind is Matrix:
-        *arrays, shape = saved
-        return Matrix(tuple(_unpack(np.ndarray, array) for array in arrays), tuple(shape))
-    return np.load(io.BytesIO(saved), allow_pickle=False)

@@ -29,7 +29,7 @@ def neighbour_graph(vectors: Vectors, citations: Matrix) -> Matrix:
     for rows in blocks(size, 1000):
         similarities = vectors[rows] @ vectors.T
         similarities[np.arange(len(rows)), rows] = -2
-        neighbours.append(np.argpartition(-similarities, count - 1, axis=1)[:, :count])
+        neighbours.append(np.argpartition(-similarities, count - 1, axis=1)[:, :count].copy())
         weights.append(np.take_along_axis(similarities, neighbours[-1], axis=1))
     rows = np.repeat(np.arange(size), count)
     near = matrix(

@@ -3,7 +3,6 @@
 import numpy as np
 
 from kg.support.arrays import Array, Rows
-from kg.support.sparse import Matrix
 
 SHARED = -1
 # A concept is shared if its best theme has neither this much of its papers nor this lift.
@@ -12,16 +11,15 @@ _LEAST_SHARE, _LEAST_LIFT = 0.5, 2.5
 _WIDE_SHARE, _WIDE_PAPERS = 0.25, 20
 
 
-def homes(held: Matrix, members: Matrix) -> tuple[Rows, Array]:
-    """Each concept's theme and its share of papers there, from papers by concepts and by themes."""
-    having = (held.T @ members).toarray()
+def homes(having: Array, sizes: Array) -> tuple[Rows, Array]:
+    """Each concept's theme and its share of papers there. `having` is concepts by themes."""
     totals = having.sum(axis=1)
-    expected = np.outer(totals, members.sum(axis=0) / members.sum())
+    expected = np.outer(totals, sizes / sizes.sum())
     best = np.argmax((having - expected) / np.sqrt(expected + 1), axis=1)
     there, by_chance = (each[np.arange(len(best)), best] for each in (having, expected))
     share = there / totals.clip(1)
     is_spread = there < _LEAST_LIFT * by_chance
-    is_everywhere = totals > members.sum() / 2
+    is_everywhere = totals > sizes.sum() / 2
     is_shared = is_spread & ((share < _LEAST_SHARE) | is_everywhere)
     is_shared |= (share < _WIDE_SHARE) & (totals >= _WIDE_PAPERS)
     return np.where(is_shared, SHARED, best), share

@@ -1,17 +1,19 @@
 """The stage behind `kg build-themes`."""
 
+from collections.abc import Iterable
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import msgspec
 import numpy as np
+from scipy import sparse
 
 from kg.corrections.themes import apply_theme_rulings
 from kg.errors import InputError, NothingToDoError
-from kg.graph import subgraph
+from kg.graph import shards, subgraph
 from kg.graph.connection import Graph
 from kg.graph.stage_states import saved_encoder
-from kg.graph.subgraph import Papers
 from kg.ingest.cited import read_references
 from kg.stages.encoders import corpus_encoder
 from kg.stages.runner import Job
@@ -20,14 +22,14 @@ from kg.stages.themes.grouping import Wanted
 from kg.stages.themes.homes import SHARED, homes
 from kg.stages.themes.labels import concept_labels, everyday_stems, word_labels
 from kg.stages.themes.space import paper_space
-from kg.support.arrays import Array, blocks, sample, unit
-from kg.support.sparse import Matrix
+from kg.support.arrays import Array, unit
+from kg.support.parallel import ahead
+from kg.support.sparse import Matrix, count_words
 from kg.text.paper_vectors import PaperEncoder, paper_text
 
 FEWEST_PAPERS = 20
 MOST_GROUPED = 20_000  # finding the nearest papers is quadratic; the others join as new ones do
 FEWEST_THEMES, MOST_THEMES = 8, 15
-_PAPERS_A_STEP = 20_000
 
 
 class Options(msgspec.Struct):
@@ -52,16 +54,18 @@ class Model(msgspec.Struct):
 
 def run(job: Job, options: Options) -> str:
     graph = job.graph
-    everything = subgraph.read_papers(graph)
-    if len(everything) < FEWEST_PAPERS:
+    size = shards.count_papers(graph)
+    if size < FEWEST_PAPERS:
         raise NothingToDoError(f"Themes need {FEWEST_PAPERS} papers or more.")
-    papers = everything.take(sample(np.arange(len(everything)), MOST_GROUPED))
+    grouped = sorted(shards.draw_ids(graph, MOST_GROUPED))
+    shard = shards.read_shard(graph, grouped, "subjects", "tags", "linked")
+    papers = shard.papers
     wanted = _wanted(len(papers), options.count)
     name = saved_encoder(graph, "tag") or corpus_encoder(graph)
-    encoder = PaperEncoder.for_corpus(len(everything), name, job.cache_dir)
+    encoder = PaperEncoder.for_corpus(size, name, job.cache_dir)
     meanings = encoder.encode(list(map(paper_text, papers.titles, papers.abstracts)))
     concepts = subgraph.read_concepts(graph)
-    held = Matrix(subgraph.read_labels(graph, papers, concepts))
+    held = count_words(map(chain, shard.subjects, shard.tags), concepts.ids).sign()
     texts = [
         " ".join([title, title, abstract, *keywords])
         for title, abstract, keywords in zip(
@@ -74,7 +78,7 @@ def run(job: Job, options: Options) -> str:
     divider = Divider(
         vectors,
         meanings,
-        Matrix(subgraph.read_citations(graph, papers)),
+        Matrix(sparse.triu(count_words(shard.linked, papers.ids).sign())),
         labels,
         concept_ids,
         cache(lambda: word_labels(papers.titles, everyday, encoder.encode)),
@@ -93,24 +97,24 @@ def run(job: Job, options: Options) -> str:
         graph.write("themes/write", rows=divider.nodes)
         for leaf, rows in divider.leaves.items():
             _write_members(graph, leaf, [papers.ids[r] for r in rows], divider.scores[:, rows])
-        others = [row for row, id in enumerate(everything.ids) if id not in papers.position]
-        _join(graph, model, encoder, everything.take(others))
-        _write_homes(graph, model, everything)
+        others = (
+            [id for id in ids if id not in papers.position] for ids in shards.id_shards(graph)
+        )
+        _join(graph, model, encoder, filter(None, others))
+        _write_homes(graph)
         apply_theme_rulings(graph)
     themes = len({leaf.theme for leaf in model.leaves})
     subthemes = len(divider.nodes) - themes
-    return f"{themes} themes and {subthemes} subthemes of {len(everything):,} papers."
+    return f"{themes} themes and {subthemes} subthemes of {size:,} papers."
 
 
 def update(job: Job, options: Options) -> str:
-    papers = subgraph.read_papers(job.graph, since=job.since)
     model = msgspec.json.decode((job.model_dir / "themes.json").read_bytes(), type=Model)
     encoder = PaperEncoder(model.encoder, job.cache_dir, model.is_static)
     with job.writing() as graph:
-        _join(graph, model, encoder, papers)
-        if homeless := [row["id"] for row in graph.read("themes/homeless")]:
-            _write_homes(graph, model, subgraph.read_papers(graph, abstracts=False), homeless)
-    return f"{len(papers):,} new or changed papers joined their nearest themes."
+        joined = _join(graph, model, encoder, shards.id_shards(graph, job.since))
+        _write_homes(graph)
+    return f"{joined:,} new or changed papers joined their nearest themes."
 
 
 def clear(graph: Graph) -> None:
@@ -126,18 +130,22 @@ def _wanted(papers: int, count: int | None) -> Wanted:
     return Wanted(count, count, max(2, papers // (6 * count)))
 
 
-def _join(graph: Graph, model: Model, encoder: PaperEncoder, papers: Papers) -> None:
-    for rows in blocks(len(papers), _PAPERS_A_STEP):
-        texts = [paper_text(papers.titles[row], papers.abstracts[row]) for row in rows]
-        closeness = unit(encoder.encode(texts) - np.array(model.mean, np.float32)) @ np.transpose(
-            model.centres
-        )
-        nearest = closeness.argmax(axis=1)
+def _join(graph: Graph, model: Model, encoder: PaperEncoder, ids: Iterable[list[str]]) -> int:
+    def closeness(own: list[str]) -> tuple[Array, Array]:
+        papers = shards.read_shard(graph, own).papers
+        meanings = encoder.encode(list(map(paper_text, papers.titles, papers.abstracts)))
+        centred = unit(meanings - np.array(model.mean, np.float32))
+        return np.array(papers.ids, object), centred @ np.array(model.centres, np.float32).T
+
+    joined = 0
+    for own, cosines in ahead(map(closeness, ids)):
+        nearest, joined = cosines.argmax(axis=1), joined + len(own)
         for number in np.unique(nearest):
             # Halved, since only their meaning is known: the typical papers stay those grouped.
-            scores = closeness[nearest == number, number] / 2
-            ids = [papers.ids[row] for row in rows[nearest == number]]
-            _write_members(graph, model.leaves[number], ids, np.array([scores, scores]))
+            scores = cosines[nearest == number, number] / 2
+            members = own[nearest == number].tolist()
+            _write_members(graph, model.leaves[number], members, np.array([scores, scores]))
+    return joined
 
 
 def _write_members(graph: Graph, leaf: Leaf, ids: list[str], scores: Array) -> None:
@@ -146,16 +154,19 @@ def _write_members(graph: Graph, leaf: Leaf, ids: list[str], scores: Array) -> N
     graph.write_rows("themes/write_papers", rows, **leaf._asdict())
 
 
-def _write_homes(graph: Graph, model: Model, papers: Papers, only: list[str] | None = None) -> None:
-    concepts, ids = subgraph.read_concepts(graph), sorted({leaf.theme for leaf in model.leaves})
-    held = Matrix(subgraph.read_labels(graph, papers, concepts, only))
-    themes, shares = homes(held, Matrix(subgraph.read_themes(graph, papers, ids, unmerged=True)))
+def _write_homes(graph: Graph) -> None:
+    """Of the concepts that have none."""
+    if not (found := graph.read("themes/spread")):
+        return
+    sizes = {row["theme"]: row["papers"] for row in graph.read("themes/sizes")}
+    having = [[spread.get(id, 0) for id in sizes] for spread in (dict(r["spread"]) for r in found)]
+    ids, (themes, shares) = list(sizes), homes(np.array(having), np.array([*sizes.values()]))
     rows = (
         {
-            "id": concepts.ids[concept],
-            "theme": None if themes[concept] == SHARED else ids[themes[concept]],
-            "score": round(float(shares[concept]), 4),
+            "id": row["id"],
+            "theme": None if theme == SHARED else ids[theme],
+            "score": round(share, 4),
         }
-        for concept in np.unique(held.indices)
+        for row, theme, share in zip(found, themes.tolist(), shares.tolist(), strict=True)
     )
     graph.write_rows("themes/write_homes", rows)

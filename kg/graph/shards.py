@@ -1,0 +1,104 @@
+"""Reads the papers a part at a time, or a sample of them, so that memory need not hold them all."""
+
+import heapq
+import zlib
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+import numpy as np
+
+from kg.graph.connection import Graph, Row
+from kg.graph.subgraph import Concepts, Papers, as_papers
+from kg.support.sparse import Matrix, matrix
+from kg.support.spilling import Spill
+
+MOST_IN_MEMORY = 200_000  # papers
+PAPERS_PER_SHARD = 50_000
+_LABELS_AT_ONCE = 500_000
+
+Lists = Literal["authors", "subjects", "tags", "linked"]
+
+
+@dataclass(frozen=True)
+class PaperShard:
+    """Some papers, and for each the ids in the lists that were asked for."""
+
+    papers: Papers
+    authors: list[list[str]]
+    subjects: list[list[str]]
+    tags: list[list[str]]
+    linked: list[list[str]]  # the papers that it cites or is cited by
+
+
+def count_papers(graph: Graph) -> int:
+    return graph.read("subgraph/size")[0]["papers"]
+
+
+def is_large(graph: Graph) -> bool:
+    return count_papers(graph) > MOST_IN_MEMORY
+
+
+def read_shard(graph: Graph, ids: Sequence[str], *wanted: Lists) -> PaperShard:
+    """In the order of `ids`."""
+    flags = {name: name in wanted for name in get_args(Lists)}
+    rows = [
+        row["fields"] for row in graph.stream("subgraph/shard", ids=ids, abstracts=True, **flags)
+    ]
+    lists: list[Any] = [[row[place] or () for row in rows] for place in range(-len(flags), 0)]
+    return PaperShard(as_papers(rows), *lists)
+
+
+def id_shards(graph: Graph, since: int | None = None) -> Iterator[list[str]]:
+    """In order. With `since`, only the papers written after that revision."""
+    return (row["ids"] for row in _pages(graph, since, indexed=False))
+
+
+def draw_ids(graph: Graph, size: int, first: Collection[str] | None = None) -> list[str]:
+    """Drawn by id, so that new papers change little. With `first`, those and the indexed lead."""
+    ranked = (
+        (not (is_indexed or id in (first or ())), zlib.crc32(id.encode()), id)
+        for row in _pages(graph, None, indexed=first is not None)
+        for id, is_indexed in zip(row["ids"], row["indexed"], strict=True)
+    )
+    return [id for _, _, id in heapq.nsmallest(size, ranked)]
+
+
+def label_shards(graph: Graph, concepts: Concepts) -> Spill[Matrix]:
+    """Papers by concepts, 1 for a subject or a tag, with the rows in no set order."""
+    size = count_papers(graph)
+    buckets = [Spill[Any]() for _ in range(1 + size // MOST_IN_MEMORY)]
+    waiting: list[Any] = []
+
+    def deal() -> None:
+        cells = np.hstack([np.zeros((2, 0), np.int64), *waiting])
+        for number, bucket in enumerate(buckets):
+            bucket.append(cells[:, cells[0] % len(buckets) == number])
+        waiting.clear()
+
+    held = 0
+    for row in graph.stream("subgraph/labels", ids=None):
+        if (concept := concepts.position.get(row["target"])) is not None:
+            waiting.append(np.array([row["papers"], [concept] * len(row["papers"])], np.int64))
+            if (held := held + len(row["papers"])) > _LABELS_AT_ONCE:
+                deal()
+                held = 0
+    deal()
+
+    def as_matrix(bucket: Spill[Any]) -> Matrix:
+        nodes, columns = np.hstack(list(bucket))
+        rows = np.unique(nodes, return_inverse=True)[1]
+        height = max(rows.max(initial=0) + 1, size // len(buckets))
+        return matrix(rows, columns, (height, len(concepts)))
+
+    return Spill(map(as_matrix, buckets))
+
+
+def _pages(graph: Graph, since: int | None, indexed: bool) -> Iterator[Row]:
+    asked = {"since": since, "indexed": indexed, "limit": PAPERS_PER_SHARD}
+    [row] = graph.read("subgraph/ids", after="", **asked)
+    while row["ids"]:
+        yield row
+        if len(row["ids"]) < PAPERS_PER_SHARD:
+            return
+        [row] = graph.read("subgraph/ids", after=row["ids"][-1], **asked)
