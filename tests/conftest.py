@@ -1,4 +1,4 @@
-"""One real Neo4j for the whole run: one that these tests created, and no other."""
+"""One real Neo4j for each worker: one that these tests created, and no other."""
 
 import json
 import os
@@ -36,6 +36,8 @@ def pytest_configure():
         if name.startswith("NEO4J_") or name == "KG_HOME":
             del os.environ[name]
     os.environ["KG_SERVER_MEMORY_GB"] = "2"
+    # Idle threads must not spin on the other worker's core.
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 
 
 @pytest.fixture(scope="session")
