@@ -64,6 +64,7 @@ def empty_workspace(home):
     graph.driver.execute_query(
         "MATCH (s:KgStore) SET s = {id: s.id, format: s.format, schema: s.schema}"
     )
+    graph.driver.execute_query("DROP INDEX concept_vector IF EXISTS")
     shutil.rmtree(workspace.models, ignore_errors=True)
     return workspace
 

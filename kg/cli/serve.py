@@ -38,8 +38,6 @@ def serve(
 
     from kg.web.server import Server
 
-    # The pages say which stages are stale; the terminal need not, at every request.
-    logging.getLogger("kg.graph.stage_states").setLevel(logging.ERROR)
     with open_workspace() as workspace:
         server = Server(workspace, host, port, allow_host or (), language, edit)
         if not server.is_private:
@@ -49,7 +47,13 @@ def serve(
             say(f"To edit, open {server.first_page}")
         if browser and sys.stdout.isatty():
             threading.Thread(target=webbrowser.open, args=[server.first_page], daemon=True).start()
-        server.serve_until_stopped()
+        # The pages say which stages are stale; the terminal need not, at every request.
+        staleness = logging.getLogger("kg.graph.stage_states")
+        staleness.setLevel(logging.ERROR)
+        try:
+            server.serve_until_stopped()
+        finally:
+            staleness.setLevel(logging.NOTSET)
 
 
 @app.command(rich_help_panel=MANAGE)

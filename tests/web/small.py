@@ -87,7 +87,6 @@ def add_stages(workspace):
     """Writes what the stages would, with values that are easy to reckon with, but no models."""
     graph = workspace.graph
     graph.driver.execute_query(_COMPUTED, awkward=AWKWARD, ex=EX)
-    graph.driver.execute_query("DROP INDEX concept_vector IF EXISTS")
     graph.define("embedding/index", dimensions=2)
     graph.driver.execute_query("CALL db.awaitIndexes()")
     for name in STAGES:
