@@ -1,3 +1,30 @@
-from kg.cli.app import main
+"""The `kg` program."""
 
-main()
+import atexit
+import os
+import sys
+
+
+def main() -> None:
+    """Ends without freeing libraries and models object by object, which takes over a second."""
+    codes: list[int] = []
+    atexit.register(_leave, codes)  # before all other handlers, so that it runs after them
+    from kg.cli import app
+
+    try:
+        app.main()
+    except SystemExit as ended:
+        if isinstance(code := ended.code or 0, int):
+            codes.append(code)
+        raise
+
+
+def _leave(codes: list[int]) -> None:
+    if codes:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(codes[0])
+
+
+if __name__ == "__main__":
+    main()

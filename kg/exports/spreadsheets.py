@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -30,6 +31,11 @@ def flat(value: Any) -> str:
 
 
 def _spreadsheet_cell(value: Any) -> str:
-    if not (text := flat(value)).isprintable():
+    return _harmless(flat(value))
+
+
+@lru_cache(maxsize=4096)  # names and titles repeat down a column
+def _harmless(text: str) -> str:
+    if not text.isprintable():
         text = CONTROL.sub(" ", text).replace("\n", " ").replace("\t", " ")
     return f"'{text}" if _FORMULA.match(text) else text

@@ -19,7 +19,7 @@ FOLDERS = ("neo4j/data/databases/neo4j", "neo4j/data/transactions/neo4j", "model
 
 def pack(home: Path, stream: BinaryIO) -> None:
     files = [file for folder in FOLDERS for file in (home / folder).rglob("*") if file.is_file()]
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=5) as archive:
         archive.writestr(MANIFEST, json.dumps({"format": FORMAT}))
         for file in track(files, "Backing up"):
             archive.write(file, file.relative_to(home))

@@ -12,7 +12,7 @@ from kg.importers.records import Item, Note, Paper
 WINDOW = 5_000  # records that are compared with each other
 MANY = 10  # different abstracts; or half as many, if they are a third of all
 _SHORTEST = 25  # characters; a shorter one is a heading, or ends at an abbreviation
-_BETWEEN_SENTENCES = re.compile(r"(?<=[.?!]) (?=[A-Z(\[])")
+_BETWEEN_SENTENCES = re.compile(r" (?<=[.?!] )(?=[A-Z(\[])")
 
 
 def without_boilerplate(items: Iterator[Item]) -> Iterator[Item]:

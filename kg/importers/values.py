@@ -62,9 +62,9 @@ def clean(value: Any) -> str:
         if value is None or value != value:
             return ""
         value = str(int(value) if isinstance(value, float) and value.is_integer() else value)
-    if not value.isprintable():
-        value = _INVISIBLE.sub("", value)
-    return unicodedata.normalize("NFC", " ".join(value.split()))
+    if not value.isprintable() or "  " in value:
+        value = " ".join(_INVISIBLE.sub("", value).split())
+    return unicodedata.normalize("NFC", value.strip())
 
 
 def present(value: Any) -> str:

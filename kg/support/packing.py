@@ -1,4 +1,4 @@
-"""Arrays inside MessagePack: the large ones with 8 bits a value, and all of them compressed.
+"""Arrays inside MessagePack: the large ones with 6 or 8 bits a value, and all of them compressed.
 
 Small arrays come back exactly. So do zeros, and the places of a sparse matrix's entries.
 """
@@ -16,6 +16,7 @@ from kg.support.sparse import Matrix, row_of
 _LARGE = 200_000  # values
 _WIDE = 64  # columns, from which the rows of an array are vectors
 _LEVELS = 127
+_VECTOR_LEVELS = 31  # the errors of a vector's many values cancel out
 
 
 def pack(value: Any) -> Any:
@@ -38,7 +39,7 @@ def pack(value: Any) -> Any:
         and value.ndim == 2
     ):
         largest = np.maximum(value.max(axis=1), -value.min(axis=1))
-        values = np.rint(value * (_LEVELS / largest.clip(1e-30))[:, None]).astype(np.int8)
+        values = np.rint(value * (_VECTOR_LEVELS / largest.clip(1e-30))[:, None]).astype(np.int8)
         return {"values": _compressed(values), "largest": _compressed(largest)}
     return {"values": _compressed(value)}
 
@@ -52,7 +53,7 @@ def unpack(kind: Any, saved: Any) -> Any:
     largest = _expanded(*saved["largest"]) if "largest" in saved else None
     if largest is not None:
         values = values.astype(np.float32)
-        values /= _LEVELS
+        values /= _LEVELS if "shape" in saved else _VECTOR_LEVELS
     if "shape" not in saved:
         return values if largest is None else np.multiply(values, largest[:, None], out=values)
     bounds, steps = _expanded(*saved["bounds"]), _expanded(*saved["steps"])

@@ -114,7 +114,7 @@ class Model:
                 described[role] = {"kind": type(part).__name__}
                 for field in fields(part):
                     if isinstance(value := getattr(part, field.name), np.ndarray):
-                        arrays[f"{role}.{field.name}"] = np.ascontiguousarray(value)
+                        arrays[f"{role}.{field.name}"] = _halved_if_exact(value)
                     else:
                         described[role][field.name] = value
         save_file(arrays, folder / "weights.safetensors")
@@ -130,10 +130,17 @@ class Model:
                 )
             for key, array in load_file(folder / "weights.safetensors").items():
                 role, name = key.split(".")
-                described[role][name] = array
+                described[role][name] = array.astype(np.float32, copy=False)
         except (OSError, ValueError, SafetensorError) as error:
             raise NotReadyError("The saved model cannot be read. Run `kg embed`.") from error
         for role in ("encoder", "blend"):
             if part := described[role]:
                 described[role] = _PARTS[part.pop("kind")](**part)
         return cls(**described)
+
+
+
+
+def _halved_if_exact(array: Vectors) -> Vectors:
+    half = array.astype(np.float16)
+    return np.ascontiguousarray(half if np.array_equal(half, array) else array)

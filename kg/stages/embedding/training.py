@@ -84,7 +84,8 @@ def _word_vectors(contexts: csr_array, seed: int) -> Vectors:
     """Words lie close when they are typical of the same concepts."""
     rank = min(WORD_DIMENSIONS, *contexts.shape)
     _, values, axes = randomized_svd(unit_rows(contexts), rank, n_iter=3, random_state=seed)
-    return widened(axes.T * values**0.5, WORD_DIMENSIONS)
+    words = widened(axes.T * values**0.5, WORD_DIMENSIONS)
+    return words.astype(np.float16).astype(np.float32)  # so that they are saved in half the space
 
 
 def _optimise(
