@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
 import psutil
@@ -43,7 +44,14 @@ OFFLINE_FILES = {
 }
 
 
-def measure(workspace: Workspace, label: str, *arguments: object) -> float:
+class Cost(NamedTuple):
+    """Of one command."""
+
+    seconds: float
+    memory: int  # Python's peak, in bytes
+
+
+def measure(workspace: Workspace, label: str, *arguments: object) -> Cost:
     """Memory is what is resident, less the files that are mapped, which the system can drop."""
     command = [sys.executable, "-m", "kg", "--home", workspace.home, *arguments]
     begun = time.perf_counter()
@@ -59,11 +67,8 @@ def measure(workspace: Workspace, label: str, *arguments: object) -> float:
     if process.returncode:
         sys.exit(f"{label} failed")
     memory = f"Python {peaks[0] / 1e9:.2f} GB, Neo4j {peaks[1] / 1e9:.1f} GB"
-    print(
-        f"  {label:16} {seconds:6.1f} s   {memory}",
-        flush=True,
-    )
-    return seconds
+    print(f"  {label:16} {seconds:6.1f} s   {memory}", flush=True)
+    return Cost(seconds, peaks[0])
 
 
 @contextmanager
@@ -166,17 +171,17 @@ def search_rate(workspace: Workspace) -> tuple[float, float]:
     return (np.diff(pages.links.indptr) ** 2.0).sum(), time.perf_counter() - begun
 
 
-def run_papers(folder: Path, size: int, with_answers: bool) -> float:
+def run_papers(folder: Path, size: int, with_answers: bool) -> dict[str, Cost]:
     print(f"{size:,} papers", flush=True)
     vocabulary, corpus, more = (folder / name for name in ("v.tsv", "papers.jsonl", "more.jsonl"))
     generate.write_vocabulary(vocabulary)
     generate.write_lines(corpus, generate.papers(0, size, size))
     generate.write_lines(more, generate.papers(size, size // 100, size))
     with ready_for(corpus) as workspace:
-        total = measure(workspace, "import", "import", vocabulary, corpus)
-        for stage in STAGES:
-            total += measure(workspace, stage, stage)
-        update = measure(workspace, "1% more", "run", more)
+        costs = {"import": measure(workspace, "import", "import", vocabulary, corpus)}
+        costs |= {stage: measure(workspace, stage, stage) for stage in STAGES}
+        total = sum(cost.seconds for cost in costs.values())
+        update = measure(workspace, "1% more", "run", more).seconds
         store = sum(f.stat().st_size for f in workspace.server.folder.glob("data/databases/**/*"))
         print(f"  the store takes {store / 1e9:.1f} GB")
         print(f"  shards score {scoring_rate(workspace, size):,.0f} papers a second")
@@ -191,7 +196,7 @@ def run_papers(folder: Path, size: int, with_answers: bool) -> float:
             workspace.connect(create=False)
             answers(workspace)
     print(f"  in all {total:.0f} s; 1% more costs {update / total:.1%} of that")
-    return total
+    return costs
 
 
 def run_abstracts(folder: Path, count: int) -> None:
@@ -228,15 +233,16 @@ def main() -> None:
     parser.add_argument("--pages", type=int, default=300_000)
     arguments = parser.parse_args()
     os.environ.pop("NEO4J_URI", None)
-    previous = None
+    previous: dict[str, Cost] = {}
     for size in arguments.papers:
         with TemporaryDirectory() as folder:
-            total = run_papers(
+            costs = run_papers(
                 Path(folder), size, size == (arguments.answers or max(arguments.papers))
             )
-        if previous:
-            print(f"  {total / previous:.1f} times the size before", flush=True)
-        previous = total
+        for stage, before in previous.items():
+            seconds, memory = np.divide(costs[stage], before)
+            print(f"  {stage}: {seconds:.1f} times the time, {memory:.2f} times the memory")
+        previous = costs
     if arguments.abstracts:
         with TemporaryDirectory() as folder:
             run_abstracts(Path(folder), arguments.abstracts)

@@ -7,6 +7,7 @@ from kg.analysis.trends.periods import even_periods, papers_in
 from kg.importers.papers.citations import scopus_references, wos_references
 from kg.importers.records import Author, Paper
 from kg.ingest.cited import group_references
+from kg.stages.themes import grouping
 from kg.stages.themes.grouping import Wanted, group, neighbour_graph
 from kg.support.arrays import unit
 from kg.support.sparse import matrix
@@ -34,6 +35,18 @@ def test_a_thin_last_year_does_not_end_a_curve_at_zero():
         Year(year=y, papers=n, share=n / all, all_papers=all) for y, (n, all) in counts.items()
     ]
     assert _shares(_series(years)) == ([2018, 2019, 2020], [0.05, 0.1, 0.2])
+
+
+def test_papers_without_structure_are_not_divided_ever_finer(monkeypatch):
+    vectors = unit(np.random.default_rng(0).normal(size=(600, 200)).astype(np.float32))
+    graph = neighbour_graph(vectors, matrix([], [], (600, 600)))
+    asked, consensus = [], grouping._consensus
+    monkeypatch.setattr(
+        grouping, "_consensus", lambda *given: asked.append(given) or consensus(*given)
+    )
+    groups = group(graph, Wanted(2, 3, 150), seed=0)
+    assert np.bincount(groups).min() >= 150
+    assert len(asked) < 10
 
 
 def test_cited_works_are_grouped_across_their_spellings():

@@ -139,8 +139,6 @@ class Model:
         return cls(**described)
 
 
-
-
 def _halved_if_exact(array: Vectors) -> Vectors:
     half = array.astype(np.float16)
     return np.ascontiguousarray(half if np.array_equal(half, array) else array)

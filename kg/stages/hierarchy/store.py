@@ -16,6 +16,7 @@ from kg.stages.hierarchy.features import ConceptFeatures, Overlap
 from kg.stages.hierarchy.statements import CUES
 from kg.stages.hierarchy.topics import MIN_COVERAGE, MIN_PAPERS
 from kg.support.dag import Pair
+from kg.support.parallel import in_parallel
 from kg.support.sparse import Matrix
 from kg.text.languages import ENGLISH
 
@@ -83,16 +84,17 @@ def read_overlaps(
         if row["papers"] >= min_papers:
             links += row["papers"]
             batches[links // _LINKS_PER_QUERY].append(row["id"])
-    overlaps = {}
-    for children in batches.values():
-        for row in graph.stream(
-            "hierarchy/relative_coverage",
-            children=children,
-            totals=totals,
-            min_coverage=min_coverage,
-        ):
-            for parent, shared, coverage, relative in row["overlaps"]:
-                # The server adds in any order, and the last digits must not decide a tie.
-                overlap = Overlap(shared, round(coverage, 9), round(relative, 9))
-                overlaps[place[row["child"]], place[parent]] = overlap
-    return overlaps
+
+    def read(children: list[str]) -> dict[Pair, Overlap]:
+        asked = {"children": children, "totals": totals, "min_coverage": min_coverage}
+        return {
+            # The server adds in any order, and the last digits must not decide a tie.
+            (place[row["child"]], place[parent]): Overlap(shared, round(own, 9), round(relative, 9))
+            for row in graph.stream("hierarchy/relative_coverage", **asked)
+            for parent, shared, own, relative in row["overlaps"]
+        }
+
+    # The server gives each query one core.
+    return {
+        pair: found for part in in_parallel(read, batches.values()) for pair, found in part.items()
+    }

@@ -1,11 +1,13 @@
 """Leiden on the graph of nearest papers, with several runs agreeing on the result."""
 
+from functools import partial
 from typing import NamedTuple
 
 import graspologic_native
 import numpy as np
 
 from kg.support.arrays import Rows, Vectors, blocks
+from kg.support.parallel import in_parallel
 from kg.support.sparse import Matrix, matrix, row_of, with_values
 
 _RUNS = 16
@@ -47,12 +49,13 @@ def group(graph: Matrix, wanted: Wanted, seed: int) -> Rows:
     """Each paper's group, the largest being number 0."""
     resolution = 1.0
     for _ in range(_MOST_STEPS):
-        if _count(_leiden(graph, resolution, 0), wanted) <= wanted.most:
+        groups = _leiden(graph, resolution, 0)
+        if _count(groups, wanted) <= wanted.most and not _is_shattered(groups, wanted):
             break
         resolution /= _STEP
     for _ in range(_MOST_STEPS):
         groups = _consensus(graph, resolution, seed)
-        if _count(groups, wanted) >= wanted.fewest:
+        if _count(groups, wanted) >= wanted.fewest or _is_shattered(groups, wanted):
             break
         resolution *= _STEP
     groups = _merged(graph, groups, wanted)
@@ -63,9 +66,14 @@ def _count(groups: Rows, wanted: Wanted) -> int:
     return int(np.sum(np.bincount(groups) >= wanted.smallest))
 
 
+def _is_shattered(groups: Rows, wanted: Wanted) -> bool:
+    """Most papers lie in groups that are too small, so a finer division would give still fewer."""
+    return bool(np.mean(np.bincount(groups)[groups] < wanted.smallest) > 0.5)
+
+
 def _consensus(graph: Matrix, resolution: float, seed: int) -> Rows:
     """One run is largely chance, so each edge is weighted by how often it lay inside a group."""
-    runs = [_leiden(graph, resolution, seed * _RUNS + run) for run in range(_RUNS)]
+    runs = in_parallel(partial(_leiden, graph, resolution), range(seed * _RUNS, (seed + 1) * _RUNS))
     inside = np.mean([run[row_of(graph)] == run[graph.indices] for run in runs], axis=0)
     return _leiden(with_values(graph, graph.data * (inside**2 + 0.01)), resolution, seed, trials=4)
 
