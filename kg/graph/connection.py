@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -150,12 +150,11 @@ class Graph:
 
     @contextmanager
     def _run(self, text: str, access: str, parameters: Mapping[str, Any]) -> Iterator[neo4j.Result]:
-        with _translated(self.address):
-            if self.open_transaction:
-                yield self.open_transaction.run(text, dict(parameters))
-                return
-            with self._session(access) as session:
-                yield session.run(text, dict(parameters))
+        with _translated(self.address), ExitStack() as stack:
+            runner = self.open_transaction or stack.enter_context(self._session(access))
+            yield (result := runner.run(text, dict(parameters)))
+            # A result lies in a cycle, so it would hold its batch until the next collection.
+            (result.consume().parameters or {}).clear()
 
 
 def _is_transient(error: BaseException) -> bool:

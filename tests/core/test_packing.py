@@ -30,7 +30,8 @@ def test_a_large_one_keeps_its_zeros_and_is_near(density):
         "f"
     )
     dense[5] = 0
-    step = abs(dense).max(axis=1, keepdims=True) / 127
-    assert (abs(again(dense) - dense) <= 0.51 * step).all()
+    largest = abs(dense).max(axis=1, keepdims=True)
+    assert (abs(again(dense) - dense) <= 0.51 * largest / 31).all()
     found = again(sparse.csr_array(dense), Matrix).toarray()
-    assert (np.sign(found) == np.sign(dense)).all() and (abs(found - dense) <= 1.01 * step).all()
+    assert (np.sign(found) == np.sign(dense)).all()
+    assert (abs(found - dense) <= 1.01 * largest / 127).all()

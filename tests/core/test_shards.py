@@ -1,4 +1,6 @@
+import gc
 import operator
+import sys
 
 import psutil
 import pytest
@@ -16,3 +18,14 @@ def test_a_cluster_gives_the_same_results_when_a_worker_is_killed(cluster):
     early = [next(results) for _ in range(5)]
     psutil.Process(cluster.workers[0].pid).kill()
     assert early + list(results) == list(range(0, 120, 3))
+
+
+def test_a_batch_is_freed_as_soon_as_it_is_written(workspace):
+    rows = [{"id": "absent"}]
+    references = sys.getrefcount(rows)
+    gc.disable()
+    try:
+        workspace.graph.write("tagging/clear_papers", rows=rows)
+        assert sys.getrefcount(rows) == references
+    finally:
+        gc.enable()

@@ -8,6 +8,7 @@ import sys
 import pytest
 from mcp import Client, StdioServerParameters
 
+from kg.analysis.finding import index
 from kg.api.importing import import_files
 from kg.api.searching import search
 from kg.text import paper_vectors
@@ -74,6 +75,13 @@ def test_a_question_finds_papers_by_meaning_words_and_synonyms(corpus, cli):
     assert ids(cli, "QQN")[0] == "soil2"
     assert ids(cli, "heart disease", "--years", "2019 to 2019")[0] == "heart2"
     assert "Give a question" in cli("search", "?").err
+
+
+def test_a_large_index_ranks_the_same_in_parts(corpus, cli, monkeypatch):
+    whole = ids(cli, "heart attack")
+    monkeypatch.setattr(index, "_MOST_IN_MEMORY", 4)
+    monkeypatch.setattr(index, "_ROWS_AT_ONCE", 2)
+    assert ids(cli, "heart attack") == whole
 
 
 def test_examples_rank_by_text_and_references_and_are_left_out(corpus, cli, tmp_path):

@@ -15,13 +15,14 @@ from filelock import FileLock
 from kg.errors import NotReadyError
 from kg.graph.stage_states import saved_encoder
 from kg.stages.encoders import corpus_encoder
-from kg.support.arrays import Array, Vectors, blocks
+from kg.support.arrays import Array, Vectors
+from kg.support.parallel import in_parallel
 from kg.support.sparse import Matrix
 from kg.text.paper_vectors import PaperEncoder
 from kg.workspace import Workspace
 
 _VERSION = 1
-_ROWS_AT_ONCE = 50_000
+_MOST_IN_MEMORY, _ROWS_AT_ONCE = 50_000, 5000
 
 
 class PaperIndex:
@@ -72,10 +73,10 @@ class PaperIndex:
         return self._arrays["vectors"][rows].astype(np.float32)
 
     def cosines(self, vector: Vectors) -> Array:
-        if len(self.ids) <= _ROWS_AT_ONCE:
+        if len(self.ids) <= _MOST_IN_MEMORY:
             return self._all_vectors @ vector
-        parts = blocks(len(self.ids), _ROWS_AT_ONCE)
-        return np.concatenate([self.vectors(rows.tolist()) @ vector for rows in parts])
+        parts = np.array_split(self._arrays["vectors"], len(self.ids) // _ROWS_AT_ONCE)
+        return np.concatenate([*in_parallel(lambda rows: rows.astype(np.float32) @ vector, parts)])
 
     @cached_property
     def _all_vectors(self) -> Vectors:

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from kg.importers import cleaning
 from kg.stages.discovery.acronyms import acronym_in, learn_acronyms
 from kg.stages.discovery.cleaning import Casing, clean, without_headings
 from kg.stages.discovery.phrases import Phrases, Tokens, Words, find_phrases
@@ -86,7 +87,8 @@ def find_candidates(
 ) -> Candidates:
     texts = [
         text
-        for title, abstract in zip(titles, abstracts, strict=True)
+        # What an earlier release imported may still end in a publisher's notice.
+        for title, abstract in zip(titles, map(cleaning.abstract, abstracts), strict=True)
         for text in (clean(title), without_headings(clean(abstract)))
     ]
     casing = Casing(texts)

@@ -14,7 +14,6 @@ _FORMULA = re.compile(r"\\(?!(?:it|rm|bf|em|cal|emph|text\w\w)\b)[a-zA-Z]{2,}\b(
 # "Bluetooth Low Energy(BLE)", but not "uranium(VI)".
 _TIGHT_BRACKET = re.compile(r"(?<=[a-z]{3})(?=\((?![IVX]+\))[A-Z]\w*[A-Z]s?\))")
 _DASH = re.compile(r"(?<=\w)(?:--|[‐‑–]|- (?!and |or |to ))(?=\w)")
-_NOTICE = re.compile(r"(?:©|\bCopyright\b|\([Cc]\) (?:19|20)\d\d).{0,200}$")
 _LATIN = re.compile(r"\b([Ii]n) (?=(?i:vitro|vivo|situ|silico)\b)")
 _GENUS = re.compile(r"\b([A-Z]\.) (?=[a-z])")  # E. coli
 _TOKEN = re.compile(r"\w+(?:[-/'^=+*.&]\w+|\([^\s()]*\)\w*)*|\S")
@@ -33,8 +32,8 @@ def without_headings(abstract: str) -> str:
 
 
 def clean(text: str) -> str:
-    """Drop TeX, HTML tags and a publisher's closing notice; join words that go together."""
-    text = _FORMULA.sub("0", _NOTICE.sub("", text))  # like a number, it is part of no term
+    """Drop TeX and HTML tags, and join words that go together."""
+    text = _FORMULA.sub("0", text)  # like a number, it is part of no term
     text = _TIGHT_BRACKET.sub(" ", _DASH.sub("-", _MARKUP.sub("", text))).replace("’", "'")
     return _LATIN.sub(r"\1-", _GENUS.sub(r"\1", text))
 

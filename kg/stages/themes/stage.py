@@ -22,7 +22,7 @@ from kg.stages.themes.grouping import Wanted
 from kg.stages.themes.homes import SHARED, homes
 from kg.stages.themes.labels import concept_labels, everyday_stems, word_labels
 from kg.stages.themes.space import paper_space
-from kg.support.arrays import Array, unit
+from kg.support.arrays import Array, blocks, unit
 from kg.support.parallel import ahead
 from kg.support.sparse import Matrix, count_words
 from kg.text.paper_vectors import PaperEncoder, paper_text
@@ -30,6 +30,7 @@ from kg.text.paper_vectors import PaperEncoder, paper_text
 FEWEST_PAPERS = 20
 MOST_GROUPED = 20_000  # finding the nearest papers is quadratic; the others join as new ones do
 FEWEST_THEMES, MOST_THEMES = 8, 15
+_ENCODED_AT_ONCE = 5000
 
 
 class Options(msgspec.Struct):
@@ -131,11 +132,14 @@ def _wanted(papers: int, count: int | None) -> Wanted:
 
 
 def _join(graph: Graph, model: Model, encoder: PaperEncoder, ids: Iterable[list[str]]) -> int:
+    mean, centres = np.array(model.mean, np.float32), np.array(model.centres, np.float32)
+
     def closeness(own: list[str]) -> tuple[Array, Array]:
         papers = shards.read_shard(graph, own).papers
-        meanings = encoder.encode(list(map(paper_text, papers.titles, papers.abstracts)))
-        centred = unit(meanings - np.array(model.mean, np.float32))
-        return np.array(papers.ids, object), centred @ np.array(model.centres, np.float32).T
+        texts, cosines = list(map(paper_text, papers.titles, papers.abstracts)), []
+        for rows in blocks(len(texts), _ENCODED_AT_ONCE):
+            cosines.append(unit(encoder.encode([texts[row] for row in rows]) - mean) @ centres.T)
+        return np.array(papers.ids, object), np.vstack(cosines)
 
     joined = 0
     for own, cosines in ahead(map(closeness, ids)):
