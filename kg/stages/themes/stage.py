@@ -119,7 +119,8 @@ def update(job: Job, options: Options) -> str:
 
 
 def clear(graph: Graph) -> None:
-    graph.drain("themes/clear")
+    graph.drain("themes/clear_edges")
+    graph.write("themes/clear")
 
 
 def _wanted(papers: int, count: int | None) -> Wanted:
