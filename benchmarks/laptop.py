@@ -14,6 +14,7 @@ import sys
 import time
 from itertools import islice
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from kg.api.backup import backup
@@ -29,6 +30,11 @@ def seconds(*command: object) -> float:
     begun = time.perf_counter()
     subprocess.run(list(map(str, command)), check=True, capture_output=True)
     return time.perf_counter() - begun
+
+
+def typical_seconds(*command: object) -> float:
+    """A command of a few seconds is at the mercy of the machine's other work."""
+    return median(seconds(*command) for _ in range(5))
 
 
 def report(task: str, own: float, rival: str | None, *arguments: object) -> None:
@@ -62,8 +68,8 @@ def main() -> None:
         tag(workspace)
         print("medline's tagger:", megabytes(workspace.model_dir("tag")))
         command = (*KG, "suggest", "--home", workspace.home, "--format", "tsv")
-        report("kg suggest for one text", seconds(*command, "Aspirin for migraine"), None)
-        own = seconds(*command, medline / "test.jsonl.gz", "--limit", 10, "--threshold", 0)
+        report("kg suggest for one text", typical_seconds(*command, "Aspirin for migraine"), None)
+        own = typical_seconds(*command, medline / "test.jsonl.gz", "--limit", 10, "--threshold", 0)
         report("kg suggest for the test papers", own, annif)
     with imported(data / "openalex") as workspace:
         run(workspace)
