@@ -9,6 +9,9 @@ def main() -> None:
     """Ends without freeing libraries and models object by object, which takes over a second."""
     codes: list[int] = []
     atexit.register(_leave, codes)  # before all other handlers, so that it runs after them
+    # Idle threads of the numeric libraries would spin on the cores that Neo4j and the encoder need.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     from kg.cli import app
 
     try:
