@@ -31,6 +31,8 @@ from kg.stages.tagging.tagger import TagFilter, Tagger
 from kg.workspace import Workspace
 
 STAGES = ("tag", "build-hierarchy", "embed", "build-themes")
+# As many as a real abstract gets. Generated prose scores low, and would get one.
+SIX_TAGS = ("--limit", 6, "--threshold", 0)
 RATE_SAMPLE = 40_000
 OFFLINE_FILES = {
     "--nodes=Paper": ["id:ID", "title", "year:int"],
@@ -205,7 +207,7 @@ def run_abstracts(folder: Path, count: int) -> None:
     with ready_for(corpus) as workspace:
         measure(workspace, "import", "import", corpus)
         for stage in ("discover", *STAGES):
-            measure(workspace, stage, stage)
+            measure(workspace, stage, stage, *(SIX_TAGS if stage == "tag" else ()))
         print(" ", workspace.graph.read("store/counts")[0])
 
 
