@@ -112,7 +112,7 @@ def quality(folder: Path, out: Path, annif: str | None) -> None:
         with timed(Tagger, "fit") as training, timed(Lexicon, "read") as reading:
             summary = tag(workspace, limit=10, threshold=0)
         whole = clock() - started
-        # TextFeatures the text serves both, and is charged to both.
+        # Reading the text serves both, and is charged to both.
         tagging = whole - training + reading
         papers = len(read_papers(workspace.graph, abstracts=False))
         print("  labels:", against_gold(workspace, gold, out / f"{folder.name}.tsv"), summary)
