@@ -80,6 +80,10 @@ class Clusters:
     def groups(self) -> list[list[int]]:
         return [sorted(cluster) for item, cluster in enumerate(self.of) if cluster[0] == item]
 
+    def leading(self, cluster: list[int]) -> list[int]:
+        """Return the items that give the cluster its id and name: after a merge, the target's."""
+        return cluster
+
     def given_name(self, cluster: list[int]) -> str:
         """The name that a person gave to most of those of its items that have one."""
         names = self._pins.names
