@@ -1,4 +1,4 @@
-"""Carries a workspace to another machine."""
+"""Carries a workspace to another machine, or to a new release."""
 
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from kg.workspace import Workspace
 def backup(workspace: Workspace, file: str | Path) -> None:
     """Write the graph and the models to one file. Neo4j stops, and starts again on demand."""
     _require_managed_server(workspace)
-    with workspace.writing(), destination(Path(file)) as stream:
+    with workspace.writing(), destination(Path(file), private=True) as stream:
         workspace.close()
         with workspace.server.stopped():
             pack(workspace.home, stream)
@@ -27,7 +27,12 @@ def restore(workspace: Workspace, file: str | Path) -> None:
         )
     workspace.home.mkdir(parents=True, exist_ok=True)
     unpack(Path(file), workspace.home)
-    workspace.connect(create=False)
+    workspace.connect(create=False, is_backed_up=True)
+
+
+def upgrade(workspace: Workspace) -> None:
+    """Bring an older store to this release's format. Back up a server of your own first."""
+    workspace.connect(create=False, is_backed_up=bool(workspace.outside_uri))
 
 
 def _require_managed_server(workspace: Workspace) -> None:

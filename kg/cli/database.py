@@ -71,3 +71,13 @@ def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) 
     with open_workspace() as workspace:
         api.restore(workspace, file)
     say(f"Restored {file} to {workspace.home}.")
+
+
+@db.command()
+def upgrade() -> None:
+    """Upgrade the store of an older kg. Back up a server of your own first."""
+    from kg.api import backup as api
+
+    with open_workspace() as workspace:
+        api.upgrade(workspace)
+    say("The store has this release's format.")

@@ -6,10 +6,10 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import BinaryIO, TextIO
 
 from kg.errors import InputError
+from kg.support.drafts import drafted
 
 # XML cannot hold most of these, and the rest end a line or a field, or command a terminal.
 _UNSAFE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]+")
@@ -20,8 +20,8 @@ def one_line(text: str) -> str:
 
 
 @contextmanager
-def destination(path: Path | None) -> Iterator[BinaryIO]:
-    """Standard output, or a file that is replaced only when the export is whole."""
+def destination(path: Path | None, private: bool = False) -> Iterator[BinaryIO]:
+    """Yield standard output, or a file that is replaced only when the export is whole."""
     if path is None:
         sys.stdout.flush()
         yield sys.stdout.buffer
@@ -31,13 +31,10 @@ def destination(path: Path | None) -> Iterator[BinaryIO]:
     elif not (target := path.resolve()).parent.is_dir():
         raise InputError(f"The folder {target.parent} does not exist.")
     else:
-        with TemporaryDirectory(dir=target.parent, prefix=".kg-") as folder:
-            draft = Path(folder, target.name)
-            with draft.open("wb") as stream:
-                yield stream
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            draft.replace(target)
+        with drafted(target) as draft, draft.open("wb") as stream:
+            if private or target.exists():
+                draft.chmod(0o600 if private else target.stat().st_mode)
+            yield stream
 
 
 @contextmanager

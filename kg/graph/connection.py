@@ -46,6 +46,7 @@ class Graph:
                 telemetry_disabled=True,
                 notifications_min_severity="OFF",
                 connection_timeout=15,
+                liveness_check_timeout=2,  # the server may have been restarted meanwhile
                 fetch_size=10_000,
             )
         return cls(driver, address)

@@ -18,7 +18,8 @@ import psutil
 from filelock import FileLock
 
 from kg.errors import ServerError
-from kg.graph import idling, memory, processes
+from kg.graph import idling, memory, privacy, processes
+from kg.support.drafts import drafted
 from kg.support.progress import step
 
 USER = "neo4j"
@@ -64,6 +65,7 @@ class ManagedServer:
         self._log_file = folder / "logs" / "neo4j.log"
         self._home_argument = f"--home-dir={folder}"
         self._coming_mb = 0
+        self._serving: psutil.Process | None = None
 
     @property
     def password(self) -> str:
@@ -72,15 +74,19 @@ class ManagedServer:
     def process(self) -> psutil.Process | None:
         return next(iter(processes.working_in(self.folder)), None)
 
+    def has_ended(self) -> bool:
+        """Tell whether the process that `start` last returned from is gone."""
+        return bool(self._serving and not processes.is_alive(self._serving))
+
     def ports(self) -> Ports | None:
-        """The ports of the last start."""
+        """Return the ports of the last start."""
         if not self._settings_file.exists():
             return None
         found = re.findall(r"listen_address=.*:(\d+)", self._settings_file.read_text())
         return Ports(*map(int, found)) if len(found) == len(Ports._fields) else None
 
     def expect(self, file_bytes: int) -> bool:
-        """Prepare for an import. True if the running server is tuned for too small a graph."""
+        """Prepare for an import, and tell if the running server is tuned for too small a graph."""
         self._coming_mb = _STORED_PER_IMPORTED * file_bytes // 2**20
         with suppress(psutil.NoSuchProcess):
             if self._graph_mb() >= memory.SMALL_GRAPH_MB and (process := self.process()):
@@ -128,7 +134,7 @@ class ManagedServer:
             raise ServerError(f"Neo4j did not start: {self._cause()} See {self._log_file.parent}.")
 
     def stop(self) -> bool:
-        """Stop the server cleanly. False if it was not running."""
+        """Stop the server cleanly, and tell whether it was running."""
         if not (running := processes.working_in(self.folder)):
             return False
         with step("Stopping Neo4j"):
@@ -143,7 +149,14 @@ class ManagedServer:
             yield
 
     def lock(self) -> FileLock:
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        names = {entry.name for entry in self.folder.glob("[!.]*")}
+        # Before its first start, the folder holds at most a restored database.
+        is_unused = names <= {"data"} and not (self.folder / "data/databases/system").exists()
+        if not (is_unused or self.password_file.exists() or (self.folder / "start.lock").exists()):
+            raise ServerError(
+                f"{self.folder} holds files that are not kg's. Name another folder with --home."
+            )
+        privacy.seal(self.folder)
         return FileLock(self.folder / "start.lock")
 
     def _mark_used(self) -> None:
@@ -164,8 +177,6 @@ class ManagedServer:
         template = Template(Path(__file__).with_name("neo4j.conf").read_text())
         for folder in ("conf", "logs"):
             (self.folder / folder).mkdir(exist_ok=True)
-        # The password must not follow a project folder into version control.
-        (self.folder / ".gitignore").write_text("*\n")
         self._settings_file.write_text(
             template.substitute(
                 ports._asdict(),
@@ -220,10 +231,9 @@ class ManagedServer:
         if result.returncode:
             output = (result.stderr + result.stdout).replace(password, "…")
             raise ServerError(f"Neo4j could not be set up: {output.strip()[:400]}")
-        draft = self.password_file.with_suffix(".new")
-        draft.touch(mode=0o600)
-        draft.write_text(password + "\n")
-        draft.replace(self.password_file)
+        with drafted(self.password_file) as draft:
+            draft.touch(mode=0o600)
+            draft.write_text(password + "\n")
 
     def _argument_file(self, name: str, arguments: Iterable[str]) -> str:
         quoted = (argument.replace("\\", "\\\\").replace('"', '\\"') for argument in arguments)
@@ -235,8 +245,10 @@ class ManagedServer:
         slow_after = time.monotonic() + SLOW_START_SECONDS
         while alive := [*filter(processes.is_alive, {process, *processes.working_in(self.folder)})]:
             # Its own sockets, so that the password never goes to a stranger on the port.
-            if any(set(ports) <= processes.listening_ports(each) for each in alive):
-                return True
+            for each in alive:
+                if set(ports) <= processes.listening_ports(each):
+                    self._serving = each
+                    return True
             if time.monotonic() > slow_after:
                 log.info("Neo4j is still starting. After a crash it first replays its log.")
                 slow_after = float("inf")
@@ -244,7 +256,7 @@ class ManagedServer:
         return False
 
     def _has_its_files(self, process: psutil.Process) -> bool:
-        """If they were moved or deleted under it, a clean stop would write where they were."""
+        """Tell whether its files are in place. If not, a clean stop writes where they were."""
         with suppress(psutil.NoSuchProcess):
             return self._home_argument in process.cmdline() and self.password_file.exists()
         return False
@@ -259,7 +271,7 @@ class ManagedServer:
 
 
 def _free_ports(preferred: Ports | None) -> Ports:
-    """The same ports as last time where they are free, so that a bookmark keeps working."""
+    """Choose last time's ports where they are free, so that a bookmark keeps working."""
     chosen = []
     with ExitStack() as held:
         for port in preferred or Ports(0, 0):

@@ -35,6 +35,12 @@ def open_store(graph: Graph, create: bool) -> None:
         graph.atomically(lambda transaction: _upgrade(transaction, found["format"], schema))
 
 
+def older_format(graph: Graph) -> int | None:
+    """Return the store's format if `open_store` would upgrade it."""
+    [found] = graph.read("store/identify")
+    return found["format"] if (found["format"] or FORMAT) < FORMAT else None
+
+
 def check_version(graph: Graph) -> None:
     [found] = graph.read("store/version")
     if tuple(map(int, re.findall(r"\d+", found["version"])[:2])) < OLDEST_NEO4J:

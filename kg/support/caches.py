@@ -10,25 +10,23 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from kg.support.arrays import Array
+from kg.support.drafts import drafted
 
 
 def cache_folder(*parts: str) -> Path:
-    """The folder for what kg installs or works out once per user."""
+    """Return the folder for what kg installs or works out once per user."""
     folder = Path(os.environ.get("KG_CACHE") or user_cache_path("kg"), *parts).expanduser()
     folder.mkdir(parents=True, exist_ok=True)
     return folder.resolve()
 
 
 def cached_arrays(path: Path, make: Callable[[], list[Array]]) -> list[Array]:
-    """Made anew if the file is missing or damaged. A full or read-only disk only costs time."""
+    """Load the arrays, or make and save them if the file is missing or damaged."""
     with suppress(OSError, ValueError, EOFError, BadZipFile), np.load(path) as saved:
         return list(saved.values())
-    arrays, draft = make(), path.with_suffix(f".{os.getpid()}.npz")
-    with suppress(OSError):
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            np.savez(draft, *arrays)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+    arrays = make()
+    with suppress(OSError):  # a full or read-only disk only costs time
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with drafted(path) as draft, draft.open("wb") as stream:
+            np.savez(stream, *arrays)
     return arrays

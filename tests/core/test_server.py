@@ -41,19 +41,24 @@ def test_the_life_of_a_managed_server(tmp_path, monkeypatch, jsonl):
         assert stat.S_IMODE(server.password_file.stat().st_mode) == 0o600
         assert server.password not in " ".join(process.cmdline())
 
+        workspace = Workspace(home)
+        assert workspace.graph.address.uri == ports.uri
         process.kill()
         process.wait()
         server.password_file.unlink()
-        with socket.create_server(("127.0.0.1", ports.bolt)), Workspace(home) as workspace:
+        with socket.create_server(("127.0.0.1", ports.bolt)), workspace:
             assert workspace.graph.read("store/counts")[0]["papers"] == 2
             assert server.ports().bolt != ports.bolt
 
             workspace.models.mkdir()
             (workspace.models / "model").write_text("weights")
             backup(workspace, tmp_path / "backup.zip")
+            assert stat.S_IMODE((tmp_path / "backup.zip").stat().st_mode) == 0o600
             with pytest.raises(InputError, match="would overwrite"):
                 restore(workspace, tmp_path / "backup.zip")
+        (elsewhere.cache / "papers-of-another-store").mkdir()
         restore(elsewhere, tmp_path / "backup.zip")
+        assert [entry.name for entry in elsewhere.cache.iterdir()] == [".gitignore"]
         assert elsewhere.graph.read("store/counts")[0]["papers"] == 2
         assert (elsewhere.models / "model").read_text() == "weights"
         assert elsewhere.server.password != server.password
@@ -99,6 +104,22 @@ def test_a_store_of_a_newer_format_is_refused(workspace, cli, cypher):
         assert "Upgrade kg" in cli("status").err
     finally:
         cypher("MATCH (s:KgStore) SET s.format = s.format - 1")
+
+
+def test_only_an_explicit_command_upgrades_an_outside_server(
+    workspace, cli, cypher, jsonl, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("NEO4J_URI", workspace.graph.address.uri)
+    monkeypatch.setenv("NEO4J_PASSWORD", workspace.graph.address.password)
+    run, format = partial(cli, "--home", tmp_path / "own"), "MATCH (s:KgStore) RETURN s.format AS n"
+    cypher("MATCH (s:KgStore) SET s.format = s.format - 1")
+    try:
+        for command in (["status"], ["import", jsonl("a.jsonl", {"title": "A"})]):
+            assert "`neo4j-admin database dump`" in run(*command).err
+        assert cypher(format) == [{"n": store.FORMAT - 1}]
+    finally:
+        assert run("db", "upgrade").code == 0
+    assert cypher(format) == [{"n": store.FORMAT}] and run("status").code == 0
 
 
 def test_reading_creates_no_workspace(cli, tmp_path, monkeypatch):
