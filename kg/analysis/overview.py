@@ -54,11 +54,12 @@ def _trends(view: GraphView) -> models.Trends:
     from kg.analysis.trends.dated import read_dated
 
     try:
-        history = read_dated(view.graph, view.tree).rolled_up
+        dated = read_dated(view.graph, view.tree)
+        found = dated.trends()
     except NothingToDoError as error:
         return models.Trends(note=str(error))
-    baseline, recent = history.periods()
-    found, concepts = shares.trends(history, baseline, recent), view.tree.concepts
+    baseline, recent = dated.history.periods()
+    history, concepts = dated.comparable.rolled_up, view.tree.concepts
     rising = [
         models.Rising(
             id=concepts.ids[row.Index],
@@ -69,6 +70,6 @@ def _trends(view: GraphView) -> models.Trends:
         )
         for row in found[found["trend"] != "fading"].head(_RISING).itertuples()
     ]
-    periods = f"in {recent} against {baseline}"
+    periods = f"in {recent} against {baseline}, by {dated.comparable.source}"
     nothing = f"No concept has gained more than chance would give, {periods}."
     return models.Trends(note=f"Share of papers {periods}." if rising else nothing, rising=rising)

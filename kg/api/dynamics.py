@@ -7,6 +7,7 @@ from typing import Literal
 import pandas as pd
 
 from kg.analysis.evaluation.dynamics import back_test
+from kg.analysis.models import counted
 from kg.analysis.tree import ConceptTree
 from kg.analysis.trends import movement, shares
 from kg.analysis.trends.dated import DatedPapers, read_dated
@@ -18,6 +19,8 @@ from kg.stages.embedding import catalogue
 from kg.stages.embedding.model import Model, fresh_paper_vectors
 from kg.support.arrays import Vectors
 from kg.workspace import Workspace
+
+_UNEVEN = "The share of the papers that have subjects, or tags, has changed over the years."
 
 log = logging.getLogger(__name__)
 
@@ -36,12 +39,13 @@ def trends(
     """
     with workspace.reading(optional=("tag",)) as graph:
         dated = read_dated(graph, ConceptTree(graph), only, as_of, source)
-    periods = dated.history.periods()
-    found = shares.trends(dated.rolled_up, *periods)
+    periods, found = dated.history.periods(), dated.trends()
+    if dated.steady:
+        log.info("%s So shares and growth are by %s alone.", _UNEVEN, dated.steady.source)
     found = found[found["trend"] == trend] if trend else found
     found = _shortlist(found, found["trend"] == "fading", limit)
     named = _named(dated, found.index, "concept", "name")
-    return _described(named.join(found.reset_index(drop=True)), dated, periods)
+    return _described(named.join(found.reset_index(drop=True)), dated.comparable, periods)
 
 
 def concept_history(
@@ -55,11 +59,15 @@ def concept_history(
     """A row a year: the concept's share and, once there are vectors, its neighbours at the time."""
     with workspace.reading(optional=("tag", "embed")) as graph:
         found = find_concept(graph, term)
-        dated = read_dated(graph, ConceptTree(graph), only, as_of, source, about=found.id)
+        dated = read_dated(graph, ConceptTree(graph), only, as_of, source)
         concept = dated.tree.concepts.position.get(found.id, -1)
         if concept not in dated.rolled_up.concepts.indices:
             raise NotFoundError(f"{found.name} is not among the {dated.source} of these papers.")
         vectors = _stored_paper_vectors(workspace, dated) if neighbours else None
+    if undated := dated.tree.rolled_up(dated.undated)[:, [concept]].nnz:
+        log.info("Left out its %s without a year.", counted(undated, "paper"))
+    if dated.steady:
+        log.info("%s --source %s shows a curve without that.", _UNEVEN, dated.steady.source)
     history, periods, nearest = dated.about(concept), {}, {}
     if vectors is not None:
         for period in movement.spans(history, concept):
@@ -91,7 +99,9 @@ def converging(
     """
     with workspace.reading(optional=("tag", "embed")) as graph:
         about = find_concept(graph, term).id if term else None
-        dated = read_dated(graph, ConceptTree(graph), only, as_of, source, about, abstracts=True)
+        dated = read_dated(
+            graph, ConceptTree(graph), only, as_of, source, abstracts=True
+        ).comparable
         corpus = dated.corpus(graph)
         model = _saved_model(workspace) if as_of is None else None
     vectors = (
@@ -122,7 +132,7 @@ def evaluate_trends(
 ) -> pd.DataFrame:
     """How many of the first calls of past years held three years on, beside a naive rule's."""
     with workspace.reading(optional=("tag",)) as graph:
-        dated = read_dated(graph, ConceptTree(graph), source=source, abstracts=pairs)
+        dated = read_dated(graph, ConceptTree(graph), source=source, abstracts=pairs).comparable
         corpus = dated.corpus(graph) if pairs else None
     return back_test(dated.rolled_up, dated.history, corpus, as_of, limit)
 

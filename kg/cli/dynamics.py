@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 SourceOption = Annotated[
     Literal["subjects", "tags"] | None,
-    typer.Option(help="What to count. Default: subjects if most papers have them, else tags."),
+    typer.Option(help="Count only this kind of label. Default: both."),
 ]
 
 log = logging.getLogger(__name__)

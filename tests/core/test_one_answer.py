@@ -7,7 +7,7 @@ from kg.api.export import export_concepts
 from kg.api.query import query
 from kg.api.reading import papers
 from kg.api.show import show
-from tests.web.small import EX, import_small
+from tests.web.small import EX, add_stages, import_small
 
 
 def answers(workspace, cli, client, name):
@@ -62,6 +62,40 @@ def test_one_answer_through_a_merge_a_rejection_and_their_undoing(
             correct("undo", row["key"])
         assert answers(workspace, cli, client, "Tax") == (4, {"Economy"}, {"Carbon tax"})
     assert snapshot() == given
+
+
+def test_one_answer_with_subjects_and_tags_together(workspace, cli, tmp_path, serving):
+    import_small(workspace, tmp_path)
+    add_stages(workspace)
+    with serving(workspace) as client:
+        # Four papers have it or a narrower concept as a subject, and another only as a tag.
+        assert answers(workspace, cli, client, "Tax")[0] == 5
+        assert answers(workspace, cli, client, "Carbon tax") == (2, {"Tax"}, set())
+        assert answers(workspace, cli, client, "El Niño") == (1, {"Climate"}, set())
+    by_subjects = dynamics.concept_history(workspace, "Tax", neighbours=0, source="subjects")
+    assert by_subjects["papers"].sum() == 4
+
+
+def test_a_year_that_is_not_yet_indexed_is_no_decline(workspace, cli, cypher, tmp_path, jsonl):
+    import_small(workspace, tmp_path)
+    records = [
+        {"id": f"{year}-{n}", "title": f"Study {n} of {year}", "year": year}
+        | {"subjects": [EX + "tax"] * (year == 2010 or n == 79)}
+        for year in (2010, 2011)
+        for n in range(80)
+    ]
+    cli("import", jsonl("more.jsonl", *records, {"title": "Undated", "subjects": [EX + "tax"]}))
+    # The tagger finds Tax on ten papers in each year, and Climate on the rest.
+    cypher(
+        "MATCH (p:Paper) WHERE p.year > 2009 "
+        "MATCH (c:Concept {name: CASE WHEN p.id =~ '.*-.' THEN 'Tax' ELSE 'Climate' END}) "
+        "CREATE (p)-[:TAGGED {score: 0.9}]->(c)"
+    )
+    listed = cli("trends", "--years", "2010-", "--format", "json")
+    assert listed.rows == [] and "by tags alone" in listed.err
+    curve = cli("trends", "Tax", "--format", "json")
+    assert [row["papers"] for row in curve.rows][-2:] == [80, 11]
+    assert "1 paper without a year" in curve.err and "--source tags" in curve.err
 
 
 def test_a_parent_that_a_user_made_has_papers_and_a_trend(workspace, cli, tmp_path):

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from kg.analysis.evaluation.dynamics import back_test
 from kg.analysis.trends import movement, shares
-from kg.analysis.trends.history import History, Period, choose_source
+from kg.analysis.trends.history import History, Period, steadiest_source
 from kg.errors import InputError
 
 
@@ -84,10 +84,12 @@ def test_one_restless_concept_does_not_fill_the_list():
     assert ranked["other"].tolist() == [1, 2, 5, 3]
 
 
-def test_tags_are_counted_when_indexing_lags():
+def test_growth_is_by_one_kind_of_label_when_the_other_lags():
     tags = history([1000] * 10)
-    assert choose_source(history([900] * 10), tags) == "subjects"
-    assert choose_source(history([1000] * 9 + [300]), tags) == "tags"
+    even, lagging = history([600] * 10), history([1000] * 9 + [300])
+    assert steadiest_source(tags, {"subjects": even, "tags": tags}) is None
+    assert steadiest_source(tags, {"subjects": lagging, "tags": tags}) == "tags"
+    assert steadiest_source(tags, {"subjects": tags, "tags": lagging}) == "subjects"
 
 
 def drifting(papers_before, papers_now, drift, seed=0):

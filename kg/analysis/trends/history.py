@@ -1,5 +1,6 @@
 """Dated papers with their concepts, and the periods that are worth comparing."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -16,7 +17,7 @@ Source = Literal["subjects", "tags"]
 # A period with this many papers needs no second year.
 _ENOUGH_PAPERS = 1000
 _BASELINE_YEARS = 3
-_INDEXED_SHARE = 0.8
+_EVEN = 0.05  # how far the share of papers with one kind of label may differ between periods
 
 
 class Period(NamedTuple):
@@ -45,7 +46,7 @@ class History:
         return np.flatnonzero((period.first <= self.years) & (self.years <= period.last))
 
     def count(self, period: Period) -> tuple[Counts, int]:
-        """The papers on each concept, and all papers."""
+        """Return the number of papers on each concept, and of all papers."""
         papers = self.within(period)
         return self.concepts[papers].sum(axis=0).astype(np.int64), len(papers)
 
@@ -54,7 +55,7 @@ class History:
         return History(self.years[papers], self.concepts[papers])
 
     def periods(self, recent_years: int = 1) -> tuple[Period, Period]:
-        """The baseline and the recent period that follows it.
+        """Return the baseline and the recent period that follows it.
 
         The recent one reaches back until it holds enough papers, and at least half as many as
         the year before it. So a thin or unfinished last year never stands alone.
@@ -79,10 +80,12 @@ class History:
         return Period(baseline[-1], baseline[0]), Period(recent[-1], recent[0])
 
 
-def choose_source(subjects: History, tags: History) -> Source:
-    """People's subjects, unless they miss many papers, overall or lately, that the tags cover."""
-    if len(tags.papers_a_year) < 2:
-        return "subjects"
-    spans = [Period(min(tags.papers_a_year), max(tags.papers_a_year)), *tags.periods()]
-    indexed = (len(subjects.within(s)) >= _INDEXED_SHARE * len(tags.within(s)) for s in spans)
-    return "subjects" if all(indexed) else "tags"
+def steadiest_source(whole: History, kinds: Mapping[Source, History]) -> Source | None:
+    """Return the kind of label that covers both periods best, if their mix of kinds differs."""
+    covered = {
+        kind: [len(own.within(period)) / len(whole.within(period)) for period in whole.periods()]
+        for kind, own in kinds.items()
+    }
+    if all(abs(before - now) <= _EVEN for before, now in covered.values()):
+        return None
+    return max(covered, key=lambda kind: min(covered[kind]))
