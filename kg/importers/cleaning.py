@@ -120,6 +120,9 @@ def cleaned(paper: Paper) -> Paper:
         changes["authors"] = tuple(map(_author, paper.authors))
     if paper.institutions:
         changes["institutions"] = unique(map(_institution, paper.institutions))
+    places = (*paper.institutions, *(p for person in paper.authors for p in person.institutions))
+    if countries := [place.country for place in places if not place.name]:
+        changes["countries"] = unique([*paper.countries, *countries])
     return replace(paper, **changes) if changes else paper
 
 

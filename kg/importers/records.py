@@ -9,7 +9,7 @@ from msgspec import Struct
 MESH = "http://id.nlm.nih.gov/mesh/"
 # Raise it when a reader gives other values for the same bytes: a file that is imported again then
 # replaces what it gave before.
-READERS_VERSION = 3
+READERS_VERSION = 4
 
 
 class Institution(Struct, omit_defaults=True, frozen=True):
@@ -18,6 +18,7 @@ class Institution(Struct, omit_defaults=True, frozen=True):
     name: str
     id: str = ""
     country: str = ""
+    city: str = ""
 
 
 class Author(Struct, omit_defaults=True, frozen=True):
@@ -91,6 +92,8 @@ class Paper(Struct, omit_defaults=True, frozen=True):
     partial: bool = False
     retracted: bool = False
     language: str = ""  # as the record states it: a two-letter code
+    # The vendor's own list of the institutions, under its preferred names, with umbrella bodies.
+    unified_institutions: tuple[str, ...] = ()
 
 
 # What a vocabulary's file says of a resource: a property, of SKOS unless it is a URI; a value; and

@@ -9,7 +9,10 @@ from kg.importers.records import LABELS, Author, Concept, Page, Paper
 from kg.ingest.claims import Claim, distinct, own_id
 
 _PAPER_VALUES = ("title", "abstract", "year", "type", "volume", "page", "language")
-_PAPER_LISTS = ("institutions", "countries", "keywords", "subjects", "references", "cited_works")
+_PAPER_LISTS = (
+    *("institutions", "unified_institutions", "countries"),
+    *("keywords", "subjects", "references", "cited_works"),
+)
 
 
 def merged(claims: Sequence[Claim[Paper]]) -> Paper:

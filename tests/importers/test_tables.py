@@ -139,7 +139,7 @@ def test_scopus_full_record(read):
         f'Doe J.,"Doe, Jane (11)",Soil,"{address}","Doe J., {address}",It is wet. © 2021 Press.,'
         "soil; rain,Article,01928651,Geo,Conference Paper,2-s2.0-1"
     )
-    place = Institution("Example University", country="FR")
+    place = Institution("Example University", country="FR", city="Lyon")
     assert paper.authors == (Author("Doe, Jane", "scopus:11", institutions=(place,)),)
     assert (paper.abstract, paper.keywords) == ("It is wet.", ("soil", "rain"))
     assert (paper.venue.kind, paper.venue.issns) == ("conference", ("0192-8651",))

@@ -58,7 +58,9 @@ def test_web_of_science_gives_one_paper_in_every_layout(read):
         "journal",
     )
     assert paper.keywords == ("soil", "heavy rain")
-    assert paper.authors[1].institutions == (Institution("Univ Example", country="US"),)
+    assert paper.authors[1].institutions == (
+        Institution("Univ Example", country="US", city="Boston"),
+    )
     assert [cited.doi for cited in paper.cited_works] == ["doi:10.1000/x;2-k", ""]
 
 
@@ -184,7 +186,9 @@ def test_pubmed_xml_and_medline_agree(read):
         assert (paper.ids, paper.title, paper.year) == ({"pmid": "pmid:7"}, "CO2 in soil.", 1998)
         assert paper.abstract == "One. Two."
         assert paper.authors == (
-            Author("Doe, Jane", institutions=(Institution("Example University", country="NO"),)),
+            Author(
+                "Doe, Jane", institutions=(Institution("Example University", "", "NO", "Oslo"),)
+            ),
             Author("Soil Group"),
         )
     assert xml.subjects == (Subject(MESH + "D012987", "Soil", MESH),)

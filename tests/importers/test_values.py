@@ -85,7 +85,7 @@ def test_fused_names_come_apart(people):
 def test_an_address_goes_to_its_author_and_a_name_is_no_institution(read, content):
     [paper] = read(content)
     assert places(paper) == [*paper.authors[0].institutions]
-    assert places(paper) == [Institution("Sandby University", country="NO")]
+    assert [(place.name, place.country) for place in places(paper)] == [("Sandby University", "NO")]
 
 
 @pytest.mark.parametrize(

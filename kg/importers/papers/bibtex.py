@@ -18,6 +18,7 @@ from kg.importers.papers.people import split_on_commas
 from kg.importers.papers.ris import scopus_id
 from kg.importers.records import Item, Note, Paper, Skipped
 from kg.importers.source import Source
+from kg.importers.values import clean
 from kg.text.people import is_organisation
 from kg.text.tex import without_tex
 
@@ -35,12 +36,15 @@ _NAMES = {
     "eissn": ("eissn",),
     "pmid": ("pmid", "pubmed_id"),
     "affiliations": ("affiliation", "affiliations"),
+    "correspondence": ("correspondence_address", "correspondence_address1"),
     "cited_by": ("times-cited",),
 }
 _OTHERS_READ = (
     "author editor subtitle doi url document_type type source keywords author_keywords unique-id "
     "cited-references references note crossref"
 )
+# Web of Science's addresses read "Doe, Jane; Roe, Rick, Address".
+_NAMED = re.compile(r"^((?:[^,;]+,[^,;]+; )*[^,;]+,[^,;]+), (?=.*,.*,)")
 _INHERITED = ("year", "date", "booktitle", "journal", "volume")
 
 
@@ -121,10 +125,13 @@ def _paper(entry_type: str, raw: vendors.Fields, chosen: dict[str, str]) -> Pape
         ),
     )
     if raw["unique-id"]:
+        lines = [clean(without_tex(line)) for line in re.split(r"\.\s*\n", raw["affiliation"])]
         fields.update(
             id=without_tex(raw["unique-id"]),
             venue_kind="journal" if entry_type == "article" else "",
-            affiliations=_wos_addresses(raw["affiliation"]),
+            affiliations="; ".join(_NAMED.sub(r"[\1] ", a) for a in lines if " Author)" not in a),
+            correspondence="; ".join(line for line in lines if " Author)" in line),
+            unified_institutions=without_tex(raw["affiliations"]),
             references=re.sub(r"[{}\\]", "", raw["cited-references"]).replace("\n", "; "),
         )
     else:
@@ -151,10 +158,3 @@ def _fused(name: str, people: list[str]) -> list[str]:
         )
     )
     return split_on_commas(name) if is_list and not is_organisation(name) else [name]
-
-
-def _wos_addresses(text: str) -> str:
-    """Lines read "Doe, Jane; Roe, Rick, Address."; the corresponding author's repeats another."""
-    lines = (without_tex(line).strip() for line in re.split(r"\.\s*\n", text))
-    shape = r"^((?:[^,;]+,[^,;]+; )*[^,;]+,[^,;]+), (?=.*,.*,)"
-    return "; ".join(re.sub(shape, r"[\1] ", line) for line in lines if " Author)" not in line)

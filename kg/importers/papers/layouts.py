@@ -87,6 +87,8 @@ WOS = Layout(
         "authors": "AF|Author Full Names|AU|Authors|CA|Group Authors|BF|BA|Book Authors|Z2",
         "orcids": "OI|ORCIDs",
         "affiliations": "C1|Addresses",
+        "unified_institutions": "C3|Affiliations",
+        "correspondence": "RP|Reprint Addresses|Reprint Address",
         "venue": "SO|Source Title|Z3",
         "venue_kind": "PT|Publication Type",
         "issn": "SN|ISSN",
@@ -119,6 +121,7 @@ LAYOUTS = (
             "full_names": "Author full names",
             "author_ids": "Author(s) ID|Author Ids",
             "author_affiliations": "Authors with affiliations",
+            "correspondence": "Correspondence Address",
             "venue": "Source title|Conference name|Abbreviated Source Title",
             "keywords": "Author Keywords",
         },
@@ -131,6 +134,7 @@ LAYOUTS = (
             "id": "Publication ID",
             "venue": "Source title|Source title/Anthology title|Anthology title",
             "author_affiliations": "Authors Affiliations",
+            "addresses": "Authors (Raw Affiliation)",
             "affiliations": "Research Organizations - standardized|"
             "Authors Affiliations - Name of Research organization",
             "countries": "Country of standardized research organization|"

@@ -29,9 +29,10 @@ _TAGS = {
     "links": "UR L2 LK",
     "notes": "N1 AN C3",
 }
-_OTHERS_READ = "TY M3 DB DP AN ID C2 C5"
+_OTHERS_READ = "TY M3 DB DP AN ID C2 C5 AD"
 # Where a vendor means something else by a tag, and what marks its files.
 _DIALECTS = {
+    r"(?m)^M1  - \(": {"affiliations": "M1"},  # Embase, whose AD is for correspondence
     r"(?m)^(?:DP  - EBSCO|UR  - \S*ebsco)": {"venue": "JF JO T2 JA BT"},  # T2 is a subtitle
     # OpenAlex, which has only these tags. Its keywords are a model's.
     r"(?ms)\A(?!.*^(?!T[YI2]|P[YB]|S[NP]|D[OA]|UR|A[UB]|C1|LA|KW|VL|IS|E[PR])\w\w  - )"
@@ -79,13 +80,15 @@ def paper(tags: Tags, chosen: dict[str, str], layout: dict[str, str] = _TAGS) ->
         venue_kind="journal" if kind in ("JOUR", "EJOUR") else "",
         issn=" ".join(every("issn")),
         authors=";".join(map(clean, "\n".join(first("authors")).splitlines())) + "; ",
-        affiliations="\n".join(every("affiliations")),
+        affiliations="\n".join(every("affiliations") or tags["AD"]),
+        correspondence=_find(r"Correspondence Address: (.*)", notes),
         keywords=_keywords(every("keywords")),
         cited_by=_find(r"(?:Cited By ?|Times Cited[\w ]*): *(\d+)", notes),
     )
     vendor = vendors.SCOPUS
     if id := _find(r"^((?:WOS|ISI):\w+)", first_of(tags, "AN")):
         fields["id"], vendor = id, vendors.PLAIN._replace(id_kind="wos")
+        fields["unified_institutions"] = ";".join(tags["C3"])
     else:
         fields["id"] = scopus_id(links)
         fields["references"] = next((n[11:] for n in tags["N1"] if n.startswith("References:")), "")

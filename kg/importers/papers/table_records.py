@@ -117,11 +117,15 @@ def _is_blank(cell: str) -> bool:
 def _papers(table: Table) -> Iterator[Item]:
     unread: dict[str, list[str]] = defaultdict(list)
     leftovers = Leftovers("Columns")
+    # Scopus's older tables have an empty cell for a paper that nobody has cited.
+    blank_is_zero = table.layout.name == "scopus" and "full_names" not in table.columns
     for place, fields in _fields(table, leftovers):
         if isinstance(fields, Skipped):
             yield fields
             continue
         _undo_spreadsheet(fields)
+        if blank_is_zero and fields.get("cited_by") == "":
+            fields["cited_by"] = "0"
         try:
             if re.fullmatch(r"(?i)(?:grand )?totals?:?", fields["title"]) and not fields["authors"]:
                 raise ValueError("it is a row of totals")

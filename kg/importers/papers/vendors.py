@@ -4,14 +4,23 @@ Tables and the tagged formats all end here, so one record gives one paper in any
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from itertools import chain, repeat
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from kg.importers import values
 from kg.importers.identifiers import concept_id, openalex_id, paper_ids, recognise
 from kg.importers.papers import citations
-from kg.importers.papers.addresses import bracketed_addresses, by_person, institution
+from kg.importers.papers.addresses import (
+    bracketed_addresses,
+    by_person,
+    corresponding,
+    institution,
+    outline,
+)
 from kg.importers.papers.openalex import AUTHOR_CAP, author_id
 from kg.importers.papers.people import is_cut_short, split_fused, split_names
 from kg.importers.records import MESH, Author, Institution, Paper, Subject
@@ -78,6 +87,7 @@ def make_paper(fields: Fields, vendor: Vendor) -> Paper:
         or clean(fields["retracted"]).lower() in ("true", "yes", "y", "1", "retracted"),
         language=language_code(fields["language"]),
         countries=unique(map(_country, _items(fields["countries"]))),
+        unified_institutions=split(fields["unified_institutions"].replace("&amp;", "&")),
         keywords=values.keywords(fields["keywords"]),
         subjects=unique([*mesh, *subjects(fields["subjects"])]),
         **people,
@@ -102,7 +112,7 @@ def _items(text: str) -> tuple[str, ...]:
 
 
 def _country(name: str) -> str:
-    return country_code(name) or (name.upper() if len(name) == 2 else name)
+    return country_code(name, any_language=True) or (name.upper() if len(name) == 2 else name)
 
 
 def _slots(text: str, size: int) -> list[str]:
@@ -111,12 +121,10 @@ def _slots(text: str, size: int) -> list[str]:
     return slots if len(slots) == size else [""] * size
 
 
-def _untied(
-    addresses: Iterable[str], people: tuple[Author, ...], organisation_first: bool = False
-) -> tuple[Institution, ...]:
-    tied = {place for person in people for place in person.institutions}
-    places = (institution(address, organisation_first) for address in addresses)
-    return unique(place for place in places if place not in tied)
+def _affiliated(people: Iterable[Author | None], addresses: Iterable[Institution | None]) -> Parts:
+    authors = values.authors(people)
+    tied = {place for person in authors for place in person.institutions}
+    return {"authors": authors, "institutions": unique(a for a in addresses if a not in tied)}
 
 
 def _address_list(text: str) -> list[str]:
@@ -132,11 +140,8 @@ def _plain_people(fields: Fields) -> Parts:
     by_author, others = by_person(addresses, names)
     if not fields["affiliations"] and not by_author and len(addresses) == len(names):
         by_author = {name: [address] for name, address in zip(names, addresses, strict=True)}
-    authors = values.authors(
-        values.author(name, id, orcid, map(institution, by_author.get(name, ())))
-        for name, id, orcid in zip(names, ids, orcids, strict=True)
-    )
-    return {"authors": authors, "institutions": _untied(others, authors)}
+    places = [map(institution, by_author.get(name, ())) for name in names]
+    return _affiliated(map(values.author, names, ids, orcids, places), map(institution, others))
 
 
 def _springer_people(fields: Fields) -> Parts:
@@ -146,7 +151,7 @@ def _springer_people(fields: Fields) -> Parts:
 
 
 def _scopus_people(fields: Fields) -> Parts:
-    if not (fields["author_ids"] or fields["full_names"] or fields["author_affiliations"]):
+    if not any(map(fields.get, ("id", "author_ids", "full_names", "author_affiliations"))):
         return _plain_people(fields)
     names = split_names(fields["authors"])
     ids = _slots(fields["author_ids"], len(names))
@@ -154,16 +159,26 @@ def _scopus_people(fields: Fields) -> Parts:
     if len(full) >= len(names):
         names, ids = [name for name, _ in full], [id for _, id in full]
     addresses = unique(map(present, _address_list(fields["affiliations"])))
+    listed = unique(map(institution, addresses))
     entries = _slots(fields["author_affiliations"], len(names))
-    authors = values.authors(
-        values.author(
-            name,
-            f"scopus:{id}" if id.isdecimal() else "",
-            institutions=map(institution, _own_addresses(entry, addresses)),
-        )
-        for name, id, entry in zip(names, ids, entries, strict=True)
-    )
-    return {"authors": authors, "institutions": _untied(addresses, authors)}
+    places = [[*map(institution, _own_addresses(entry, addresses))] for entry in entries]
+    if not any(places):
+        places = _evident_places(names, listed)
+        for owners, address in corresponding(fields["correspondence"], names):
+            named = [place for place in listed if place.name and place.name in address]
+            for owner in owners:
+                places[names.index(owner)] += named if listed else [institution(address)]
+    ids = [f"scopus:{id}" if id.isdecimal() else "" for id in ids]
+    return _affiliated(map(values.author, names, ids, repeat(""), places), listed)
+
+
+def _evident_places(
+    names: list[str], listed: tuple[Institution, ...]
+) -> list[list[Institution | None]]:
+    """Return where each author must work, given all the addresses in the order of the authors."""
+    if len(names) == 1 or len({place.name for place in listed}) == 1:
+        return [[*listed] for _ in names]
+    return [[] if position else [*listed[:1]] for position in range(len(names))]
 
 
 def _own_addresses(entry: str, addresses: tuple[str, ...]) -> list[str]:
@@ -177,32 +192,28 @@ def _wos_people(fields: Fields) -> Parts:
     names = [clean(EMAIL.sub("", name)) for name in fields["authors"].split(";")]
     by_author, others = bracketed_addresses(fields["affiliations"])
     if not by_author:
+        # Older records leave the corresponding author's address out of the list.
         by_author, others = by_person(others, names)
+        for owners, address in corresponding(fields["correspondence"], names):
+            others.append(address)
+            for owner in owners:
+                by_author[owner].append(address)
     orcids = _orcids_by_name(fields["orcids"], names)
-    authors = values.authors(
-        values.author(
-            name,
-            orcid_text=orcids.get(name),
-            institutions=(institution(address, True) for address in by_author.get(name, ())),
-        )
-        for name in names
-    )
-    every = [*others, *(address for each in by_author.values() for address in each)]
-    return {"authors": authors, "institutions": _untied(every, authors, True)}
+    places = [[institution(a, True) for a in by_author.get(name, ())] for name in names]
+    every = unique(institution(a, True) for a in chain(others, *by_author.values()))
+    if others and len({place.name for place in every}) == 1:
+        places = _evident_places(names, every)
+    return _affiliated(map(values.author, names, repeat(""), map(orcids.get, names), places), every)
 
 
 def _orcids_by_name(text: str, names: list[str]) -> dict[str, str]:
-    """People spell their names their own way there: "Doe, Jane A./0000-…" for "Doe, J"."""
-
-    def outline(name: str) -> str:
-        family, _, given = name.casefold().partition(",")
-        return f"{family.strip()} {given.strip()[:1]}"
-
+    """Match "Doe, Jane A./0000-…" to "Doe, J": people spell their names their own way there."""
     listed = [(clean(n), id) for n, id in re.findall(r"(?:^|;)([^;/]+)/([\dX-]+)", text)]
+    outlines = Counter(map(outline, names if listed else ()))
     found = {}
     for name in names if listed else ():
         fitting = {id for other, id in listed if other.casefold() == name.casefold()}
-        if not fitting and [*map(outline, names)].count(outline(name)) == 1:
+        if not fitting and outlines[outline(name)] == 1:
             fitting = {id for other, id in listed if outline(other) == outline(name)}
         if len(fitting) == 1:
             found[name] = fitting.pop()
@@ -224,18 +235,28 @@ def _openalex_people(fields: Fields) -> Parts:
 
 
 def _dimensions_people(fields: Fields) -> Parts:
-    """Affiliations read "Doe, Jane (One University; Another (Spain)); Roe, Rick ()"."""
-    entries = re.findall(
-        r"(?:^|;)([^;(]+)\(((?:[^()]|\([^()]*\))*)\)", fields["author_affiliations"]
-    )
-    places = {clean(name): [*map(Institution, split(names))] for name, names in entries}
-    return {
-        "authors": values.authors(
-            values.author(name, institutions=places.get(clean(name), ()))
-            for name in fields["authors"].split(";")
-        ),
-        "institutions": () if places else tuple(map(Institution, split(fields["affiliations"]))),
-    }
+    """Read the unified names, and take their countries from the addresses as printed."""
+    unified = _in_brackets(fields["author_affiliations"])
+    printed = _in_brackets(fields["addresses"]) or _in_brackets(fields["affiliations"])
+    names = [*map(clean, fields["authors"].split(";"))]
+    places = []
+    for name in names:
+        own, preferred = unique(map(institution, printed.get(name, ()))), unified.get(name, ())
+        if len(preferred) == len(own):
+            own = tuple(replace(p, name=n) for p, n in zip(own, preferred, strict=True))
+        elif preferred:
+            own = (*map(Institution, preferred), *(replace(place, name="") for place in own))
+        places.append(own)
+    listed = () if printed or unified else split(fields["affiliations"])
+    people = map(values.author, names, repeat(""), repeat(""), places)
+    fields["unified_institutions"] = ";".join(chain(listed, *unified.values()))
+    return _affiliated(people, map(Institution, listed))
+
+
+def _in_brackets(text: str) -> dict[str, tuple[str, ...]]:
+    """Read "Doe, Jane (One University; Another (Spain)); Roe, Rick ()"."""
+    entries = re.findall(r"(?:^|;)([^;(]+,[^;(]+)\(((?:[^()]|\([^()]*\))*)\)", text)
+    return {clean(name): split(places) for name, places in entries}
 
 
 def _plain_references(text: str) -> Parts:
