@@ -109,7 +109,7 @@ def _run_and_summarise(workspace: "Workspace", retrain: bool = False) -> None:
 
         found = themes(workspace)
         print_themes(found, "Themes")
-        commands += ["themes 1", "report"]
+        commands += [f"themes {found['theme'][0].removeprefix('theme:')}", "report"]
         commands += [f"show {shlex.quote(name)}" for name in found["concepts"][0][:1]]
     elif stages["tag"] != "current":
         say("No paper has a concept yet. `kg status` says what each stage lacks.")

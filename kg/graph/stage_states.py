@@ -21,7 +21,8 @@ log = logging.getLogger(__name__)
 class Stage:
     """`module` has `Options`, `run(job, options)` and `clear(graph)`; it loads only to run.
 
-    It may also have `update(job, options)`, which applies its saved model to new papers.
+    It may also have `update(job, options)`, which applies its saved model to new papers. That
+    also serves after a new run of the stages that it `outlasts`.
     Raise `version` with any change to its code that alters its output.
     """
 
@@ -30,6 +31,7 @@ class Stage:
     module: str
     inputs: tuple[str, ...]
     version: int
+    outlasts: tuple[str, ...] = ()
 
     @cached_property
     def release(self) -> str:
@@ -69,7 +71,8 @@ STAGES = {
             "kg build-themes",
             "kg.stages.themes.stage",
             (*_GIVEN, "discover", "tag"),
-            version=1,
+            version=2,
+            outlasts=("tag",),
         ),
     )
 }
@@ -99,8 +102,9 @@ class State:
     summary: str = ""
     papers_trained: int = 0  # the revision of the papers at its last full run
     papers_seen: int = 0  # and at its last run or update
-    can_update: bool = False  # nothing but papers has changed since
-    is_upgraded: bool = False  # another version of the stage made its output
+    changed: frozenset[str] = frozenset()  # its inputs since then, and "release" for its code
+    can_update: bool = False  # its saved model serves despite those changes
+    was_updated: bool = False  # since its last full run
 
     def check_readable(self, required: bool, warn: bool = True) -> None:
         command = self.stage.command
@@ -112,7 +116,7 @@ class State:
             reason = f" {self.summary}" if self.status is Status.SKIPPED else ""
             raise NotReadyError(f"Run `{command}` first.{reason}")
         if warn and self.revision and self.status is Status.STALE:
-            changed = "kg" if self.is_upgraded else "The graph"
+            changed = "kg" if "release" in self.changed else "The graph"
             log.warning("%s has changed since `%s`; `kg run` updates it.", changed, command)
 
 
@@ -172,6 +176,7 @@ def _state(stage: Stage, record: Row, inputs: str, has_outdated_input: bool) -> 
     has_whole_output = bool(record["revision"]) and (
         record["finished"] or record.get("is_update", False)
     )
+    outlasted = {name for name in stage.outlasts if then.get(name) and now[name]}
     kept = ("options", "revision", "runs", "model", "summary")
     return State(
         stage,
@@ -179,7 +184,8 @@ def _state(stage: Stage, record: Row, inputs: str, has_outdated_input: bool) -> 
         inputs,
         papers_trained=record.get("papers_trained", 0),
         papers_seen=then.get("papers", 0),
-        can_update=has_whole_output and changed == {"papers"},
-        is_upgraded="release" in changed,
+        changed=frozenset(changed),
+        can_update=has_whole_output and bool(changed) and changed <= {"papers", *outlasted},
+        was_updated=record.get("is_update", False),
         **{key: record[key] for key in kept},
     )

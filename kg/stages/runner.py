@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 
@@ -86,7 +87,7 @@ class Job:
             }
         with self.writing() as graph:
             graph.write("store/finish_stage", name=self.state.stage.name, record=record)
-        for older in self.model_dir.parent.iterdir():
+        for older in self.model_dir.parent.glob("*"):
             if older != self.model_dir and older.name.isdecimal():
                 shutil.rmtree(older, ignore_errors=True)
 
@@ -99,41 +100,50 @@ def run_stage(workspace: Workspace, name: str, options: msgspec.Struct) -> str:
 
 def run_stale_stages(workspace: Workspace, retrain: bool = False) -> None:
     """Bring every stage up to date, each with the options that it last had."""
-    new_shares: dict[int, float] = {}
+    updated: list[str] = []
+    has_retrained, news = False, ""
     with workspace.writing() as graph:
         if warning := import_warning(graph):
             log.warning("%s", warning)
+        new_share = cache(partial(_new_share, graph))
         for name in STAGES:
             state = read_states(graph)[name]
             is_current = state.status in (Status.CURRENT, Status.SKIPPED)
-            if is_current and not (retrain and state.papers_seen != state.papers_trained):
+            if is_current and not (retrain and state.was_updated):
                 continue
             started = time.monotonic()
-            trained = state.papers_trained
-            can_update = state.can_update and (workspace.models / state.model).is_dir()
-            if can_update and not retrain and trained not in new_shares:
-                new_shares[trained] = _announce_new_share(graph, trained)
-            if can_update and not retrain and new_shares[trained] <= RETRAIN_SHARE:
+            can_update = state.can_update and not retrain and _has_model(workspace, state)
+            if can_update and new_share(state.papers_trained)[0] <= RETRAIN_SHARE:
                 summary = _update(_new_job(workspace, name, state.options, is_update=True))
+                news = news or new_share(state.papers_trained)[1]
+                updated.append(name)
             else:
+                if can_update and not has_retrained:
+                    log.info("Retraining is due: %s.", new_share(state.papers_trained)[1])
                 summary = _train_or_skip(_new_job(workspace, name, state.options))
+                has_retrained |= bool(state.revision)
             log.info("%s: %s (%.0f s)", name, summary, time.monotonic() - started)
-
-
-def _announce_new_share(graph: Graph, since: int) -> float:
-    [row] = graph.read("store/new_share", since=since)
-    share: float = max(row["papers"], row["subjects"])
-    what = "papers" if row["papers"] >= row["subjects"] else "subjects"
-    news = f"{share:.1%} of the {what} are new since training"
-    if share > RETRAIN_SHARE:
-        log.info("Retraining is due: %s.", news)
-    else:
+    if updated:
         log.info(
-            "Using the saved models: %s. Retraining is due at %s, or with `kg run --retrain`.",
+            "%s: %s. Retraining is due at %s, or with `kg run --retrain`.",
+            f"Not retrained were {', '.join(updated)}"
+            if has_retrained
+            else "Using the saved models",
             news,
             f"{RETRAIN_SHARE:.0%}",
         )
-    return share
+
+
+def _new_share(graph: Graph, since: int) -> tuple[float, str]:
+    [row] = graph.read("store/new_share", since=since)
+    what = "papers" if row["papers"] >= row["subjects"] else "subjects"
+    return row[what], f"{row[what]:.1%} of the {what} are new since training"
+
+
+def _has_model(workspace: Workspace, state: State) -> bool:
+    """A stage without `update` saves nothing, and a backup holds no empty folder."""
+    is_needed = hasattr(import_module(state.stage.module), "update")
+    return not is_needed or (workspace.models / state.model).is_dir()
 
 
 def _new_job(workspace: Workspace, name: str, options_json: str, is_update: bool = False) -> Job:

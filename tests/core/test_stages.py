@@ -1,5 +1,7 @@
 """The books that are kept for every stage, shown with stages that only count their runs."""
 
+import logging
+import shutil
 import sys
 from itertools import chain
 from types import SimpleNamespace
@@ -11,7 +13,7 @@ from kg.api import overview
 from kg.api.importing import import_files, remove_files
 from kg.errors import NothingToDoError, NotReadyError
 from kg.graph.shards import id_shards, read_shard
-from kg.graph.stage_states import STAGES
+from kg.graph.stage_states import STAGES, touch
 from kg.ingest.importing import Importer
 from kg.stages.runner import run_stage
 
@@ -20,7 +22,7 @@ class Options(msgspec.Struct):
     limit: int = 1
 
 
-class CountingStage:
+class StageWithoutModel:
     Options = Options
 
     def __init__(self):
@@ -37,14 +39,16 @@ class CountingStage:
         self.runs.append(options.limit)
         return "Done."
 
+    def clear(self, graph):
+        self.cleared += 1
+
+
+class CountingStage(StageWithoutModel):
     def update(self, job, options):
         self.updates.append(
             read_shard(job.graph, list(chain(*id_shards(job.graph, job.since)))).papers.titles
         )
         return "Updated."
-
-    def clear(self, graph):
-        self.cleared += 1
 
 
 @pytest.fixture
@@ -144,3 +148,25 @@ def test_retraining_follows_a_request_or_a_removal(workspace, stages, jsonl):
     remove_files(workspace, [few])
     overview.run(workspace)
     assert len(stages.embed.runs) == 4
+
+
+def test_a_restore_or_a_corrected_tag_does_not_rebuild_the_themes(workspace, stages, jsonl, caplog):
+    def import_one(title):
+        caplog.clear()
+        with caplog.at_level(logging.INFO, "kg"):
+            overview.run(workspace, [jsonl(f"{title}.jsonl", {"title": title})])
+        return (
+            len(stages.tag.runs),
+            len(stages.themes.runs),
+            "Using the saved models" in caplog.text,
+        )
+
+    overview.run(workspace, [jsonl("many.jsonl", *({"title": f"T{n}"} for n in range(40)))])
+    # Discovery saves no model, so a backup does not hold its folder.
+    stages.discover.__class__ = StageWithoutModel
+    shutil.rmtree(workspace.models / "discover")
+    assert import_one("X") == (2, 2, True)
+    touch(workspace.graph, "verdicts")
+    assert import_one("Y") == (3, 2, False)
+    shutil.rmtree(workspace.models / "themes")
+    assert import_one("Z") == (3, 3, False)

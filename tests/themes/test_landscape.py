@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 import re
 
 import pandas as pd
@@ -160,4 +161,41 @@ def test_corrections_outlast_a_rerun_and_new_papers_join(landscape, cli, tmp_pat
         assert (row["kind"], row["status"]) == ("theme", "applies")
         assert cli("correct", "undo", row["key"]).code == 0
     assert sizes() == dict.fromkeys(before, 31)
-    assert api.build_themes(landscape, count=5).startswith("5 themes")
+
+
+def test_ids_outlast_a_change_of_size_and_a_dissolved_one_is_not_reused(landscape, tmp_path):
+    def ids():
+        return {field[0]: theme_of(landscape, f"{field[0]}1") for field in invented.FIELDS}
+
+    first = ids()
+    smallest = next(field for field in invented.FIELDS if first[field[0]] == "theme:3")
+    more = tmp_path / "more.jsonl"
+    more.write_text("".join(json.dumps(invented.paper(smallest, n)) + "\n" for n in range(31, 36)))
+    import_files(landscape, [more])
+    assert "papers moved to another theme" in api.build_themes(landscape, count=3)
+    assert ids() == first and api.themes(landscape)["theme"][0] == "theme:3"
+    summary = api.build_themes(landscape, count=9)
+    assert summary.startswith("9 themes") and "Dissolved: theme:" in summary
+    between = set(api.themes(landscape)["theme"])
+    api.build_themes(landscape, count=3)
+    assert not set(ids().values()) & (set(first.values()) - between)
+
+
+def test_a_few_papers_in_another_language_join_the_theme_of_their_topic(landscape, jsonl):
+    topics = {
+        "k": "los bosques de algas marinas y los erizos de mar en los arrecifes del océano",
+        "u": "el tráfico urbano, los carriles para el autobús y el transporte de la ciudad",
+    }
+    spanish = [
+        {
+            "id": f"es-{field}{n}",
+            "title": f"Un estudio sobre {topic}, caso {n}",
+            "abstract": f"En este trabajo se estudia cómo han cambiado {topic} con los años.",
+        }
+        for field, topic in topics.items()
+        for n in range(6)
+    ]
+    import_files(landscape, [jsonl("es.jsonl", *spanish)])
+    api.build_themes(landscape, count=3)
+    found = export_themes(landscape).set_index("paper")["theme"]
+    assert [found[paper["id"]] for paper in spanish] == [found["k1"]] * 6 + [found["u1"]] * 6

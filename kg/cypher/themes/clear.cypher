@@ -1,4 +1,3 @@
-// Deletes the themes, once no edge leads to them, and the mark of the concepts that all share.
-CALL () { MATCH (c:Concept|RetiredConcept) WHERE c.shared IS NOT NULL REMOVE c.shared }
-MATCH (t:Theme|Subtheme|RetiredTheme)
-DELETE t
+// Deletes the themes and subthemes whose ids are not among those $kept.
+MATCH (t:Theme|Subtheme|RetiredTheme) WHERE NOT t.id IN $kept
+DETACH DELETE t

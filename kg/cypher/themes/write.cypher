@@ -1,8 +1,14 @@
-// Writes themes, and subthemes under them.
+// Writes themes, and subthemes under them, without corrections. One that exists keeps its papers until they are written.
+CALL () { MATCH (stage:Stage {name: 'themes'}) SET stage.used_ids = $used }
+CALL () { MATCH (t:RetiredTheme) REMOVE t:RetiredTheme, t.merged_into SET t:Theme }
+CALL () { MATCH (:Subtheme)-[edge:IN_THEME]->() DELETE edge }
 CALL () {
   UNWIND [row IN $rows WHERE row.parent IS NULL] AS row
-  CREATE (:Theme {id: row.id, name: row.name, _own_name: row.name, _telling: row.telling})
+  MERGE (t:Theme {id: row.id})
+  SET t += {name: row.name, _own_name: row.name, _telling: row.telling, _regrouped: row.regrouped}
 }
 UNWIND $rows AS row
 MATCH (t:Theme {id: row.parent})
-CREATE (:Subtheme {id: row.id, name: row.name, _own_name: row.name, _telling: row.telling})-[:IN_THEME]->(t)
+MERGE (part:Subtheme {id: row.id})
+SET part += {name: row.name, _own_name: row.name, _telling: row.telling, _regrouped: row.regrouped}
+CREATE (part)-[:IN_THEME]->(t)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import graspologic_native
 import numpy as np
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import cdist
 
 from kg.support.arrays import Rows, Vectors, blocks
 from kg.support.parallel import in_parallel
@@ -16,11 +18,14 @@ _MOST_STEPS = 25
 
 
 class Wanted(NamedTuple):
-    """How many groups, and how many papers the smallest must have."""
+    """How many groups, how many papers the smallest must have, and how unlike any two must be."""
 
     fewest: int
     most: int
     smallest: int
+    apart: float = (
+        0.12  # between their mean meanings; the nearest subthemes of real fields have 0.2
+    )
 
 
 def neighbour_graph(vectors: Vectors, citations: Matrix) -> Matrix:
@@ -45,8 +50,8 @@ def neighbour_graph(vectors: Vectors, citations: Matrix) -> Matrix:
     return Matrix(near + near.T + cited + cited.T)
 
 
-def group(graph: Matrix, wanted: Wanted, seed: int) -> Rows:
-    """Each paper's group, the largest being number 0."""
+def group(graph: Matrix, meanings: Vectors, wanted: Wanted, seed: int) -> tuple[Rows, list[Rows]]:
+    """Return each paper's group, the largest being number 0, and the same by each single run."""
     resolution = 1.0
     for _ in range(_MOST_STEPS):
         groups = _leiden(graph, resolution, 0)
@@ -54,12 +59,16 @@ def group(graph: Matrix, wanted: Wanted, seed: int) -> Rows:
             break
         resolution /= _STEP
     for _ in range(_MOST_STEPS):
-        groups = _consensus(graph, resolution, seed)
+        groups, runs = _consensus(graph, resolution, seed)
         if _count(groups, wanted) >= wanted.fewest or _is_shattered(groups, wanted):
             break
         resolution *= _STEP
     groups = _merged(graph, groups, wanted)
-    return np.argsort(np.argsort(-np.bincount(groups), kind="stable"))[groups]
+    # Leiden divides any graph, even that of copies of one text.
+    centres = [meanings[groups == number].mean(axis=0) for number in range(groups.max() + 1)]
+    groups = connected_components(cdist(centres, centres) < wanted.apart)[1][groups]
+    by_size = np.argsort(np.argsort(-np.bincount(groups), kind="stable"))
+    return by_size[groups], [_merged(graph, run, wanted) for run in runs]
 
 
 def _count(groups: Rows, wanted: Wanted) -> int:
@@ -71,11 +80,13 @@ def _is_shattered(groups: Rows, wanted: Wanted) -> bool:
     return bool(np.mean(np.bincount(groups)[groups] < wanted.smallest) > 0.5)
 
 
-def _consensus(graph: Matrix, resolution: float, seed: int) -> Rows:
+def _consensus(graph: Matrix, resolution: float, seed: int) -> tuple[Rows, list[Rows]]:
     """One run is largely chance, so each edge is weighted by how often it lay inside a group."""
-    runs = in_parallel(partial(_leiden, graph, resolution), range(seed * _RUNS, (seed + 1) * _RUNS))
+    seeds = range(seed * _RUNS, (seed + 1) * _RUNS)
+    runs = list(in_parallel(partial(_leiden, graph, resolution), seeds))
     inside = np.mean([run[row_of(graph)] == run[graph.indices] for run in runs], axis=0)
-    return _leiden(with_values(graph, graph.data * (inside**2 + 0.01)), resolution, seed, trials=4)
+    agreed = with_values(graph, graph.data * (inside**2 + 0.01))
+    return _leiden(agreed, resolution, seed, trials=4), runs
 
 
 def _leiden(graph: Matrix, resolution: float, seed: int, trials: int = 1) -> Rows:

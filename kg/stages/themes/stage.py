@@ -1,9 +1,8 @@
 """The stage behind `kg build-themes`."""
 
-from collections.abc import Iterable
+from collections import Counter
 from functools import cache
-from itertools import chain
-from pathlib import Path
+from itertools import chain, compress
 
 import msgspec
 import numpy as np
@@ -12,45 +11,35 @@ from scipy import sparse
 from kg.corrections.themes import apply_theme_rulings
 from kg.errors import InputError, NothingToDoError
 from kg.graph import shards, subgraph
-from kg.graph.connection import Graph
+from kg.graph.connection import Graph, Row
 from kg.graph.stage_states import saved_encoder
 from kg.ingest.cited import read_references
-from kg.stages.encoders import corpus_encoder
+from kg.stages.encoders import FEWEST_FOREIGN, corpus_encoder
 from kg.stages.runner import Job
-from kg.stages.themes.dividing import Divider, Leaf
+from kg.stages.themes.dividing import Divider
 from kg.stages.themes.grouping import Wanted
 from kg.stages.themes.homes import SHARED, homes
+from kg.stages.themes.identity import Numbering, report_changes
+from kg.stages.themes.joining import Centres, Model, encode, join, write_members
 from kg.stages.themes.labels import concept_labels, everyday_stems, word_labels
 from kg.stages.themes.space import paper_space
-from kg.support.arrays import Array, blocks, unit
-from kg.support.parallel import ahead
 from kg.support.sparse import Matrix, count_words
-from kg.text.paper_vectors import PaperEncoder, paper_text
+from kg.text.languages import MUCH, main_language
+from kg.text.model_files import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
+from kg.text.paper_vectors import PaperEncoder
 
 FEWEST_PAPERS = 20
 MOST_GROUPED = 20_000  # finding the nearest papers is quadratic; the others join as new ones do
 FEWEST_THEMES, MOST_THEMES = 8, 15
-_ENCODED_AT_ONCE = 5000
+_FOREIGN_SHARE = 0.02  # below it, the papers in other languages join by the English encoder
+_TYPICAL = 8  # papers that stand for a subtheme in the multilingual encoder's space
 
 
 class Options(msgspec.Struct):
-    """Those of `kg build-themes`."""
+    """The options of `kg build-themes`."""
 
     count: int | None = None
     seed: int = 0
-
-
-class Model(msgspec.Struct):
-    """A new paper joins the leaf whose centre its meaning is nearest to."""
-
-    encoder: str
-    is_static: bool
-    leaves: list[Leaf]
-    mean: list[float]
-    centres: list[list[float]]
-
-    def save(self, folder: Path) -> None:
-        (folder / "themes.json").write_bytes(msgspec.json.encode(self))
 
 
 def run(job: Job, options: Options) -> str:
@@ -58,14 +47,85 @@ def run(job: Job, options: Options) -> str:
     size = shards.count_papers(graph)
     if size < FEWEST_PAPERS:
         raise NothingToDoError(f"Themes need {FEWEST_PAPERS} papers or more.")
-    grouped = sorted(shards.draw_ids(graph, MOST_GROUPED))
-    shard = shards.read_shard(graph, grouped, "subjects", "tags", "linked")
-    papers = shard.papers
-    wanted = _wanted(len(papers), options.count)
+    drawn = sorted(shards.draw_ids(graph, MOST_GROUPED))
+    shard = shards.read_shard(graph, drawn, "subjects", "tags", "linked")
+    language = main_language(Counter(shard.papers.languages))
+    is_foreign = ~np.isin(shard.papers.languages, [language, ""])
+    is_mixed = is_foreign.mean() >= MUCH
+    if is_foreign.any() and not is_mixed:
+        # They have only their language in common, and would become a theme.
+        own = list(compress(drawn, ~is_foreign))
+        shard = shards.read_shard(graph, own, "subjects", "tags", "linked")
+    papers, before = shard.papers, _members(graph, drawn)
     name = saved_encoder(graph, "tag") or corpus_encoder(graph)
     encoder = PaperEncoder.for_corpus(size, name, job.cache_dir)
-    meanings = encoder.encode(list(map(paper_text, papers.titles, papers.abstracts)))
-    concepts = subgraph.read_concepts(graph)
+    numbering = Numbering([*map(before.get, papers.ids)], graph.read("themes/used_ids")[0]["ids"])
+    divider = _divider(graph, shard, encoder, numbering, options.seed, is_mixed)
+    divider.papers_each = size / len(drawn)
+    if not divider.divide(np.arange(len(papers)), _wanted(len(papers), options.count)):
+        raise NothingToDoError("The papers are too alike to be divided into themes.")
+
+    leaves = divider.leaves
+    centres = Centres.of(encoder, [divider.meanings[rows] for rows in leaves.values()])
+    model = Model(list(leaves), language, centres, None)
+    is_worth_a_model = is_foreign.sum() >= max(FEWEST_FOREIGN, _FOREIGN_SHARE * len(drawn))
+    if is_worth_a_model and name == DEFAULT_ENCODER and not encoder.is_static:
+        other = PaperEncoder(MULTILINGUAL_ENCODER, job.cache_dir)
+        typical = (rows[np.argsort(-divider.scores.sum(axis=0)[rows])] for rows in leaves.values())
+        model.multilingual = Centres.of(
+            other, [encode(other, papers, r[:_TYPICAL]) for r in typical]
+        )
+    (job.model_dir / "themes.json").write_bytes(msgspec.json.encode(model))
+    with job.writing():
+        # Nothing is cleared first, so that a run after a crash still finds the earlier ids.
+        graph.write("themes/write", rows=divider.nodes, used=sorted(numbering.used))
+        for leaf, rows in leaves.items():
+            write_members(graph, leaf, [papers.ids[r] for r in rows], divider.scores[:, rows])
+        others = (
+            [id for id in ids if id not in papers.position] for ids in shards.id_shards(graph)
+        )
+        join(graph, model, job.cache_dir, filter(None, others))
+        graph.write("themes/clear", kept=[node["id"] for node in divider.nodes])
+        graph.write("themes/clear_homes")
+        _write_homes(graph)
+        apply_theme_rulings(graph)
+    themes = len({leaf.theme for leaf in leaves})
+    summary = f"{themes} themes and {len(divider.nodes) - themes} subthemes of {size:,} papers."
+    return summary + (report_changes(before, _members(graph, drawn)) if before else "")
+
+
+def update(job: Job, options: Options) -> str:
+    """Keep the themes, add the new papers, and find the concepts' homes by the present tags."""
+    model = msgspec.json.decode((job.model_dir / "themes.json").read_bytes(), type=Model)
+    with job.writing() as graph:
+        joined = join(graph, model, job.cache_dir, shards.id_shards(graph, job.since))
+        if "tag" in job.state.changed:
+            graph.write("themes/clear_homes")
+        _write_homes(graph)
+    return f"{joined:,} new or changed papers joined their nearest themes."
+
+
+def clear(graph: Graph) -> None:
+    graph.drain("themes/clear_edges")
+    graph.write("themes/clear", kept=[])
+    graph.write("themes/clear_homes")
+
+
+def _members(graph: Graph, ids: list[str]) -> dict[str, Row]:
+    return {row["id"]: row for row in graph.stream("themes/members", ids=ids)}
+
+
+def _divider(
+    graph: Graph,
+    shard: shards.PaperShard,
+    encoder: PaperEncoder,
+    numbering: Numbering,
+    seed: int,
+    is_mixed: bool,
+) -> Divider:
+    """Where languages are mixed, the papers' words would divide them by language."""
+    papers, concepts = shard.papers, subgraph.read_concepts(graph)
+    meanings = encode(encoder, papers, range(len(papers)))
     held = count_words(map(chain, shard.subjects, shard.tags), concepts.ids).sign()
     texts = [
         " ".join([title, title, abstract, *keywords])
@@ -73,54 +133,18 @@ def run(job: Job, options: Options) -> str:
             papers.titles, papers.abstracts, papers.keywords, strict=True
         )
     ]
-    vectors = paper_space(meanings, texts, held, read_references(graph, papers).cites)
+    references = read_references(graph, papers).cites
     everyday = everyday_stems(texts)
-    labels, concept_ids = concept_labels(concepts, held, papers.titles, everyday, encoder.encode)
-    divider = Divider(
-        vectors,
+    return Divider(
+        paper_space(meanings, [""] * len(texts) if is_mixed else texts, held, references),
         meanings,
         Matrix(sparse.triu(count_words(shard.linked, papers.ids).sign())),
-        labels,
-        concept_ids,
+        np.array([max(year or 0, 0) for year in papers.years]),
+        *concept_labels(concepts, held, papers.titles, everyday, encoder.encode),
         cache(lambda: word_labels(papers.titles, everyday, encoder.encode)),
-        options.seed,
+        numbering,
+        seed,
     )
-    divider.divide(np.arange(len(papers)), wanted)
-
-    mean = meanings.mean(axis=0)
-    centres = [
-        unit((meanings[rows] - mean).mean(axis=0)).tolist() for rows in divider.leaves.values()
-    ]
-    model = Model(name, encoder.is_static, list(divider.leaves), mean.tolist(), centres)
-    model.save(job.model_dir)
-    with job.writing():
-        clear(graph)
-        graph.write("themes/write", rows=divider.nodes)
-        for leaf, rows in divider.leaves.items():
-            _write_members(graph, leaf, [papers.ids[r] for r in rows], divider.scores[:, rows])
-        others = (
-            [id for id in ids if id not in papers.position] for ids in shards.id_shards(graph)
-        )
-        _join(graph, model, encoder, filter(None, others))
-        _write_homes(graph)
-        apply_theme_rulings(graph)
-    themes = len({leaf.theme for leaf in model.leaves})
-    subthemes = len(divider.nodes) - themes
-    return f"{themes} themes and {subthemes} subthemes of {size:,} papers."
-
-
-def update(job: Job, options: Options) -> str:
-    model = msgspec.json.decode((job.model_dir / "themes.json").read_bytes(), type=Model)
-    encoder = PaperEncoder(model.encoder, job.cache_dir, model.is_static)
-    with job.writing() as graph:
-        joined = _join(graph, model, encoder, shards.id_shards(graph, job.since))
-        _write_homes(graph)
-    return f"{joined:,} new or changed papers joined their nearest themes."
-
-
-def clear(graph: Graph) -> None:
-    graph.drain("themes/clear_edges")
-    graph.write("themes/clear")
 
 
 def _wanted(papers: int, count: int | None) -> Wanted:
@@ -129,38 +153,11 @@ def _wanted(papers: int, count: int | None) -> Wanted:
         return Wanted(int(np.clip(papers // 35, 2, FEWEST_THEMES)), most, max(4, papers // 70))
     if count > papers // 5:
         raise InputError(f"{papers:,} papers are enough for at most {papers // 5:,} themes.")
-    return Wanted(count, count, max(2, papers // (6 * count)))
-
-
-def _join(graph: Graph, model: Model, encoder: PaperEncoder, ids: Iterable[list[str]]) -> int:
-    mean, centres = np.array(model.mean, np.float32), np.array(model.centres, np.float32)
-
-    def closeness(own: list[str]) -> tuple[Array, Array]:
-        papers = shards.read_shard(graph, own).papers
-        texts, cosines = list(map(paper_text, papers.titles, papers.abstracts)), []
-        for rows in blocks(len(texts), _ENCODED_AT_ONCE):
-            cosines.append(unit(encoder.encode([texts[row] for row in rows]) - mean) @ centres.T)
-        return np.array(papers.ids, object), np.vstack(cosines)
-
-    joined = 0
-    for own, cosines in ahead(map(closeness, ids)):
-        nearest, joined = cosines.argmax(axis=1), joined + len(own)
-        for number in np.unique(nearest):
-            # Halved, since only their meaning is known: the typical papers stay those grouped.
-            scores = cosines[nearest == number, number] / 2
-            members = own[nearest == number].tolist()
-            _write_members(graph, model.leaves[number], members, np.array([scores, scores]))
-    return joined
-
-
-def _write_members(graph: Graph, leaf: Leaf, ids: list[str], scores: Array) -> None:
-    members = zip(ids, *scores.astype(float).round(4).tolist(), strict=True)
-    rows = ({"id": id, "score": score, "subscore": subscore} for id, score, subscore in members)
-    graph.write_rows("themes/write_papers", rows, **leaf._asdict())
+    return Wanted(count, count, max(2, papers // (6 * count)), apart=0)
 
 
 def _write_homes(graph: Graph) -> None:
-    """Of the concepts that have none."""
+    """Find a home for each concept that has none."""
     if not (found := graph.read("themes/spread")):
         return
     sizes = {row["theme"]: row["papers"] for row in graph.read("themes/sizes")}
