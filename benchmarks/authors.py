@@ -25,6 +25,7 @@ from kg.ingest.entities.clusters import Pins
 from kg.ingest.entities.institutions import resolve_institutions
 from kg.ingest.entities.mentions import Mention, Name, read_mentions
 from kg.ingest.entities.namesakes import FEATURES, Weights, blocks_of, pairs_of
+from kg.ingest.entities.tally import Tally
 from kg.ingest.identity import Group
 from kg.ingest.keys import person_key
 
@@ -41,7 +42,7 @@ def read(folder: Path) -> list[Paper]:
 
 def hidden(papers: list[Paper], scopus: bool = True) -> Labelled:
     groups = [Group(str(n), [Claim(0, 0, paper)]) for n, paper in enumerate(papers)]
-    mentions = read_mentions(groups, resolve_institutions(papers, Pins()))
+    mentions = read_mentions(groups, resolve_institutions(Tally(papers), Pins()))
     truth = [
         m.orcid or "".join(id for id in m.ids if scopus and id.startswith("scopus:"))
         for m in mentions

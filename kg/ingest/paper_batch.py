@@ -9,13 +9,7 @@ from msgspec.structs import asdict
 from kg.graph.connection import Graph, Row
 from kg.importers.records import Author, Venue
 from kg.ingest.claims import distinct
-from kg.ingest.paper_rows import (
-    OPTIONAL_PROPERTIES,
-    PaperRow,
-    author_row,
-    institution_row,
-    venue_row,
-)
+from kg.ingest.paper_rows import OPTIONAL_PROPERTIES, PaperRow, author_id, venue_id
 
 T = TypeVar("T", bound=Hashable)
 
@@ -60,18 +54,14 @@ class PaperBatch:
             if len(paper.properties["files"]) > 1:
                 row["subject_files"] = [sorted(files) for files in paper.subjects.values()]
             (changed if paper.id in stored else new).append(row)
-        people = [author_row(author) | {"place": place} for author, place in authors.items()]
-        self._affiliated = [person for person in people if "institutions" in person]
-        self._addresses = [
-            {"id": paper.id, "institutions": list(map(institution_row, paper.institutions))}
-            for paper in papers
-            if paper.institutions
-        ]
         self._parameters = {
             "new": new,
             "changed": changed,
-            "authors": people,
-            "venues": [venue_row(venue) | {"place": place} for venue, place in venues.items()],
+            "authors": [
+                {"id": author_id(a), "name": a.name, "orcid": a.orcid or None, "place": place}
+                for a, place in authors.items()
+            ],
+            "venues": [{"id": venue_id(v), "name": v.name, "place": n} for v, n in venues.items()],
             "concepts": list(concepts),
         }
 
@@ -92,6 +82,4 @@ class PaperBatch:
         writer.write_rows("ingest/write_fragments", self._fragments)
         writer.write_rows("ingest/write_headings", map(asdict, self._headings))
         writer.write("ingest/write_papers", **self._parameters)
-        writer.write_rows("ingest/write_addresses", self._addresses)
-        writer.write_rows("ingest/write_affiliations", self._affiliated)
         self.written.set()

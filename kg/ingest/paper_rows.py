@@ -34,7 +34,6 @@ class PaperRow(NamedTuple):
     properties: Row
     authors: list[Author]
     venue: Venue | None
-    institutions: list[Institution]
     subjects: dict[str, set[int]]  # the files that gave each
     headings: list[Subject]  # the subjects that no vocabulary defines
 
@@ -80,13 +79,10 @@ def paper_row(group: Group, index: SubjectIndex) -> PaperRow:
         properties["_title_key"] = group.title_key
     authors = list({author_id(author): author for author in paper.authors}.values())
     subjects, named = dict(sorted(files_of.items())), sorted(headings, key=astuple)
-    institutions = distinct(institutions_of(paper))
     content = (properties, authors, paper.venue, list(subjects), named)
     digest = keys.digest(msgspec.json.encode(content))
     properties |= origin(group.claims) | {"_digest": digest}
-    return PaperRow(
-        group.id, digest, properties, authors, paper.venue, institutions, subjects, named
-    )
+    return PaperRow(group.id, digest, properties, authors, paper.venue, subjects, named)
 
 
 def _properties(paper: Paper) -> dict[str, Any]:
@@ -137,33 +133,9 @@ def author_id(author: Author) -> str:
     return author.id or orcid or f"name:{keys.person_key(author.name)}"
 
 
-def author_row(author: Author) -> Row:
-    row: Row = {"id": author_id(author), "name": author.name}
-    if author.orcid:
-        row["orcid"] = author.orcid
-    if author.institutions:
-        row["institutions"] = list(map(institution_id, author.institutions))
-    return row
-
-
 def institution_id(institution: Institution) -> str:
     return institution.id or f"name:{keys.name_key(institution.name)}"
 
 
-def institution_row(institution: Institution) -> Row:
-    return {
-        "id": institution_id(institution),
-        "name": institution.name,
-        "country": institution.country or None,
-    }
-
-
-def venue_row(venue: Venue) -> Row:
-    key = keys.name_key(venue.name or venue.id)
-    return {
-        "id": venue.id or f"name:{key}",
-        "name": venue.name,
-        "key": key,
-        "kind": venue.kind if venue.kind not in ("", "unknown") else None,
-        "issns": list(venue.issns),
-    }
+def venue_id(venue: Venue) -> str:
+    return venue.id or f"name:{keys.name_key(venue.name)}"

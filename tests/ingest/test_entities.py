@@ -7,6 +7,7 @@ from kg.importers.records import Institution, Paper
 from kg.ingest.entities import resolving
 from kg.ingest.entities.clusters import Pins
 from kg.ingest.entities.institutions import resolve_institutions
+from kg.ingest.entities.tally import Tally
 
 
 def by(id, *names, place=None, country="", title="Kelp", **fields):
@@ -29,6 +30,12 @@ def works(cypher):
         return sorted("".join(row["papers"]) for row in rows)
 
     return of
+
+
+@pytest.fixture(params=["whole", "in parts"])
+def any_size(request, monkeypatch):
+    if request.param == "in parts":
+        monkeypatch.setattr(resolving, "MOST_AT_ONCE", 1)
 
 
 def test_namesakes_are_parted_and_spellings_joined(workspace, jsonl, works, cypher):
@@ -109,12 +116,12 @@ def test_the_spellings_of_an_institution(one, other, is_one):
         Institution(n, country=c or "NO")
         for n, _, c in (each.partition("|") for each in (one, other))
     ]
-    found = resolve_institutions([Paper(institutions=(place,)) for place in places], Pins())
+    found = resolve_institutions(Tally(Paper(institutions=(place,)) for place in places), Pins())
     assert (found[places[0]].id == found[places[1]].id) == is_one
 
 
 def test_rulings_hold_through_imports_and_can_be_undone(
-    workspace, jsonl, cli, works, snapshot, tmp_path
+    workspace, jsonl, cli, works, snapshot, any_size
 ):
     records = [
         by("a", "Ann Rookwood", place="Univ Sandby", venue="Sea Notes"),
@@ -198,12 +205,24 @@ def test_a_vosviewer_thesaurus_and_the_list_that_it_makes(
     assert len(works("Author")) == 1
 
 
-def test_past_the_limit_only_ids_and_spellings_count(workspace, jsonl, works, cli, monkeypatch):
-    monkeypatch.setattr(resolving, "MOST_PAPERS", 1)
+def test_a_large_graph_is_joined_as_a_small_one_is(workspace, jsonl, snapshot, works, monkeypatch):
+    team = ("Ann Rookwood", "Wang, Y.", "Wang, Y.")
     records = [
-        by("a", "Ann Rookwood", place="Univ Sandby"),
-        by("b", "Rookwood, Ann", place="University of Sandby"),
+        by("a", *team, place="Univ Sandby", country="NO", venue="Sea Notes"),
+        by("b", "Wang, Wei", place="Northern University", country="US", year=1985),
+        by("c", "Bo Wrenfield", venue="The Sea Notes"),
+        by("d", "Rookwood, A.", place="University of Sandby", country="NO", venue="Sea Notes"),
+        by("e", "Wang, Wei", place="Northern University", country="CN", title="Wind", year=2020),
+        by("f", "Bo Tidewell"),
     ]
-    import_files(workspace, [jsonl("p.jsonl", *records)])
-    assert (works("Author"), works("Institution")) == (["ab"], ["a", "b"])
-    assert "a graph of up to" in cli("correct", "split", "Ann Rookwood", "--paper", "a").err
+    for record in records[2], records[5]:
+        record["authors"][0] |= {"id": record["id"], "orcid": "0000-0000-0000-0001"}
+    files = [jsonl("1.jsonl", *records[:3]), jsonl("2.jsonl", *records[3:])]
+    import_files(workspace, files)
+    whole = snapshot()
+    assert works("Author") == ["a", "a", "ad", "b", "cf", "e"]
+    remove_files(workspace, files)
+    monkeypatch.setattr(resolving, "MOST_AT_ONCE", 1)
+    for file in files:
+        import_files(workspace, [file])
+    assert snapshot() == whole

@@ -1,28 +1,20 @@
 // Writes papers with their authors, venues and edges, marked with the current revision. A row names
 // its authors, venue and subjects by their places in the lists, so each is looked up once a batch.
-// Of several spellings of a name, the same one wins in any order: the fullest.
+// Authors and venues are as the records state them until the import's end, which joins their names.
 MATCH (store:KgStore)
 SET store.id = store.id  // as in take_turn
+SET store.joined_before = CASE WHEN store.joined_before > store.papers THEN store.papers ELSE store.joined_before END
 WITH store.papers AS revision
 CALL () {
   UNWIND $authors AS row
-  MERGE (a:Author {id: row.id}) ON CREATE SET a.name = row.name
-  FOREACH (_ IN CASE WHEN row.name <> a.name AND [size(row.name), row.name] > [size(a.name), a.name] THEN [1] END |
-    SET a.name = row.name)
-  FOREACH (_ IN CASE WHEN row.orcid IS NOT NULL AND row.orcid < coalesce(a.orcid, 'none') THEN [1] END |
-    SET a.orcid = row.orcid)
+  MERGE (a:Author {id: row.id}) ON CREATE SET a.name = row.name, a.orcid = row.orcid
+  FOREACH (_ IN CASE WHEN row.name <> a.name OR row.orcid <> coalesce(a.orcid, '') THEN [1] END | SET a._open = true)
   WITH a ORDER BY row.place
   RETURN collect(a) AS authors
 }
 CALL () {
   UNWIND $venues AS row
-  MERGE (v:Venue {id: row.id}) ON CREATE SET v.name = row.name, v._key = row.key
-  FOREACH (_ IN CASE WHEN row.name <> v.name AND [size(row.name), row.name] > [size(v.name), v.name] THEN [1] END |
-    SET v.name = row.name, v._key = row.key)
-  FOREACH (_ IN CASE WHEN row.kind < coalesce(v.kind, 'unknown') THEN [1] END |
-    SET v.kind = row.kind)
-  FOREACH (_ IN CASE WHEN row.issns <> [] THEN [1] END |
-    SET v.issns = COLLECT { UNWIND coalesce(v.issns, []) + row.issns AS issn RETURN DISTINCT issn ORDER BY issn })
+  MERGE (v:Venue {id: row.id}) ON CREATE SET v.name = row.name
   WITH v ORDER BY row.place
   RETURN collect(v) AS venues
 }

@@ -15,7 +15,6 @@ CREATE CONSTRAINT correction_key IF NOT EXISTS FOR (n:Correction) REQUIRE n.key 
 CREATE INDEX paper_title_key IF NOT EXISTS FOR (n:Paper) ON n._title_key;
 CREATE INDEX paper_page_key IF NOT EXISTS FOR (n:Paper) ON n._page_key;
 CREATE INDEX author_orcid IF NOT EXISTS FOR (n:Author) ON n.orcid;
-CREATE INDEX venue_key IF NOT EXISTS FOR (n:Venue) ON n._key;
 CREATE INDEX paper_shared_ids IF NOT EXISTS FOR (n:Paper) ON n._shared_ids;
 CREATE INDEX fragment_shared_ids IF NOT EXISTS FOR (n:Fragment) ON n._shared_ids;
 CREATE INDEX retired_concept_id IF NOT EXISTS FOR (n:RetiredConcept) ON n.id;

@@ -36,8 +36,9 @@ class Person(NamedTuple):
 
 
 def resolve_authors(
-    mentions: Sequence[Mention], pins: Pins, weights: Weights | None = None
+    mentions: Sequence[Mention], pins: Pins, weights: Weights | None = None, among: int = 0
 ) -> list[Person]:
+    """Return the people. `among` counts the corpus's mentions, if these are only a part of them."""
     clusters = Clusters([m.anchors if pins.groups or pins.names else () for m in mentions], pins)
     clusters.join_alike((id, item) for item, m in enumerate(mentions) for id in m.ids)
     clusters.join_alike((m.orcid, item) for item, m in enumerate(mentions) if m.orcid)
@@ -51,7 +52,9 @@ def resolve_authors(
         elif _is_open(block, mentions, clusters) and (pairs := list(pairs_of(mentions, block))):
             chances = (weights or shipped_weights()).chances(np.array([p[2] for p in pairs], float))
             for at in np.flatnonzero(chances < LEAST_CHANCE):
-                if name_suffices(mentions[pairs[at][0]], mentions[pairs[at][1]], len(mentions)):
+                if name_suffices(
+                    mentions[pairs[at][0]], mentions[pairs[at][1]], among or len(mentions)
+                ):
                     chances[at] = LEAST_CHANCE
             refused = set()
             for at in np.argsort(-chances, kind="stable")[

@@ -3,15 +3,16 @@
 import re
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from kg.importers.records import Institution, Paper
+from kg.importers.records import Institution
 from kg.ingest import keys
 from kg.ingest.entities.clusters import Clusters, Pins, distinct_ids
-from kg.ingest.paper_rows import institution_id, institutions_of
+from kg.ingest.entities.tally import Tally
+from kg.ingest.paper_rows import institution_id
 
 _WORDS = tomllib.loads(files(__package__).joinpath("abbreviations.toml").read_text("utf-8"))
 _FUNCTION_WORDS, _UNITS = (set(_WORDS[name].split()) for name in ("function_words", "units"))
@@ -32,18 +33,18 @@ class Employer(NamedTuple):
     synonyms: list[str]
     anchors: list[str]
 
+    @property
+    def node(self) -> dict[str, object]:
+        return {name.replace("anchors", "_anchors"): v for name, v in self._asdict().items()}
+
 
 def anchor(spelling: Institution) -> str:
     return f"{institution_id(spelling)}|{spelling.country}"
 
 
-def resolve_institutions(papers: Sequence[Paper], pins: Pins) -> dict[Institution, Employer]:
-    uses = Counter(place for paper in papers for place in set(institutions_of(paper)))
+def resolve_institutions(tally: Tally, pins: Pins) -> dict[Institution, Employer]:
+    uses, staff = tally.institutions, tally.staff
     spellings = sorted(uses, key=lambda s: (-uses[s], s.name, s.country, s.id))
-    staff: defaultdict[Institution, set[str]] = defaultdict(set)
-    for person in (person for paper in papers for person in paper.authors):
-        for place in person.institutions:
-            staff[place].add(keys.person_key(person.name))
     clusters = Clusters([[anchor(spelling)] for spelling in spellings], pins)
     names = [institution_key(spelling.name) for spelling in spellings]
 

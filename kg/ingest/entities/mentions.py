@@ -49,6 +49,7 @@ class Mention(NamedTuple):
     """`ids` are those that any of the paper's records gives it, and `orcid` likewise."""
 
     paper: int
+    position: int
     author: Author
     name: Name
     ids: tuple[str, ...]
@@ -101,8 +102,11 @@ def _fits(one: str, other: str) -> bool:
 
 
 def read_mentions(
-    groups: Sequence[Group], employers: Mapping[Institution, Employer]
+    groups: Sequence[Group],
+    employers: Mapping[Institution, Employer],
+    positions: Sequence[Sequence[int]] = (),
 ) -> list[Mention]:
+    """Return the mentions on these papers: all of them, or those at each paper's `positions`."""
     texts = [
         {*_WORD.findall(_text(group.paper))} if group.paper.authors else set() for group in groups
     ]
@@ -129,7 +133,8 @@ def read_mentions(
         lists = [
             c.record.authors for c in group.claims if len(c.record.authors) == len(paper.authors)
         ]
-        for position, person in enumerate(paper.authors):
+        for position in positions[place] if positions else range(len(paper.authors)):
+            person = paper.authors[position]
             name = read_name(person.name)
             same = [
                 person,
@@ -139,6 +144,7 @@ def read_mentions(
             mentions.append(
                 Mention(
                     place,
+                    position,
                     person,
                     name,
                     tuple(sorted({each.id for each in same} - {""})),

@@ -1,82 +1,173 @@
-"""Brings the authors, institutions and venues in the graph into line with what the papers say."""
+"""Brings the authors, institutions and venues in the graph into line with what the papers say.
 
-import logging
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+A small graph is joined anew as a whole. A large one keeps its tally of spellings on its nodes, and
+joins only the blocks of authors that changed papers touch, a part at a time.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from kg.corrections.rulings import read_rulings
 from kg.graph.connection import Graph, Row
-from kg.graph.shards import count_papers
-from kg.importers.records import Paper
+from kg.importers.records import Institution, Paper, Venue
 from kg.ingest.claims import decode, distinct
 from kg.ingest.entities.authors import Person, resolve_authors
 from kg.ingest.entities.clusters import Pins
-from kg.ingest.entities.institutions import resolve_institutions
+from kg.ingest.entities.institutions import Employer, resolve_institutions
 from kg.ingest.entities.mentions import Mention, read_mentions
+from kg.ingest.entities.parts import open_blocks, packed
+from kg.ingest.entities.tally import Tally
 from kg.ingest.entities.venues import resolve_venues
 from kg.ingest.identity import Group
-from kg.ingest.paper_rows import institutions_of
+from kg.ingest.keys import digest
+from kg.ingest.merging import merged
+from kg.ingest.paper_rows import author_id, institutions_of, venue_id
 
-# All the papers are compared at each import, which beyond this would take minutes.
-MOST_PAPERS = 100_000
+MOST_AT_ONCE = 20_000  # papers
 
-log = logging.getLogger(__name__)
-
-
-def is_resolvable(graph: Graph) -> bool:
-    return count_papers(graph) <= MOST_PAPERS
+Employers = Mapping[Institution, Employer]
 
 
 def resolve_entities(graph: Graph) -> None:
-    """Writes only what differs, so it is safe to repeat."""
-    if not is_resolvable(graph):
-        log.info(
-            "With over %s papers, names are joined by ids and spelling alone.", f"{MOST_PAPERS:,}"
+    """Write only what differs, so that it is safe to repeat."""
+    rulings = read_rulings(graph)
+    pins = {kind: Pins.of(rulings, kind) for kind in ("author", "institution", "venue")}
+    [size] = graph.read("entities/size")
+    is_large = size["papers"] > MOST_AT_ONCE
+    since = size["joined_before"] if is_large else 0
+    employers = _join_places(graph, since, pins, is_large)
+
+    def join(part: set[str] | None) -> None:
+        rows = graph.read("entities/papers", authors=part and list(part))
+        _join_authors(graph, rows, part, employers, pins["author"], size["mentions"])
+
+    if is_large:
+        for part in packed(open_blocks(graph, since, size["authors"]), MOST_AT_ONCE):
+            join(part)
+        groups = [row["authors"] for row in graph.stream("entities/shared_orcids")]
+        groups.append(_corrected(graph, employers, pins["author"]))
+        for part in packed(groups, MOST_AT_ONCE):
+            join(part)
+        graph.write("entities/unmark")
+    else:
+        join(None)
+    graph.write("entities/finish", is_large=is_large)
+
+
+def _join_places(graph: Graph, since: int, pins: Mapping[str, Pins], is_large: bool) -> Employers:
+    """Join institutions and venues. `since` is the first revision of the papers that is new."""
+    tally = Tally(map(_paper, graph.stream("entities/new_papers", since=since)))
+    stored = {kind: _stored(graph, kind) for kind in ("institutions", "venues")}
+    # Where each spelling's papers are now: an import puts them under the venue that they state.
+    held: list[tuple[str, Institution | Venue]] = [(venue_id(v), v) for v in tally.venues]
+    for node in (node for nodes in stored.values() for node in nodes.values() if since):
+        held += [(node["id"], each) for each in tally.load(node.get("_spellings", "[[], []]"))]
+    employers = resolve_institutions(tally, pins["institution"])
+    venues = resolve_venues(tally.venues, pins["venue"])
+    wanted: dict[str, Mapping[Any, Row]] = {
+        "institutions": {place: employer.node for place, employer in employers.items()},
+        "venues": venues,
+    }
+    nodes = {**wanted["institutions"], **wanted["venues"]}
+    moved = {id for id, spelling in held if nodes[spelling]["id"] != id}
+    moved |= {id for id, node in stored["venues"].items() if "_anchors" in node and not since}
+    # Authors carry the name of their institution.
+    renamed = (e for e in employers.values() if e.id in stored["institutions"])
+    moved |= {e.id for e in renamed if stored["institutions"][e.id]["name"] != e.name}
+    if is_large:
+        graph.write("entities/mark", ids=list(moved))
+    for kind, of_spelling in wanted.items():
+        spellings = defaultdict(list)
+        for spelling, node in of_spelling.items():
+            spellings[node["id"]].append(spelling)
+        rows = (
+            nodes[own[0]] | {"_spellings": is_large and tally.save(own)}
+            for own in spellings.values()
         )
-        for query in ("merge_authors", "merge_venues"):
-            graph.drain(f"ingest/{query}")
-        return
-    stored = sorted(graph.stream("entities/papers"), key=lambda row: row["id"])
-    groups = [Group(row["id"], decode(row["claims"], Paper)) for row in stored]
-    papers, rulings = [group.paper for group in groups], read_rulings(graph)
-    employers = resolve_institutions(papers, Pins.of(rulings, "institution"))
-    venues = resolve_venues(papers, Pins.of(rulings, "venue"))
-    mentions = read_mentions(groups, employers)
-    people = resolve_authors(mentions, Pins.of(rulings, "author"))
+        _write_nodes(graph, kind, rows, stored[kind])
 
+    def rewired() -> Iterator[Row]:
+        for row in graph.stream("entities/places", since=since, all=not is_large):
+            paper = _paper(row)
+            ids = {
+                "institutions": sorted({employers[place].id for place in institutions_of(paper)}),
+                "venues": [venues[paper.venue]["id"]] if paper.venue else [],
+            }
+            if any(row[kind] != ids[kind] for kind in ids):
+                yield ids | {"id": row["id"]}
+
+    graph.write_rows("entities/rewire_places", rewired())
+    return employers
+
+
+def _join_authors(
+    graph: Graph,
+    rows: list[Row],
+    part: Collection[str] | None,
+    employers: Employers,
+    pins: Pins,
+    among: int,
+) -> None:
+    """Join the mentions that the authors in `part` have on these papers, or else all of them."""
+    rows.sort(key=lambda row: row["id"])
+    groups, wired = _wired(rows)
+    positions = [
+        [at for at, id in enumerate(ids) if not part or id in part or id not in row["authors"]]
+        for row, ids in zip(rows, wired, strict=True)
+    ]
+    mentions = read_mentions(groups, employers, positions)
+    people = resolve_authors(mentions, pins, among=among if part else 0)
+    stored = _stored(graph, "authors", ids=part and [*{*part, *(person.id for person in people)}])
     names = {employer.id: employer.name for employer in employers.values()}
-    institutions = (
-        {
-            "id": e.id,
-            "name": e.name,
-            "country": e.country,
-            "synonyms": e.synonyms,
-            "_anchors": e.anchors,
-        }
-        for e in employers.values()
+    nodes = []
+    for person in people:
+        own = [mentions[item] for item in person.mentions]
+        if part and person.id not in part and stored.get(person.id, {}).get("has_papers"):
+            mark = digest(f"{own[0].context.ids[0]}{own[0].position}".encode())
+            person = person._replace(id=f"{person.id}@{mark[:8]}")
+        for mention in own:
+            wired[mention.paper][mention.position] = person.id
+        is_corrected = any(_is_corrected(mention, pins) for mention in own)
+        nodes.append(_author(person, own, names) | {"_open": is_corrected})
+    _write_nodes(graph, "authors", nodes, stored)
+    rewired = (
+        {"id": row["id"], "authors": distinct(ids), "all": ids if len({*ids}) < len(ids) else None}
+        for row, ids in zip(rows, wired, strict=True)
+        if row["authors"] != ids
     )
-    _write_nodes(graph, "institutions", institutions)
-    _write_nodes(graph, "venues", venues.values())
-    _write_nodes(graph, "authors", (_author(person, mentions, names) for person in people))
-
-    person_of = {item: person.id for person in people for item in person.mentions}
-    authors: list[list[str]] = [[] for _ in papers]
-    for item, mention in enumerate(mentions):
-        authors[mention.paper].append(person_of[item])
-    rewired = []
-    for row, paper, own in zip(stored, papers, authors, strict=True):
-        wanted = {
-            "authors": distinct(own),
-            "institutions": sorted({employers[place].id for place in institutions_of(paper)}),
-            "venues": [venues[paper.venue]["id"]] if paper.venue else [],
-        }
-        if any(row[name] != ids for name, ids in wanted.items()):
-            rewired.append(wanted | {"id": row["id"]})
-    graph.write_rows("entities/rewire", rewired)
+    graph.write_rows("entities/rewire_authors", rewired)
 
 
-def _author(person: Person, mentions: Sequence[Mention], names: Mapping[str, str]) -> Row:
-    own = [mentions[item] for item in person.mentions]
+def _corrected(graph: Graph, employers: Employers, pins: Pins) -> list[Row]:
+    """Return the authors that corrections name, or named at the last import."""
+    papers = {anchor.rpartition("|")[0] for anchor in (*pins.groups, *pins.names)}
+    groups, wired = _wired(graph.read("entities/corrected_papers", ids=list(papers)))
+    mentions = read_mentions(groups, employers)
+    ids = {wired[m.paper][m.position] for m in mentions if _is_corrected(m, pins)}
+    return graph.read("entities/corrected_authors", ids=list(ids))
+
+
+def _is_corrected(mention: Mention, pins: Pins) -> bool:
+    anchors = mention.anchors if pins.groups or pins.names else ()
+    return any(anchor in pins.groups or anchor in pins.names for anchor in anchors)
+
+
+def _paper(row: Row) -> Paper:
+    return merged(decode(row["claims"], Paper))
+
+
+def _wired(rows: Sequence[Row]) -> tuple[list[Group], list[list[str]]]:
+    """Return the papers, and the id of the node that stands for each name on each of them."""
+    groups = [Group(row["id"], decode(row["claims"], Paper)) for row in rows]
+    # An import gives one edge to the names on a paper that state the same id.
+    return groups, [
+        [*(row["authors"] if len(row["authors"]) == len(names) else map(author_id, names))]
+        for row, names in zip(rows, (group.paper.authors for group in groups), strict=True)
+    ]
+
+
+def _author(person: Person, own: Sequence[Mention], names: Mapping[str, str]) -> Row:
     return {
         "id": person.id,
         "name": person.name,
@@ -88,7 +179,7 @@ def _author(person: Person, mentions: Sequence[Mention], names: Mapping[str, str
 
 
 def _main_employer(own: Sequence[Mention]) -> str:
-    """The commonest, and of those the latest. A paper's addresses count in part for each author."""
+    """Return the commonest, and of those the latest. A paper's addresses count in part."""
     votes: Counter[str] = Counter()
     latest: Counter[str] = Counter()
     for mention in own:
@@ -102,12 +193,17 @@ def _main_employer(own: Sequence[Mention]) -> str:
     return "" if is_guess and ranked[1:] and votes[ranked[1]] == votes[ranked[0]] else ranked[0]
 
 
-def _write_nodes(graph: Graph, kind: str, nodes: Iterable[Row]) -> None:
-    stored = {row["node"]["id"]: row["node"] for row in graph.stream(f"entities/{kind}")}
-    wanted = {node["id"]: {name: value or None for name, value in node.items()} for node in nodes}
+def _stored(graph: Graph, kind: str, **parameters: Any) -> dict[str, Row]:
+    return {
+        row["node"]["id"]: row["node"] for row in graph.stream(f"entities/{kind}", **parameters)
+    }
+
+
+def _write_nodes(graph: Graph, kind: str, nodes: Iterable[Row], stored: Mapping[str, Row]) -> None:
+    wanted = ({name: value or None for name, value in node.items()} for node in nodes)
     changed = (
         node
-        for id, node in wanted.items()
-        if id not in stored or any((stored[id].get(name) or None) != node[name] for name in node)
+        for node in wanted
+        if any((stored.get(node["id"], {}).get(name) or None) != node[name] for name in node)
     )
     graph.write_rows(f"entities/write_{kind}", changed)
