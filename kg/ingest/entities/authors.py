@@ -103,12 +103,14 @@ def _people(clusters: Clusters, mentions: Sequence[Mention]) -> list[Person]:
     people = []
     for group in clusters.groups():
         own = [mentions[item] for item in group]
+        leading = [mentions[item] for item in clusters.leading(group)]
         # Of several spellings, the same one wins in any order: the fullest.
-        name = max((m.author.name for m in own), key=lambda name: (len(name), name))
-        orcid = min((m.orcid for m in own if m.orcid), default="")
-        given = sorted({id for m in own for id in m.ids})
-        id = given[0] if given else ORCID + orcid if orcid else f"name:{person_key(name)}"
-        aliases = sorted({*given, *(m.stated_id for m in own)})
+        name = max((m.author.name for m in leading), key=lambda name: (len(name), name))
+        orcid = min((m.orcid for m in leading if m.orcid), default="")
+        given = [id for m in leading for id in m.ids]
+        id = min(given) if given else ORCID + orcid if orcid else f"name:{person_key(name)}"
+        orcid = orcid or min((m.orcid for m in own if m.orcid), default="")
+        aliases = sorted({id for m in own for id in (*m.ids, m.stated_id)})
         people.append(Person(id, clusters.given_name(group) or name, orcid, aliases, group))
     ids = distinct_ids(
         [person.id for person in people],

@@ -87,11 +87,12 @@ def _employers(
     clusters: Clusters, spellings: list[Institution], uses: Counter[Institution]
 ) -> dict[Institution, Employer]:
     groups = [[spellings[item] for item in group] for group in clusters.groups()]
-    best = [max(group, key=lambda spelling: _rank(spelling, uses[spelling])) for group in groups]
+    leading = [[spellings[item] for item in clusters.leading(g)] for g in clusters.groups()]
+    best = [max(group, key=lambda spelling: _rank(spelling, uses[spelling])) for group in leading]
     ids = distinct_ids(
         [
             min((s.id for s in g if s.id), default=institution_id(b))
-            for g, b in zip(groups, best, strict=True)
+            for g, b in zip(leading, best, strict=True)
         ],
         [sum(map(uses.__getitem__, group)) for group in groups],
         [min(map(anchor, group)) for group in groups],

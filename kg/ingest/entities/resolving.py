@@ -200,7 +200,7 @@ def _stored(graph: Graph, kind: str, **parameters: Any) -> dict[str, Row]:
 
 
 def _write_nodes(graph: Graph, kind: str, nodes: Iterable[Row], stored: Mapping[str, Row]) -> None:
-    wanted = ({name: value or None for name, value in node.items()} for node in nodes)
+    wanted: Iterable[Row] = ({key: value or None for key, value in row.items()} for row in nodes)
     changed = (
         node
         for node in wanted

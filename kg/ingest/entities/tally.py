@@ -47,7 +47,7 @@ class Tally:
             self.institutions[place] += uses
             self._employ(place, staff)
         self.venues.update(dict(venues))
-        return [entry[0] for entry in (*places, *venues)]
+        return [*(place for place, _, _ in places), *dict(venues)]
 
     def _employ(self, place: Institution, people: list[int]) -> None:
         self.staff[place].update(people[: _MOST_STAFF - len(self.staff[place])])

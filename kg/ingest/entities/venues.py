@@ -29,7 +29,10 @@ def resolve_venues(uses: Counter[Venue], pins: Pins) -> dict[Venue, Row]:
     clusters.join_alike(((issn, item) for item, v in journals for issn in v.issns), fit)
 
     groups = clusters.groups()
-    best = [max(g, key=lambda item: _rank(spellings[item], uses[spellings[item]])) for g in groups]
+    best = [
+        max(clusters.leading(g), key=lambda item: _rank(spellings[item], uses[spellings[item]]))
+        for g in groups
+    ]
     anchors = [sorted({own_ids[item] for item in group}) for group in groups]
     ids = distinct_ids([own_ids[item] for item in best], [*map(len, groups)], [*map(str, anchors)])
     found: dict[Venue, Row] = {}
