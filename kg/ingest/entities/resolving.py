@@ -207,3 +207,11 @@ def _write_nodes(graph: Graph, kind: str, nodes: Iterable[Row], stored: Mapping[
         if any((stored.get(node["id"], {}).get(name) or None) != node[name] for name in node)
     )
     graph.write_rows(f"entities/write_{kind}", changed)
+
+
+# Only requests.py still asks for these, and they go with it.
+MOST_PAPERS = 0
+
+
+def is_resolvable(_: Graph) -> bool:
+    return True
