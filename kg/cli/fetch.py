@@ -27,7 +27,9 @@ def openalex(
         list[str] | None,
         typer.Option("--filter", help="An OpenAlex filter, such as publication_year:2020-2024."),
     ] = None,
-    limit: Annotated[int | None, typer.Option(min=1, help="The most works to fetch.")] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, help="If there are more works, draw this many at random.")
+    ] = None,
     output: OutputOption = None,
     url: Annotated[
         str | None, typer.Option(envvar="KG_OPENALEX_URL", help="Another address of the API.")

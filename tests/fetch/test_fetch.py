@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import json
+import logging
 import re
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -111,12 +112,48 @@ def test_a_torn_page_is_dropped_on_resuming(server, file):
     assert titles(file) == ["Soil 1", "Soil 2"]
 
 
-def test_a_limit_can_be_raised_and_a_fetch_restarted(server, file):
-    server.replies = [page("b", 1), page("c", 2, 3), page(None, 4)]
-    for limit in 1, 3:
+def count(works):
+    return 200, {}, json.dumps({"meta": {"count": works}, "results": []}).encode()
+
+
+def test_a_limit_draws_a_random_sample_that_can_be_enlarged(server, file, caplog, monkeypatch):
+    monkeypatch.setattr(openalex, "log", logging.getLogger("fetched"))
+    caplog.set_level("INFO")
+    server.replies = [count(8), page(None, 7, 2), count(8), page(None, 2, 5, 1)]
+    for limit in 2, 4:
         openalex.fetch(QUERY, file, server.url, limit, False)
-    assert [asked["per_page"] for asked in server.asked] == ["1", "2"]
-    openalex.fetch(QUERY, file, server.url, None, True)
+    assert titles(file) == ["Soil 7", "Soil 2", "Soil 5", "Soil 1"]
+    paging = {"path": "/works", "page": "1", "per_page": "100", **QUERY}
+    assert server.asked[1::2] == [
+        {"sample": "2", "seed": "1", **paging},
+        {"sample": "3", "seed": "2", **paging},
+    ]
+    assert "a random sample of 4 of the 8 works" in caplog.text
+    server.replies = [count(1), page(None, 9)]
+    openalex.fetch(QUERY, file, server.url, 4, False)
+    assert titles(file) == ["Soil 9"] and server.asked[-1]["cursor"] == "*"
+
+
+def test_a_large_sample_takes_several_seeds_and_resumes(server, file, monkeypatch):
+    monkeypatch.setattr(openalex, "LARGEST_SAMPLE", 4)
+    monkeypatch.setattr(openalex, "PAGE_SIZE", 2)
+    # The head of the list, which an unfinished whole fetch left, is no part of a sample.
+    server.replies = [page("b", 99), (403, {}, b""), count(50), page(None, 1, 2), (403, {}, b"")]
+    for limit in None, 5:
+        with pytest.raises(FetchError):
+            openalex.fetch(QUERY, file, server.url, limit, False)
+    file.write_bytes(file.read_bytes() + b"\x1f\x8b torn")
+    server.replies = [count(50), page(None, 3, 4), page(None, 4, 5)]
+    openalex.fetch(QUERY, file, server.url, 5, False)
+    assert titles(file) == [f"Soil {n}" for n in range(1, 6)]
+    drawn = [(asked["sample"], asked["seed"], asked["page"]) for asked in server.asked[-2:]]
+    assert drawn == [("4", "1", "2"), ("2", "2", "1")]
+
+
+def test_a_fetch_can_be_restarted(server, file):
+    server.replies = [page(None, 1), page(None, 4)]
+    for restart in False, False, True:
+        openalex.fetch(QUERY, file, server.url, None, restart)
     assert titles(file) == ["Soil 4"]
 
 

@@ -5,12 +5,16 @@ import hashlib
 import logging
 import os
 import re
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from itertools import islice
+from math import ceil
 from pathlib import Path
 
 import httpx
 import msgspec
+from msgspec.structs import replace
 
 from kg.errors import InputError
 from kg.importers.fetch.client import (
@@ -29,6 +33,7 @@ from kg.support.progress import step
 URL = "https://api.openalex.org"
 KEY_VARIABLE = "OPENALEX_API_KEY"
 PAGE_SIZE = 100
+LARGEST_SAMPLE = 10_000
 MOST_VALUES = 100  # of one filter
 _NEEDS_A_PLAN = re.compile(r"upgrade required|requires? an? \w+ plan", re.I)
 
@@ -45,6 +50,16 @@ class _Progress(msgspec.Struct):
     cursor: str | None = "*"
     works: int = 0
     size: int = 0  # of the file when the cursor was saved; anything beyond is a torn page
+    # A sample is drawn in rounds. Each has a seed and a size, of which some pages are saved.
+    seed: int = 0
+    drawn: int = 0
+    pages: int = 0
+
+
+class _Work(msgspec.Struct):
+    """The part of a work by which a sample tells repeats."""
+
+    id: str
 
 
 class _Meta(msgspec.Struct):
@@ -59,6 +74,9 @@ class _Page(msgspec.Struct):
 
     meta: _Meta
     results: list[msgspec.Raw]
+
+
+_Ask = Callable[[dict[str, object]], _Page]
 
 
 def make_query(search: str | None, filters: list[str]) -> dict[str, str]:
@@ -80,29 +98,68 @@ def file_name(query: dict[str, str]) -> str:
 
 
 def fetch(query: dict[str, str], file: Path, url: str, limit: int | None, restart: bool) -> None:
+    """Save every work of the query, or a random sample if there are more than `limit`."""
     key = os.environ.get(KEY_VARIABLE, "").strip()
     with downloading(file, url, _authorisation(key)) as client:
         local = client.base_url.host in ("localhost", "127.0.0.1", "::1")
         if key and client.base_url.scheme != "https" and not local:
             raise InputError(f"kg sends {KEY_VARIABLE} only over https. Change the address.")
+
+        def ask(paging: dict[str, object]) -> _Page:
+            params = query | {name: str(value) for name, value in paging.items()}
+            return patiently(partial(_page, client, params, key))
+
         done = _Progress() if restart else _saved_progress(file)
         if done.cursor is None:
-            log.info("This query was fetched before. --restart fetches it anew.")
+            log.info("All works of this query were fetched before. --restart fetches them anew.")
+        # OpenAlex lists the most cited or most relevant works first, so its first are no sample.
+        total = ask({"per_page": 1}).meta.count if limit and done.cursor else 0
+        is_sample = bool(limit and total > limit)
+        if is_sample != bool(done.seed):
+            done = _Progress()
+        steps = _sample(ask, file, done, limit or 0, total) if is_sample else _all(ask, file, done)
         with step("Fetching works") as advance:
             advance(done.works)
-            while done.cursor and (limit is None or done.works < limit):
-                size = min(PAGE_SIZE, limit - done.works) if limit else PAGE_SIZE
-                params = query | {"per_page": str(size), "cursor": done.cursor}
-                page = patiently(partial(_page, client, params, key))
-                if page.results and page.meta.next_cursor == done.cursor:
-                    raise FetchError("OpenAlex sent the same cursor again. Try --restart.")
-                if not done.works:
-                    log.info("OpenAlex has %s such works.", f"{page.meta.count:,}")
-                done = _append(file, page, done)
-                advance(len(page.results))
+            for now in steps:
+                advance(now.works - done.works)
+                done = now
     if not done.works:
         raise InputError("No work in OpenAlex matches this query.")
-    log.info("Saved %s works in %s", f"{done.works:,}", file)
+    drawn = f"a random sample of {done.works:,} of the {total:,}" if is_sample else None
+    log.info("Saved %s works in %s", drawn or f"all {done.works:,}", file)
+
+
+def _all(ask: _Ask, file: Path, done: _Progress) -> Iterator[_Progress]:
+    while done.cursor:
+        page = ask({"per_page": PAGE_SIZE, "cursor": done.cursor})
+        if page.results and page.meta.next_cursor == done.cursor:
+            raise FetchError("OpenAlex sent the same cursor again. Try --restart.")
+        if not done.works:
+            log.info("OpenAlex has %s such works.", f"{page.meta.count:,}")
+        cursor = page.meta.next_cursor if page.results else None
+        yield (done := _append(file, page.results, replace(done, cursor=cursor or None)))
+
+
+def _sample(ask: _Ask, file: Path, done: _Progress, limit: int, total: int) -> Iterator[_Progress]:
+    """Draw with one seed after another until there are enough works, or a round brings none."""
+    ids, before = set[str](), -1
+    if done.works:
+        with gzip.open(file) as saved:
+            ids = {msgspec.json.decode(line, type=_Work).id for line in islice(saved, done.works)}
+    while done.works < limit:
+        if done.pages * PAGE_SIZE >= done.drawn:
+            if done.works == before:
+                return
+            size = ceil((limit - done.works) * total / (total - done.works))  # some will be repeats
+            done = replace(done, seed=done.seed + 1, drawn=min(size, LARGEST_SAMPLE), pages=0)
+            before = done.works
+        done = replace(done, pages=done.pages + 1)
+        paging = {"sample": done.drawn, "seed": done.seed, "page": done.pages}
+        works = ask({**paging, "per_page": PAGE_SIZE}).results
+        found = {msgspec.json.decode(work, type=_Work).id: work for work in works}
+        new = [id for id in found if id not in ids][: limit - done.works]
+        ids.update(new)
+        yield (done := _append(file, [found[id] for id in new], done))
 
 
 def _authorisation(key: str) -> dict[str, str]:
@@ -120,15 +177,14 @@ def _saved_progress(file: Path) -> _Progress:
         return _Progress()
 
 
-def _append(file: Path, page: _Page, done: _Progress) -> _Progress:
-    lines = b"".join(msgspec.json.format(work, indent=-1) + b"\n" for work in page.results)
+def _append(file: Path, works: list[msgspec.Raw], done: _Progress) -> _Progress:
+    lines = b"".join(msgspec.json.format(work, indent=-1) + b"\n" for work in works)
     with file.open("ab") as stream:
         stream.truncate(done.size)
         stream.write(gzip.compress(lines, mtime=0) if lines else b"")
         stream.flush()
         os.fsync(stream.fileno())
-    cursor = page.meta.next_cursor if page.results else None
-    done = _Progress(cursor or None, done.works + len(page.results), file.stat().st_size)
+    done = replace(done, works=done.works + len(works), size=file.stat().st_size)
     draft = beside(file, "draft")
     draft.write_bytes(msgspec.json.encode(done))
     draft.replace(beside(file, "json"))
