@@ -81,7 +81,7 @@ def experts(
         ),
     ] = None,
     conflicts: Annotated[
-        bool, typer.Option(help="Keep its authors, their recent co-authors and their colleagues.")
+        bool, typer.Option(help="Keep its authors' recent co-authors and colleagues.")
     ] = True,
     since: Annotated[
         int | None, typer.Option(help="Only who has published since this year.")

@@ -115,10 +115,12 @@ def test_experts_come_with_their_papers_and_without_conflicts(corpus, cli, jsonl
         2020,
     )
     assert set(first["papers"]) == {"heart2", "heart3"}
+    assert "Cy Larkspur" not in names(TITLES["heart3"].upper())
     # Bo wrote with Ann, and Di is her colleague.
     assert names(text, "--author", "Rookwood, A.") == ["Cy Larkspur", "Ed Swiftly"]
     assert names(text, "--since", 2020) == ["Cy Larkspur"]
     file = jsonl("new.jsonl", {"id": "s1", "title": text, "authors": ["Ann Rookwood"]})
+    assert {*names(text)} - {*names(file)} == {"Ann Rookwood"}
     rows = cli("experts", file, "--no-conflicts", "--format", "json").rows
     assert [(row["query"], row["name"]) for row in rows] == [
         ("s1", "Cy Larkspur"),
