@@ -31,6 +31,8 @@ from kg.text.encoder import Encoder
 from kg.text.model_files import lasting_name
 from kg.workspace import Workspace
 
+_ROUNDING = 0.01
+
 log = logging.getLogger(__name__)
 
 
@@ -148,10 +150,21 @@ def explain_tag(workspace: Workspace, paper_id: str, concept_id: str) -> pd.Data
     if stored["by_machine"] is not None:
         giver = "a machine, as its record says" if stored["by_machine"] else "an indexer"
         rows.insert(0, Reason("subject", f"given by {giver}"))
-    if concept_id in position:
-        rows += explaining.reasons(tagger, records, position[concept_id], stored["venue"])
-    else:
-        rows.append(Reason("no candidate", "the concept came after the last `kg tag`"))
+    if narrower := "; ".join(stored["narrower"]):
+        rows.append(Reason("narrower", f"the paper counts for it through {narrower}"))
+    columns = [position[id] for id in (concept_id, *stored["merged"]) if id in position]
+    found = list(explaining.reasons(tagger, records, columns, stored["venue"])) if columns else []
+    parts = [each.value or 0 for each in found if each.evidence in explaining.PARTS]
+    if verdict == "tagged" and abs(rest := stored["score"] - sum(parts)) > _ROUNDING:
+        detail = (
+            "what was known when the paper was tagged; its text, links or corrections differ now"
+        )
+        found.append(Reason("earlier evidence", detail, rest))
+    elif not columns:
+        found.append(Reason("no candidate", "the concept came after the last `kg tag`"))
+    elif not parts:
+        found.append(Reason("no candidate", "the tagger itself found too little to score it"))
+    rows += found
     frame = pd.DataFrame(rows, columns=Reason._fields)
     frame["value"] = frame["value"].astype(float).round(3) + 0.0  # which turns -0.0 into 0.0
     return frame

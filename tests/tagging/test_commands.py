@@ -4,7 +4,11 @@ import psutil
 import pytest
 
 from kg.api.importing import import_files
-from kg.api.tagging import tag
+from kg.api.tagging import suggest, tag
+from kg.stages.tagging.corpus import Records
+from kg.stages.tagging.explaining import PARTS, reasons
+from kg.stages.tagging.features import Text
+from kg.stages.tagging.tagger import Tagger
 from kg.support.parallel import map_shards
 from tests.tagging.invented import SHELVES, shelved
 
@@ -77,6 +81,40 @@ def test_the_parts_of_an_explanation_add_up_to_the_stored_score(cli):
     assert parts == pytest.approx(value["score"], abs=0.001)
     assert "similar paper" in value
     assert "Glaciers (1×), glacier (1×)" in cli("explain", "new", "Glacier").out
+
+
+def test_every_tag_has_an_answer_to_why(cli, cypher):
+    def why(paper, concept):
+        rows = cli("explain", paper, concept, "--format", "json").rows
+        value = {row["evidence"]: row["value"] for row in rows}
+        parts = sum(value.get(part) or 0 for part in (*PARTS, "earlier evidence"))
+        assert "no candidate" not in value and parts == pytest.approx(value["score"], abs=0.011)
+        return value.keys() - {"score"}
+
+    merged = cli("correct", "merge", "Glacier", "Shelf gamma").out.split()[2].strip(":")
+    assert {"merged", "matched words"} <= why("new", "Shelf gamma")
+    cli("correct", "undo", merged)
+    cypher(
+        "MATCH (p:Paper {id: 'p0'}), (c:Concept {name: 'Glacier'}) "
+        "CREATE (p)-[:TAGGED {score: 0.99}]->(c)"
+    )
+    assert "earlier evidence" in why("p0", "Glacier")
+    cypher("MATCH ({id: 'p0'})-[tag:TAGGED {score: 0.99}]->({name: 'Glacier'}) DELETE tag")
+    assert cli("tag").code == 0
+
+
+def test_the_passages_of_a_long_text_explain_its_tags(module_workspace):
+    chapters = [
+        (SHELVES[name] + ". ") * size for name, size in zip(SHELVES, (200, 0, 0, 60), strict=True)
+    ]
+    text, tagger = (
+        Text.pasted("A book\n" + "\n".join(chapters)),
+        Tagger.load(module_workspace.model_dir("tag")),
+    )
+    [score] = suggest(module_workspace, [text]).query("name == 'Shelf delta'")["score"]
+    found = reasons(tagger, Records.of_texts([text]), [tagger.concept_ids.index(uri("delta"))], "")
+    parts = {each.evidence: each.value for each in found if each.evidence in PARTS}
+    assert "passages" in parts and sum(parts.values()) == pytest.approx(score, abs=0.001)
 
 
 def test_evaluate_holds_papers_out(cli):

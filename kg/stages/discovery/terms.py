@@ -154,14 +154,15 @@ def _term(group: list[Candidate], rate: float) -> Term:
             is_slip = count == 1 and each.spellings.total() > 20 and not each.keyword_of
             if not is_slip or any(map(acronym_in, spelling)):
                 labels.setdefault(term_id(label), label)
-    evidence = f"a keyword of {len(chosen_by)} of its" if chosen_by else "in"
+    # These papers are not the concept's, which are those that it comes to be a tag of.
+    evidence = f"found as a phrase in {len(papers)} papers"
     return Term(
         name,
         list(labels.values())[1:],
         len(papers),
         round(rate, 3),
         "keyword" if chosen_by else "corpus",
-        [f"{evidence} {len(papers)} papers"],
+        [f"{evidence}, a keyword of {len(chosen_by)}" if chosen_by else evidence],
     )
 
 

@@ -1,7 +1,7 @@
 """Says why a paper or a text has a tag."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Set
+from collections.abc import Container, Iterator, Sequence, Set
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from kg.text.languages import ENGLISH
 from kg.text.stems import stemmer
 from kg.text.tokens import split
 
+PARTS = ("text", "citations", "venue", "passages")
 _SIMILAR_PAPERS = 3
 _WORDS = 6
 _PAPERS_AT_ONCE = 400
@@ -87,31 +88,41 @@ def suggestions(tagger: Tagger, records: Records, keep: TagFilter) -> Iterator[S
     return chain.from_iterable((in_parallel if shards[1:] else map)(of_shard, shards))
 
 
-def reasons(tagger: Tagger, records: Records, concept: int, venue_name: str) -> Iterator[Reason]:
-    """The evidence for a concept on the first paper.
+def reasons(
+    tagger: Tagger, records: Records, concepts: Sequence[int], venue_name: str
+) -> Iterator[Reason]:
+    """Yield the evidence on the first paper for the likeliest of concepts that are now one.
 
-    Text, citations and venue add up to the score: each is the gain from letting that part in.
+    The `PARTS` add up to the score: each is the gain from letting that part in.
     """
     papers, first = tagger.prepare(records), np.array([0])
     whole = papers.shard(tagger.space, first)
     no_venue = replace(whole, venue=matrix([], [], whole.venue.shape))
     unlinked = replace(records, links=matrix([], [], records.links.shape), venues=[""])
     alone = replace(papers, records=unlinked).shard(tagger.space, first)
-    text, linked, score = (
-        max(float(scores[0, concept]) for scores, _ in tagger.scores(shard))
+    steps = [
+        np.max([scores.toarray()[0] for scores, _ in tagger.scores(shard)], axis=0)
         for shard in (alone, no_venue, whole)
-    )
-    if not score:
-        yield Reason("no candidate", "nothing in the paper or around it points to the concept")
-        return
-    yield Reason("text", "from the paper itself", text)
-    if others := len(records) - 1:
+    ]
+    in_passages = tagger.with_passages(papers, first, Matrix(steps[-1][None] * 0), tagger.settings)
+    steps.append(np.maximum(steps[-1], in_passages.toarray()[0]))
+    concept = max(concepts, key=lambda each: steps[-1][each])
+    text, linked, score, with_passages = (float(step[concept]) for step in steps)
+    if concept != concepts[0]:
+        name = tagger.space.lexicon.labels[concept][0]
+        yield Reason("merged", f"the evidence is for {name}, which was merged into this concept")
+    if score:
+        yield Reason("text", "from the paper itself", text)
+    if score and (others := len(records) - 1):
         mentions = int(papers.features.mentioned[1:, [concept]].sum())
         subjects = int(records.subjects[1:, [concept]].sum())
         detail = f"of {others} linked papers, {mentions} mention it, {subjects} have it as subject"
         yield Reason("citations", detail, linked - text)
-    if venue_name:
+    if score and venue_name:
         yield Reason("venue", venue_name, score - linked)
+    if with_passages > score:
+        detail = "some passages of this long text are about it more than the whole is"
+        yield Reason("passages", detail, with_passages - score)
     if whole.own.keywords[0, concept]:
         yield Reason("keyword", "the authors list it")
     if tagger.prior and (chance := float(tagger.prior.is_of_the_field(whole)[0])) < _STRANGE:
