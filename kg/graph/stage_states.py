@@ -48,7 +48,7 @@ _GIVEN = ("papers", "vocabulary", "pages", "corrections", "removals")
 STAGES = {
     stage.name: stage
     for stage in (
-        Stage("discover", "kg discover", "kg.stages.discovery.stage", _GIVEN, version=3),
+        Stage("discover", "kg discover", "kg.stages.discovery.stage", _GIVEN, version=4),
         Stage(
             "tag", "kg tag", "kg.stages.tagging.stage", (*_GIVEN, "verdicts", "discover"), version=3
         ),
