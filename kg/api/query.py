@@ -9,6 +9,7 @@ import pandas as pd
 
 from kg import cypher
 from kg.errors import InputError, NotFoundError
+from kg.graph.connection import DIALECT, Limits
 from kg.graph.lookup import find_concept
 from kg.graph.stage_states import STAGES
 from kg.workspace import Workspace
@@ -27,7 +28,10 @@ _NAME_A_CONCEPT = {"concept", "other", "child", "parent"}
 
 
 def query(
-    workspace: Workspace, text: str, parameters: Mapping[str, Any] | None = None
+    workspace: Workspace,
+    text: str,
+    parameters: Mapping[str, Any] | None = None,
+    limits: Limits | None = None,
 ) -> pd.DataFrame:
     """Run Cypher with its parameters, or the library's query of that name with its settings."""
     parameters = dict(parameters or {})
@@ -36,15 +40,20 @@ def query(
         parameters = _checked(text, parameters)
         for name in _NAME_A_CONCEPT.intersection(parameters):
             parameters[name] = find_concept(workspace.graph, parameters[name]).id
-        text = _fill(text, parameters, lambda name: f"${name}")
+        text = DIALECT + _fill(text, parameters, lambda name: f"${name}")
     stages = tuple(stage for stage in STAGES if re.search(_OUTPUT_OF[stage], text))
     needed = ["embed"] if "'concept_vector'" in text else []
     with workspace.reading(*needed, optional=stages) as graph:
-        columns, rows = graph.ask(text, parameters)
+        columns, rows = graph.ask(text, parameters, limits or Limits())
     frame = pd.DataFrame([_public(row, columns) for row in rows], columns=columns, dtype=object)
     # A null would turn a column of whole numbers into floats.
     whole = [name for name in columns if pd.api.types.infer_dtype(frame[name]) == "integer"]
     return frame.astype(dict.fromkeys(whole, "Int64")).infer_objects()
+
+
+def cancel_query(workspace: Workspace, limits: Limits) -> None:
+    """From another thread, end the query that was given these limits."""
+    workspace.graph.cancel(limits)
 
 
 def named_queries() -> pd.DataFrame:

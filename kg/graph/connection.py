@@ -1,9 +1,11 @@
 """Runs named queries. Values always travel as parameters."""
 
 import re
+import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any, TypeVar
 
 import neo4j
@@ -17,6 +19,8 @@ Row = dict[str, Any]
 T = TypeVar("T")
 BATCH_ITEMS = 20_000
 ATTEMPTS = 6
+# Newer servers default to Cypher 25, and kg's queries are written and tested in this version.
+DIALECT = "CYPHER 5 "
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,15 @@ class Address:
     user: str
     password: str = field(repr=False)
     database: str | None
+
+
+@dataclass(frozen=True)
+class Limits:
+    """How many rows of a query are read, and how long it may run. `Graph.cancel` ends it sooner."""
+
+    rows: int | None = None
+    seconds: float | None = None
+    label: str = field(default_factory=secrets.token_hex)
 
 
 @dataclass(frozen=True)
@@ -58,7 +71,7 @@ class Graph:
         return self._patiently(lambda: list(self.stream(name, **parameters)))
 
     def stream(self, name: str, /, **parameters: Any) -> Iterator[Row]:
-        with self._run(cypher.load(name), neo4j.READ_ACCESS, parameters) as result:
+        with self._run(DIALECT + cypher.load(name), neo4j.READ_ACCESS, parameters) as result:
             keys = result.keys()
             for record in result:
                 yield dict(zip(keys, tuple.__iter__(record), strict=True))
@@ -92,16 +105,23 @@ class Graph:
         for key, size in sizes.items():
             script = script.replace(f"${key}", f"{size:d}")
         for statement in filter(str.strip, script.split(";")):
-            with self._run(statement, neo4j.WRITE_ACCESS, {}) as result:
+            with self._run(DIALECT + statement, neo4j.WRITE_ACCESS, {}) as result:
                 result.consume()
 
-    def ask(self, text: str, parameters: Mapping[str, Any]) -> tuple[list[str], list[Row]]:
-        """The columns and rows of a user's query. The server refuses one that writes."""
+    def ask(
+        self, text: str, parameters: Mapping[str, Any], limits: Limits
+    ) -> tuple[list[str], list[Row]]:
+        """Return the columns and rows of a user's query. The server refuses one that writes."""
+        query = neo4j.Query(text, {"kg": limits.label}, limits.seconds)
         try:
-            with self._run(text, neo4j.READ_ACCESS, parameters) as result:
-                return list(result.keys()), result.data()
+            with self._run(query, neo4j.READ_ACCESS, parameters) as result:
+                return list(result.keys()), [row.data() for row in islice(result, limits.rows)]
         except (OverflowError, ValueError) as error:  # the driver cannot send it
             raise InputError(f"Neo4j cannot take the query or a parameter: {error}.") from error
+
+    def cancel(self, limits: Limits) -> None:
+        """End the query that was asked with these limits, if it is still running."""
+        self.read("store/cancel", label=limits.label)
 
     def atomically(self, work: Callable[["Graph"], T]) -> T:
         """Call `work` with a graph whose writes all take effect, or none. It may be repeated."""
@@ -119,10 +139,10 @@ class Graph:
         return self._patiently(attempt)
 
     def _write(self, name: str, parameters: Mapping[str, Any]) -> tuple[list[Row], bool]:
-        """The rows, and whether anything changed."""
+        """Return the rows, and whether anything changed."""
 
         def attempt() -> tuple[list[Row], bool]:
-            with self._run(cypher.load(name), neo4j.WRITE_ACCESS, parameters) as result:
+            with self._run(DIALECT + cypher.load(name), neo4j.WRITE_ACCESS, parameters) as result:
                 return [
                     dict(record) for record in result
                 ], result.consume().counters.contains_updates
@@ -131,7 +151,7 @@ class Graph:
         return attempt() if "IN TRANSACTIONS" in cypher.load(name) else self._patiently(attempt)
 
     def _patiently(self, attempt: Callable[[], T]) -> T:
-        """Again after a deadlock or a change of a cluster's leader, which commit nothing."""
+        """Try again after a deadlock or a change of a cluster's leader, which commit nothing."""
         if self.open_transaction:
             return attempt()
         return tenacity.Retrying(
@@ -150,7 +170,7 @@ class Graph:
         )
 
     @contextmanager
-    def _run(self, text: str, access: str, parameters: Mapping[str, Any]) -> Iterator[neo4j.Result]:
+    def _run(self, text: Any, access: str, parameters: Mapping[str, Any]) -> Iterator[neo4j.Result]:
         with _translated(self.address), ExitStack() as stack:
             runner = self.open_transaction or stack.enter_context(self._session(access))
             yield (result := runner.run(text, dict(parameters)))
@@ -176,6 +196,8 @@ def _translated(address: Address) -> Iterator[None]:
     except ClientError as error:
         if error.code == "Neo.ClientError.Statement.AccessMode":
             raise InputError("That query writes, and only read queries are allowed.") from error
+        if "TransactionTimedOut" in (error.code or ""):
+            raise InputError("The query ran past its time limit. Ask for less.") from error
         raise ServerError(f"Neo4j refused the query: {error.message}") from error
     except Neo4jError as error:
         if re.search(
