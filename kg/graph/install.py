@@ -1,34 +1,41 @@
 """Fetches Neo4j Community, and a Java if none fits, once per user."""
 
 import asyncio
+import hashlib
 import logging
 import os
 import re
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-import pooch
 from filelock import FileLock
 
 from kg.errors import ServerError
 from kg.support.caches import cache_folder
+from kg.support.drafts import drafted
 from kg.support.progress import step, track
+
+if TYPE_CHECKING:
+    import httpx
 
 NEO4J_VERSION = "5.26.30"
 SUPPORTED_JAVA = range(17, 22)
 # The runtime class path of org.neo4j:neo4j and org.neo4j.client:neo4j-browser, as Maven paths.
 JAR_LIST = Path(__file__).with_name("jars.sha256")
+_CONNECTIONS = 8
 
 log = logging.getLogger(__name__)
 
 
 def neo4j_jars() -> list[Path]:
-    """The class path, verified. A jar that is missing or damaged is fetched again."""
+    """Return the class path, verified. A jar that is missing or damaged is fetched again."""
     from jgo.constants import MAVEN_CENTRAL_URL
 
-    repository = (os.environ.get("KG_MAVEN_URL") or MAVEN_CENTRAL_URL).rstrip("/")
+    repository = os.environ.get("KG_MAVEN_URL") or MAVEN_CENTRAL_URL
     checksums = {path: sha for sha, path in map(str.split, JAR_LIST.read_text().splitlines())}
     folder = cache_folder() / f"neo4j-{NEO4J_VERSION}"
     with FileLock(cache_folder() / "neo4j.lock"):
@@ -38,30 +45,64 @@ def neo4j_jars() -> list[Path]:
 
 
 def fetch_verified(repository: str, checksums: dict[str, str], folder: Path) -> list[Path]:
-    pooch.get_logger().setLevel(logging.ERROR)
+    """Return the files with these Maven paths and checksums, downloading those that are missing."""
     folder.mkdir(exist_ok=True)
-    store = pooch.create(
-        folder,
-        base_url="",
-        registry={Path(path).name: sha for path, sha in checksums.items()},
-        urls={Path(path).name: f"{repository}/{path}" for path in checksums},
-        retry_if_failed=2,
-    )
-    pool = ThreadPoolExecutor(8)
-    try:
-        fetched = pool.map(store.fetch, store.registry)
-        return [Path(jar) for jar in track(fetched, "Checking Neo4j's files", len(checksums))]
-    except (OSError, ValueError) as error:
-        raise ServerError(
-            f"Neo4j could not be downloaded ({error}). Check the connection and run the command "
-            "again: the files that arrived whole are kept. KG_MAVEN_URL names a mirror."
-        ) from error
-    finally:
-        pool.shutdown(cancel_futures=True)
+    jars = [_Jar(path, folder / Path(path).name, sha) for path, sha in checksums.items()]
+    if missing := [jar for jar in jars if not jar.is_whole()]:
+        import httpx
+
+        from kg.importers.fetch.client import FetchError, patiently
+
+        groups = [missing[n : n + _CONNECTIONS] for n in range(0, len(missing), _CONNECTIONS)]
+        try:
+            with (
+                httpx.Client(base_url=repository, timeout=60, follow_redirects=True) as client,
+                ThreadPoolExecutor(_CONNECTIONS) as pool,
+            ):
+
+                def fetch(group: list[_Jar]) -> None:
+                    list(pool.map(partial(_Jar.fetch, client=client), group))
+
+                # A group at a time, so that all connections rest when the server asks for that.
+                for group in track(groups, "Downloading Neo4j"):
+                    patiently(partial(fetch, group))
+        except (FetchError, OSError, httpx.InvalidURL) as error:
+            raise ServerError(
+                f"Neo4j could not be downloaded ({error.__cause__ or error}). Mend that and run "
+                "the command again: whole files are kept. KG_MAVEN_URL names a mirror."
+            ) from error
+    return [jar.file for jar in jars]
+
+
+class _Jar(NamedTuple):
+    """One of Neo4j's files: its path in the repository, its place here, and its checksum."""
+
+    path: str
+    file: Path
+    sha256: str
+
+    def is_whole(self) -> bool:
+        return self.file.exists() and self._matches(self.file.read_bytes())
+
+    def fetch(self, client: "httpx.Client") -> None:
+        from kg.importers.fetch.client import FetchError, answer_of, raise_if_busy
+
+        if self.is_whole():
+            return
+        raise_if_busy(response := client.get(self.path))
+        if not response.is_success:
+            raise FetchError(answer_of(response))
+        if not self._matches(response.content):
+            raise FetchError(f"{self.file.name} came with the wrong checksum")
+        with drafted(self.file) as draft:
+            draft.write_bytes(response.content)
+
+    def _matches(self, content: bytes) -> bool:
+        return hashlib.sha256(content).hexdigest() == self.sha256
 
 
 def java() -> Path:
-    """The machine's own Java if Neo4j supports it, else one that kg installs."""
+    """Return the machine's own Java if Neo4j supports it, else one that kg installs."""
     java_home = os.environ.get("JAVA_HOME")
     for search_path in (java_home and str(Path(java_home, "bin")), None):
         if (found := shutil.which("java", path=search_path)) and _is_supported(found):

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cache
 from itertools import groupby
 from pathlib import Path
@@ -11,9 +10,9 @@ from typing import Any, Literal
 import numpy as np
 from tokenizers import Tokenizer
 
-from kg.errors import InputError
 from kg.support.arrays import Vectors
 from kg.support.parallel import in_parallel
+from kg.text.model_files import download_error
 
 # The quick one has 8 bits and is twice as fast. It agrees with the other to a cosine of about 0.99.
 Build = Literal["exact", "quick"]
@@ -57,7 +56,7 @@ def encode(texts: Sequence[str], build: Build, threads: bool = True) -> Vectors:
 
 
 def encode_pieces(texts: Sequence[list[int]], build: Build, threads: bool = True) -> Vectors:
-    """Texts of one length go together. With 8 bits, each would be rounded on the others' scale."""
+    """Encode texts of one length together, but not in 8 bits, where they would share a scale."""
     session, order = _session(build), sorted(range(len(texts)), key=lambda row: len(texts[row]))
     batches = []
     for length, alike in groupby((texts[row] for row in order), key=len):
@@ -85,18 +84,20 @@ def _session(build: Build) -> Any:
 
 
 def _content(part: str) -> bytes:
-    """From the hub's cache if it is whole there, which needs no network."""
+    """Return a file of the model. One that is whole in the hub's cache needs no network."""
     from huggingface_hub import hf_hub_download
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
     name, digest = _FILES[part]
+    failure: Exception | str
     for how in ({"local_files_only": True}, {"force_download": True}):
-        # Its errors, and those of the HTTP library under it, have no common base.
-        with suppress(Exception), disable_progress_bars():
-            path = hf_hub_download(_REPOSITORY, name, revision=_REVISION, **how)  # type: ignore[call-overload]
+        try:
+            with disable_progress_bars():
+                path = hf_hub_download(_REPOSITORY, name, revision=_REVISION, **how)  # type: ignore[call-overload]
             content = Path(path).read_bytes()
             if hashlib.sha256(content).hexdigest() == digest:
                 return content
-    raise InputError(
-        f"Cannot load the encoder {_REPOSITORY}. Connect to the internet once to download it."
-    )
+            failure = f"{name} came with the wrong checksum"
+        except Exception as error:  # the hub's and its HTTP library's have no common base
+            failure = error
+    raise download_error(_REPOSITORY, failure)

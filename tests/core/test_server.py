@@ -8,6 +8,7 @@ import threading
 import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from email.utils import formatdate
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -129,22 +130,34 @@ def test_reading_creates_no_workspace(cli, tmp_path, monkeypatch):
     assert not (tmp_path / "none").exists()
 
 
-def test_downloads_are_verified_and_repaired(tmp_path, monkeypatch):
-    monkeypatch.setattr("time.sleep", lambda seconds: None)
-    (tmp_path / "a.jar").write_bytes(b"tampered")
+def test_downloads_are_verified_and_repaired_and_wait_when_asked(tmp_path, monkeypatch):
+    waits, busy = [], []
+    monkeypatch.setattr("time.sleep", waits.append)
+
+    class Mirror(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            if not busy:
+                return super().do_GET()
+            self.send_response(429)
+            self.send_header("Retry-After", busy.pop())
+            return self.end_headers()
+
     checksums = {"a.jar": hashlib.sha256(b"right").hexdigest()}
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as mirror:
-        threading.Thread(target=mirror.serve_forever, daemon=True).start()
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Mirror, directory=tmp_path)) as mirror:
+        threading.Thread(target=mirror.serve_forever, args=[0.01], daemon=True).start()
         fetch = partial(fetch_verified, f"http://127.0.0.1:{mirror.server_port}", checksums)
-        with pytest.raises(ServerError, match="run the command again"):
+        with pytest.raises(ServerError, match="answers 404"):
+            fetch(tmp_path / "lib")
+        (tmp_path / "a.jar").write_bytes(b"tampered")
+        with pytest.raises(ServerError, match=r"wrong checksum.*run the command again"):
             fetch(tmp_path / "lib")
         assert list((tmp_path / "lib").iterdir()) == []
         (tmp_path / "a.jar").write_bytes(b"right")
         (tmp_path / "lib" / "a.jar").write_bytes(b"cut o")
+        busy += [formatdate(time.time() + 100, usegmt=True), "37"]
         [jar] = fetch(tmp_path / "lib")
         mirror.shutdown()
-    assert jar.read_bytes() == b"right"
+    assert jar.read_bytes() == b"right" and waits == [37, pytest.approx(90, abs=10)]
 
 
 @pytest.fixture

@@ -1,7 +1,12 @@
+import errno
 import json
 import os
 import shutil
+import threading
+from functools import partial
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import huggingface_hub
 import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
@@ -9,6 +14,7 @@ from safetensors.numpy import load_file, save_file
 from kg.errors import InputError
 from kg.support.caches import cached_arrays
 from kg.support.device import best_device
+from kg.text import onnx_model
 from kg.text.encoder import Encoder
 from kg.text.model_files import DEFAULT_ENCODER, fingerprint, model_folder
 from tests.hierarchy.graphs import add_broader, add_sky_and_earth
@@ -76,6 +82,42 @@ def test_a_broken_download_heals(copy, monkeypatch, damage):
 
     monkeypatch.setattr("huggingface_hub.snapshot_download", hub)
     assert fingerprint(model_folder(DEFAULT_ENCODER)) == expected
+
+
+@pytest.mark.parametrize(
+    "load", [partial(model_folder, "some/model"), onnx_model.tokenizer.__wrapped__]
+)
+def test_a_failed_download_names_its_cause(load, monkeypatch, tmp_path):
+    class Hub(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_error(403)
+
+        do_HEAD = do_GET
+
+    def full_disk(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    with HTTPServer(("127.0.0.1", 0), Hub) as hub:
+        threading.Thread(target=hub.serve_forever, args=[0.01], daemon=True).start()
+        own = {
+            "endpoint": f"http://127.0.0.1:{hub.server_port}",
+            "cache_dir": tmp_path,
+            "token": False,
+        }
+        for name in ("snapshot_download", "hf_hub_download"):
+            monkeypatch.setattr(
+                huggingface_hub, name, partial(getattr(huggingface_hub, name), **own)
+            )
+        with pytest.raises(InputError, match=r"the hub answers with HTTP status 403\. Check"):
+            load()
+        hub.shutdown()
+    with pytest.raises(InputError, match="Connect to the internet"):
+        load()
+    for name in ("snapshot_download", "hf_hub_download"):
+        monkeypatch.setattr(huggingface_hub, name, full_disk)
+    with pytest.raises(InputError, match=r"No space left on device\. Make room"):
+        load()
 
 
 def test_a_changed_model_does_not_get_the_old_ones_vectors(copy, tmp_path):

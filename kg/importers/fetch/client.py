@@ -3,8 +3,10 @@
 import logging
 import os
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from email.utils import mktime_tz, parsedate_tz
 from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
@@ -80,7 +82,10 @@ def patiently(request: Callable[[], T]) -> T:
 
 def raise_if_busy(response: httpx.Response) -> None:
     if response.status_code == 429 or response.is_server_error:
-        raise BusyError(answer_of(response), number_in(response, "Retry-After"))
+        wait = number_in(response, "Retry-After")
+        if date := parsedate_tz(response.headers.get("Retry-After", "")):
+            wait = max(0, mktime_tz(date) - time.time())
+        raise BusyError(answer_of(response), wait)
 
 
 def answer_of(response: httpx.Response) -> str:

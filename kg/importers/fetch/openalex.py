@@ -28,6 +28,7 @@ from kg.importers.fetch.client import (
     patiently,
     raise_if_busy,
 )
+from kg.support.drafts import drafted
 from kg.support.progress import step
 
 URL = "https://api.openalex.org"
@@ -185,9 +186,8 @@ def _append(file: Path, works: list[msgspec.Raw], done: _Progress) -> _Progress:
         stream.flush()
         os.fsync(stream.fileno())
     done = replace(done, works=done.works + len(works), size=file.stat().st_size)
-    draft = beside(file, "draft")
-    draft.write_bytes(msgspec.json.encode(done))
-    draft.replace(beside(file, "json"))
+    with drafted(beside(file, "json")) as draft:
+        draft.write_bytes(msgspec.json.encode(done))
     return done
 
 
