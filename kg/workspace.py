@@ -1,6 +1,5 @@
 """A workspace: one folder with the trained models and the store of a managed Neo4j."""
 
-import gc
 import logging
 import os
 import threading
@@ -96,17 +95,13 @@ class Workspace:
         except Timeout:
             log.info("Waiting for another kg command to finish writing.")
             self._write_lock.acquire()
-        thresholds = gc.get_threshold()
         try:
-            # Records come by the million and have no cycles: looking for some doubles their cost.
-            gc.set_threshold(1_000_000)
             yield self.connect(create)
         except DatabaseDownError:
             self.close()  # so that the next call restarts the server
             raise
         finally:
             privacy.protect(self.home)
-            gc.set_threshold(*thresholds)
             self._write_lock.release()
 
     @contextmanager

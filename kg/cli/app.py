@@ -1,6 +1,7 @@
 """The entry point: gathers the commands, and turns errors into a sentence and an exit code."""
 
 import gc
+import io
 import logging
 import os
 import sys
@@ -75,7 +76,14 @@ def _share(option: Any, group: Any) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    gc.set_threshold(200_000)  # libraries and models are many objects, and hardly any garbage
+    # Records come by the million and have no cycles: looking for some doubles their cost.
+    gc.set_threshold(1_000_000)
+    for stream in (sys.stdout, sys.stderr):
+        # Windows would give a file or a pipe its code page, which lacks most of the world's names.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(
+                encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
+            )
     log = logging.getLogger("kg")
     log.handlers = [MessageHandler()]
     log.setLevel(logging.INFO)

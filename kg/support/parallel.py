@@ -1,12 +1,10 @@
-"""Runs one function over shards of the work, in threads, in processes or on a Dask cluster."""
+"""Runs one function over shards of the work, in threads or on a Dask cluster."""
 
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import partial
-from itertools import chain, islice
 from typing import Any, TypeVar
 
 from kg.errors import InputError, KgError
@@ -14,18 +12,13 @@ from kg.errors import InputError, KgError
 Shared = TypeVar("Shared")
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
-Submit = Callable[[Callable[[Any], Any]], Any]
 
-# Starting workers takes seconds, so a little work is quicker done here.
-FEWEST_SHARDS_FOR_WORKERS = 4
 _SECONDS_BETWEEN_CHECKS = 10
 CLUSTER_WAIT_SECONDS = 30
 
-_shared_in_worker: Any = None
-
 
 def in_parallel(work: Callable[[Shard], Result], items: Iterable[Shard]) -> Iterator[Result]:
-    """Results in order, from one thread a core, or as many as OMP_NUM_THREADS says."""
+    """Yield the results in order, from one thread a core or as many as OMP_NUM_THREADS says."""
     from threadpoolctl import threadpool_limits
 
     wanted = os.environ.get("OMP_NUM_THREADS", "")
@@ -35,7 +28,7 @@ def in_parallel(work: Callable[[Shard], Result], items: Iterable[Shard]) -> Iter
 
 
 def ahead(items: Iterator[Result]) -> Iterator[Result]:
-    """The same items, each made in another thread while the one before it is in use."""
+    """Yield the same items, each made in another thread while the one before it is in use."""
     with ThreadPoolExecutor(1) as pool:
         coming = pool.submit(next, items, None)
         while (item := coming.result()) is not None:
@@ -49,45 +42,13 @@ def map_shards(
     shards: Iterable[Shard],
     scheduler: str | None = None,
 ) -> Iterator[Result]:
-    """`function(shared, shard)` for each shard, in order, with only a few in memory at a time.
+    """Yield `function(shared, shard)` for each shard in order, from threads or from a cluster.
 
     The function must be pure: a cluster repeats the shards of a worker that dies.
     """
-    import loky
-
-    shards = iter(shards)
-    first = list(islice(shards, FEWEST_SHARDS_FOR_WORKERS))
-    shards = chain(first, shards)
-    if not scheduler and (len(first) < FEWEST_SHARDS_FOR_WORKERS or loky.cpu_count() == 1):
-        yield from (function(shared, shard) for shard in shards)
+    if not scheduler:
+        yield from in_parallel(partial(function, shared), shards)
         return
-    with _cluster(shared, scheduler) if scheduler else _local_cores(shared) as (submit, workers):
-        running: deque[Any] = deque()
-        for shard in shards:
-            running.append(submit(partial(_apply, function, shard)))
-            if len(running) > 2 * workers():
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-
-
-@contextmanager
-def _local_cores(shared: object) -> Iterator[tuple[Submit, Callable[[], int]]]:
-    import loky
-
-    one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    cores = loky.cpu_count()
-    pool = loky.ProcessPoolExecutor(cores, initializer=_keep, initargs=(shared,), env=one_thread)
-    try:
-        yield partial(pool.submit, _with_kept), lambda: cores
-    except loky.BrokenProcessPool as error:
-        raise KgError("A worker process died, perhaps for lack of memory.") from error
-    finally:
-        pool.shutdown(kill_workers=True)
-
-
-@contextmanager
-def _cluster(shared: object, scheduler: str) -> Iterator[tuple[Submit, Callable[[], int]]]:
     try:
         import distributed
     except ImportError as error:
@@ -99,11 +60,15 @@ def _cluster(shared: object, scheduler: str) -> Iterator[tuple[Submit, Callable[
     with client:
         # A task, not scattered data, so that it outlives the worker that held it.
         held = client.submit(partial(_itself, shared), pure=False)
+        running: deque[_ClusterJob] = deque()
         try:
-            yield (
-                lambda task: _ClusterJob(client, partial(client.submit, task, held, pure=False)),
-                lambda: max(1, sum(client.nthreads().values())),
-            )
+            for shard in shards:
+                task = partial(_apply, function, shard)
+                running.append(_ClusterJob(client, partial(client.submit, task, held, pure=False)))
+                if len(running) > 2 * max(1, sum(client.nthreads().values())):
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
         except distributed.KilledWorker as error:
             raise KgError(
                 "A shard kept killing its workers, perhaps for lack of memory."
@@ -133,12 +98,3 @@ def _apply(function: Callable[[Any, Any], Any], shard: object, shared: object) -
 
 def _itself(shared: object) -> object:
     return shared
-
-
-def _keep(shared: object) -> None:
-    global _shared_in_worker
-    _shared_in_worker = shared
-
-
-def _with_kept(task: Callable[[object], object]) -> object:
-    return task(_shared_in_worker)

@@ -55,3 +55,11 @@ def test_years(text, years):
 def test_bad_years(text):
     with pytest.raises(InputError):
         PaperFilter.parse(text)
+
+
+def test_redirected_output_is_utf_8_whatever_the_code_page(workspace, cli, monkeypatch):
+    redirected = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
+    monkeypatch.setattr("sys.stdout", redirected)
+    for format in Format:
+        assert cli("query", "RETURN 'Łukasz 王' AS name", "--format", format.value).code == 0
+    assert redirected.buffer.getvalue().decode().count("Łukasz 王") == len(Format)
