@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import replace
+from typing import Any, Literal
 
 import numpy as np
 
 from kg.analysis.landscape import Comparison, Contrast, Side
 from kg.analysis.scope import Scope
-from kg.analysis.themes import ratio, themes
+from kg.analysis.themes import ratios, themes
 from kg.analysis.trends import shares
 from kg.analysis.view import GraphView
 from kg.errors import AmbiguousError, InputError, NotFoundError
@@ -20,7 +21,7 @@ from kg.text.countries import country_code, country_name
 def compare(
     view: GraphView, first: str, second: str, limit: int, only: PaperFilter = EVERY_PAPER
 ) -> Comparison:
-    """With up to `limit` concepts for each side."""
+    """Compare by every theme, and by up to `limit` concepts for each side."""
     papers = view.keep("papers", lambda: subgraph.read_papers(view.graph, abstracts=False))
     sides, rows = [], []
     for term in (first, second):
@@ -33,37 +34,39 @@ def compare(
         raise InputError(f"{first} and {second} are one {sides[0].kind}.")
     sizes, concepts, top = [len(own) for own in rows], view.tree.concepts, themes(view).themes
 
-    def contrast(kind: str, id: str, name: str, one: int, other: int, is_sure: bool) -> Contrast:
-        found = ratio(one, sizes[0], other, sizes[1])
-        leaning = {1: sides[0].name, -1: sides[1].name}.get(found.direction * is_sure, "")
-        figures = {"papers": (one, other), "shares": (one / sizes[0], other / sizes[1])}
-        named = {"kind": kind, "id": id, "name": name, "ratio": found, "leans": leaning}
-        return Contrast.model_validate(named | figures)
-
-    members = subgraph.read_themes(view.graph, papers, [theme.id for theme in top])
-    ours, theirs = (members[own].getnnz(axis=0).tolist() for own in rows)
-    contrasts = [
-        contrast("theme", theme.id, theme.name, one, other, True)
-        for theme, one, other in zip(top, ours, theirs, strict=True)
-        if one + other
-    ]
-    contrasts.sort(key=lambda row: row.shares[1] - row.shares[0])
-
-    labels = view.tree.rolled_up(subgraph.read_labels(view.graph, papers, concepts))
-    ours, theirs = (labels[own].sum(axis=0).astype(np.int64) for own in rows)
-    tested = np.flatnonzero(ours + theirs >= shares.FEWEST_PAPERS)
-    counts = ours[tested], sizes[0], theirs[tested], sizes[1]
-    _, low, high = shares.ratios(*counts)
-    is_sure = shares.are_surprising(*counts)
-    for strength in (low, 1 / high):
-        best = [at for at in np.argsort(-strength, kind="stable")[:limit] if strength[at] > 1]
-        contrasts += [
-            contrast("concept", concepts.ids[c], concepts.names[c], ours[c], theirs[c], is_sure[at])
-            for at in best
-            for c in [tested[at]]
+    def contrasts(
+        kind: Literal["theme", "concept"], named: list[tuple[str, str]], held: Any, fewest: int
+    ) -> list[Contrast]:
+        ours, theirs = (np.ravel(held[own].sum(axis=0)).astype(np.int64) for own in rows)
+        tested = np.flatnonzero(ours + theirs >= fewest)
+        counts = ours[tested], sizes[0], theirs[tested], sizes[1]
+        return [
+            Contrast(
+                kind=kind,
+                id=named[at][0],
+                name=named[at][1],
+                papers=(ours[at], theirs[at]),
+                shares=(ours[at] / sizes[0], theirs[at] / sizes[1]),
+                ratio=ratio,
+                leans={1: sides[0].name, -1: sides[1].name}.get(leaning, ""),
+            )
+            for at, ratio, leaning in zip(
+                tested, ratios(*counts), shares.leanings(*counts), strict=True
+            )
         ]
+
+    members = subgraph.read_themes(view.graph, papers, [theme.id for theme in top]) != 0
+    found = contrasts("theme", [(theme.id, theme.name) for theme in top], members, 1)
+    found.sort(key=lambda row: row.shares[1] - row.shares[0])
+    labels = view.tree.rolled_up(subgraph.read_labels(view.graph, papers, concepts))
+    names = [*zip(concepts.ids, concepts.names, strict=True)]
+    differing = contrasts("concept", names, labels, shares.FEWEST_PAPERS)
+    differing.sort(key=lambda row: row.ratio.p_value)
+    for side in (0, 1):
+        ahead = (row for row in differing if row.shares[side] > row.shares[1 - side])
+        found += [row for row in ahead if row.ratio.p_value <= 0.05][:limit]
     return Comparison(
-        sides=(sides[0], sides[1]), both=len({*rows[0]} & {*rows[1]}), contrasts=contrasts
+        sides=(sides[0], sides[1]), both=len({*rows[0]} & {*rows[1]}), contrasts=found
     )
 
 

@@ -7,20 +7,16 @@ from pydantic import BaseModel
 from kg.analysis.models import Link, Paged, Trends, Year
 
 LeaderKind = Literal["author", "institution", "country", "venue"]
-Measure = Literal["papers", "fractional", "citations", "normalised"]
+Measure = Literal["papers", "fractional", "citations", "normalised", "impact"]
 
 
 class Ratio(BaseModel):
-    """One share over another, with its 95% interval."""
+    """One share over another, with its 95% interval and exact test. A ratio to zero is None."""
 
-    value: float
-    low: float
-    high: float
-
-    @property
-    def direction(self) -> int:
-        """1 or -1 if the interval lies above or below one; else 0."""
-        return (self.low > 1) - (self.high < 1)
+    value: float | None
+    low: float | None
+    high: float | None
+    p_value: float
 
 
 class Share(BaseModel):
@@ -32,7 +28,7 @@ class Share(BaseModel):
 
 
 class Theme(BaseModel):
-    """`growth` is its share of the later half of the papers over its share of the earlier half."""
+    """`growth` is its share of the recent period's papers over its share of the baseline's."""
 
     id: str
     name: str
@@ -42,12 +38,12 @@ class Theme(BaseModel):
     median_year: int | None
     over_time: list[Share]
     growth: Ratio | None
-    trend: str  # rising, fading or steady; empty without years
+    trend: str  # rising, fading, steady or unclear; empty without years
     concepts: list[Link]
 
 
 class Themes(BaseModel):
-    """The top themes, largest first, and the two halves of time that `growth` compares."""
+    """The top themes, largest first, and the two periods that `growth` compares."""
 
     earlier: str
     later: str
@@ -62,9 +58,10 @@ class Leader(BaseModel):
     detail: str  # an author's institution, or an institution's country
     papers: int
     fractional: float
-    citations: int
-    normalised: float
+    citations: int | None
+    normalised: float | None
     impact: float | None  # the mean of the same, so 1 is the corpus's average
+    with_count: int  # its papers whose citations are known
 
 
 class Leaders(Paged):

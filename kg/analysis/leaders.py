@@ -6,6 +6,8 @@ from kg.analysis.scope import Scope, page
 from kg.analysis.view import GraphView
 from kg.text.countries import country_name
 
+FEWEST_FOR_IMPACT = 3  # papers; or one much cited paper would put all its authors first
+
 
 def leaders(
     view: GraphView,
@@ -15,13 +17,14 @@ def leaders(
     by: Measure = "papers",
     offset: int = 0,
 ) -> Leaders:
-    """Without the author, venue or institution whose papers they are."""
+    """Rank all but the author, venue or institution whose papers they are."""
     means = view.keep("means", lambda: view.graph.read("analysis/mean_citations"))
     [row] = scope.read(
         view,
         "analysis/leaders",
         kind=kind,
         by=by,
+        fewest=FEWEST_FOR_IMPACT,
         means={each["year"]: each["mean"] for each in means},
         without=getattr(scope, kind, None),
         **page(limit, offset),
@@ -35,7 +38,7 @@ def leaders(
 
 
 def leader_links(view: GraphView, scope: Scope, kind: LeaderKind, limit: int) -> list[Link]:
-    """Scored by their papers."""
+    """Return the leaders as links, scored by their papers."""
     return [
         Link(
             id=leader.id,

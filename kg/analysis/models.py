@@ -48,7 +48,7 @@ class Rising(BaseModel):
     id: str
     name: str
     new: bool
-    growth: float
+    growth: float | None  # None if it had no paper before
     years: list[Year]
 
 
@@ -111,7 +111,7 @@ class Paper(BaseModel):
     doi: str | None
     type: str | None
     retracted: bool
-    citations: int
+    citations: int | None
     keywords: list[str]
     institutions: list[str]
     venue: Link | None
@@ -159,7 +159,7 @@ class ListedPaper(BaseModel):
     year: int | None
     authors: list[str]
     venue: str | None
-    citations: int
+    citations: int | None
     concepts: list[str]
     score: float
     type: str | None
@@ -175,7 +175,8 @@ class ListedPaper(BaseModel):
         return f"{self.authors[0]} et al." if len(self.authors) > 3 else "; ".join(self.authors)
 
     def link(self, *details: object) -> Link:
-        detail = ", ".join(map(str, filter(None, [*details, f"cited by {self.citations:,}"])))
+        cited = self.citations is not None and f"cited by {self.citations:,}"
+        detail = ", ".join(map(str, filter(None, [*details, cited])))
         name = self.title or "[no title]"
         return Link(
             id=self.paper,

@@ -65,7 +65,7 @@ def _trends(view: GraphView) -> models.Trends:
             id=concepts.ids[row.Index],
             name=concepts.names[row.Index],
             new=row.trend == "new",
-            growth=row.growth,
+            growth=row.growth if row.share_before else None,
             years=[Year(**year) for year in shares.curve(history, row.Index).to_dict("records")],
         )
         for row in found[found["trend"] != "fading"].head(_RISING).itertuples()

@@ -113,14 +113,14 @@ def _indexes(view: GraphView) -> dict[str, Index]:
     entries["concept"] = concept_hits(view.tree.concepts, view.tree.papers)
     for row in view.graph.stream("analysis/names"):
         kind, id, name, weight, detail = row["fields"]
-        entries[kind].append(Hit(id, name, name, weight, detail))
+        entries[kind].append(Hit(id, name, name, weight or 0, detail))
     return {kind: Index(hits) for kind, hits in entries.items()}
 
 
 def _described(kind: str, hit: Hit) -> Link:
     details: list[object]
     if kind == "paper":
-        details = [hit.detail, f"cited by {hit.weight:,}"]
+        details = [hit.detail, hit.weight and f"cited by {hit.weight:,}"]
     else:
         details = [
             hit.label != hit.name and f"“{hit.label}”",

@@ -1,5 +1,8 @@
 """The themes: how large each is, how it has moved, and who and what stands for it."""
 
+import json
+from collections import defaultdict
+from collections.abc import Iterable
 from itertools import zip_longest
 from typing import get_args
 
@@ -11,7 +14,8 @@ from kg.analysis.leaders import leaders
 from kg.analysis.models import Link
 from kg.analysis.scope import Scope
 from kg.analysis.trends import shares
-from kg.analysis.trends.periods import even_periods, halves, papers_in
+from kg.analysis.trends.history import Counts, compared_periods
+from kg.analysis.trends.periods import end_of, even_periods, papers_in
 from kg.analysis.view import GraphView
 from kg.filters import PaperFilter
 from kg.graph.connection import Row
@@ -19,11 +23,13 @@ from kg.graph.lookup import find_theme
 
 MOST_PERIODS = 8
 _CONCEPTS = 10
-_TRENDS = {1: "rising", 0: "steady", -1: "fading"}
+_TRENDS = {1: "rising", -1: "fading"}
+_AGREEING = 0.8  # of the other groupings
 
 
 def themes(view: GraphView) -> Themes:
-    earlier, later = map(str, halves(view.totals["years"]) or ("", ""))
+    years = view.totals["years"]
+    earlier, later = map(str, compared_periods(years) if len(years) > 1 else ("", ""))
     top = [theme for theme, parent in _all(view).values() if not parent]
     return Themes(earlier=earlier, later=later, themes=top)
 
@@ -45,13 +51,53 @@ def theme(view: GraphView, term: str, limit: int) -> ThemeProfile:
     )
 
 
-def ratio(one: int, all_one: int, other: int, all_other: int) -> Ratio:
-    value, low, high = map(float, shares.ratios(np.array(one), all_one, np.array(other), all_other))
-    return Ratio(value=value, low=low, high=high)
+def ratios(one: Counts, all_one: int, other: Counts, all_other: int) -> list[Ratio]:
+    counts = one, all_one, other, all_other
+    figures = np.vstack([shares.ratios(*counts), shares.p_values(*counts)]).T
+    return [
+        Ratio(**dict(zip(Ratio.model_fields, row, strict=True)))
+        for row in np.where(np.isnan(figures), None, figures).tolist()  # type: ignore[call-overload]
+    ]
+
+
+def movements(rows: list[Row], everyone: dict[int, int]) -> list[tuple[Ratio | None, str]]:
+    """Return each theme's growth and trend. A trend must hold in nearly all other groupings."""
+    if len(everyone) < 2 or not rows:
+        return [(None, "")] * len(rows)
+    baseline, recent = compared_periods(everyone)
+    periods = baseline, recent, end_of(recent, everyone)
+
+    def by_period(years: Iterable[tuple[int, int]]) -> Counts:
+        dated = {year: papers for year, papers in years if year is not None}
+        return np.array([papers_in(period, dated) for period in periods])
+
+    totals = by_period(everyone.items())
+    counts = np.column_stack([by_period(row["years"]) for row in rows])
+    others: defaultdict[int, Counts] = defaultdict(counts.copy)
+    for column, row in enumerate(rows):
+        for part in row["regrouped"]:
+            for run, more in enumerate(json.loads(part)):
+                others[run][:, column] += by_period(more)
+    found = shares.directions(counts, totals)
+    agreeing = sum(
+        (
+            shares.directions(own.clip(0, totals[:, None]), totals) == found
+            for own in others.values()
+        ),
+        start=np.zeros(len(rows)),
+    )
+    called = found * (agreeing >= max(1, _AGREEING * len(others)))
+    growths = ratios(counts[1], totals[1], counts[0], totals[0])
+    return [
+        (growth, _TRENDS.get(direction, "steady" if growth.p_value > 0.05 else "unclear"))
+        if growth.low is not None
+        else (None, "")
+        for growth, direction in zip(growths, called.tolist(), strict=True)
+    ]
 
 
 def _all(view: GraphView) -> dict[str, tuple[Theme, str | None]]:
-    """Themes and subthemes with their parents, largest first."""
+    """Return the themes and subthemes with their parents, largest first."""
 
     def read() -> dict[str, tuple[Theme, str | None]]:
         rows = view.graph.read("analysis/themes")
@@ -59,6 +105,9 @@ def _all(view: GraphView) -> dict[str, tuple[Theme, str | None]]:
             key=lambda row: (-sum(papers for _, papers in row["years"]), len(row["id"]), row["id"])
         )
         tops = [row for row in rows if not row["parent"]]
+        for level in (tops, [row for row in rows if row["parent"]]):
+            for row, moved in zip(level, movements(level, view.totals["years"]), strict=True):
+                row["growth"], row["trend"] = moved
         numbers = {row["id"]: number for number, row in enumerate(tops)}
         total = sum(papers for row in tops for _, papers in row["years"])
         return {
@@ -74,15 +123,11 @@ def _all(view: GraphView) -> dict[str, tuple[Theme, str | None]]:
 
 def _theme(view: GraphView, row: Row, number: int, total: int) -> Theme:
     own, everyone = {y: n for y, n in row["years"] if y is not None}, view.totals["years"]
-    growth, over_time = None, []
-    if two := halves(everyone):
-        earlier, later = ((papers_in(half, own), papers_in(half, everyone)) for half in two)
-        growth = ratio(*later, *earlier) if own else None
-        for period in even_periods(everyone, MOST_PERIODS):
-            held = papers_in(period, own)
-            over_time.append(
-                Share(period=str(period), papers=held, share=held / papers_in(period, everyone))
-            )
+    over_time = [
+        Share(period=str(period), papers=held, share=held / papers_in(period, everyone))
+        for period in (even_periods(everyone, MOST_PERIODS) if len(everyone) > 1 else ())
+        for held in [papers_in(period, own)]
+    ]
     # A merged theme has a list for each of its parts.
     telling = [id for ids in zip_longest(*row["telling"]) for id in ids if id in view.tree.names]
     papers = sum(papers for _, papers in row["years"])
@@ -94,7 +139,7 @@ def _theme(view: GraphView, row: Row, number: int, total: int) -> Theme:
         share=papers / max(total, 1),
         median_year=int(np.median(np.repeat([*own], [*own.values()]))) if own else None,
         over_time=over_time,
-        growth=growth,
-        trend=_TRENDS[growth.direction] if growth else "",
+        growth=row["growth"],
+        trend=row["trend"],
         concepts=view.links([*dict.fromkeys(telling)][:_CONCEPTS]),
     )

@@ -45,7 +45,7 @@ def theme(workspace: Workspace, term: str, limit: int = 5) -> pd.DataFrame:
     with _view(workspace, "themes") as view:
         it = reading.theme(view, term, limit)
     facts = [f"{it.share:.0%} of the papers", it.trend]
-    if it.growth:
+    if it.growth and it.growth.value is not None:
         facts.append(f"growth {it.growth.value:.2f} ({it.growth.low:.2f} to {it.growth.high:.2f})")
     rows: list[tuple[object, ...]] = [
         (it.name, it.papers, "theme", it.id, ", ".join(filter(None, facts)))

@@ -112,9 +112,7 @@ def evaluate_trends(
 def _print_changes(rows: "DataFrame", format: Format) -> None:
     log.info("Comparing {recent} with {baseline}, by {source}.".format(**rows.attrs))
     if rows.empty:
-        log.info(
-            "Nothing changed by more than chance would explain. `kg themes` takes a wider view."
-        )
+        log.info("Nothing changed by more than chance would explain.")
     if format is Format.TABLE and "growth" in rows:
         rows = _in_percent(rows).assign(
             growth=[
@@ -122,7 +120,7 @@ def _print_changes(rows: "DataFrame", format: Format) -> None:
                 for row in rows.itertuples()
             ]
         )
-        rows = rows.drop(columns=["growth_low", "growth_high"])
+        rows = rows.drop(columns=["growth_low", "growth_high", "p_value"])
     elif format is Format.TABLE:
         rows = rows.drop(columns=["concept", "other"])
     print_rows(rows, format)

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from math import isnan
 from typing import TYPE_CHECKING, TextIO
 
 from rich import box
@@ -59,6 +60,9 @@ def say_if_cut(rows: "DataFrame") -> None:
 
 
 def with_interval(ratio: float, low: float, high: float) -> str:
+    """A ratio to zero is NaN, and so is its upper end."""
+    if isnan(ratio):
+        return "" if isnan(low) else f"– (over {low:.2f})"
     return f"{ratio:.2f} ({low:.2f}–{f'{high:.2f}' if high < 100 else '100+'})"
 
 

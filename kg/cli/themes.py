@@ -83,8 +83,8 @@ def leaders(
         typer.Option(help="What to rank."),
     ] = "authors",
     by: Annotated[
-        Literal["papers", "fractional", "citations", "normalised"],
-        typer.Option(help="What to rank by."),
+        Literal["papers", "fractional", "citations", "normalised", "impact"],
+        typer.Option(help="What to rank by. Impact needs three papers with counts."),
     ] = "papers",
     years: YearsOption = None,
     type: TypeOption = None,
@@ -104,7 +104,12 @@ def leaders(
     with open_workspace() as workspace:
         rows = themes.leaders(workspace, _KINDS[kind], " ".join(of or ()), by, limit, only)  # type: ignore[arg-type]
     if rows.empty:
-        log.warning("The records of these papers name no %s.", kind)
+        lacking = f"{kind} with years and citations" if by == "impact" else kind
+        log.warning("The records of these papers name no %s.", lacking)
+    elif by == "impact":
+        log.info(
+            "Ranking those with %s or more papers that have a count.", rows["with_count"].min()
+        )
     print_rows(
         rows[[*rows.columns[1:], rows.columns[0]]] if format is Format.TABLE else rows, format
     )
@@ -169,6 +174,7 @@ def compare(
                 with_interval(r.ratio, r.ratio_low, r.ratio_high) for r in rows.itertuples()
             ]
         },
+        p=rows["p_value"].map(lambda p: f"{p:.3f}" if p >= 0.001 else "<0.001"),
         specialist=rows["leans"],
     )
     for kind, part in shown.groupby(rows["kind"], sort=False):

@@ -19,18 +19,19 @@ def of_themes(themes: list[Theme]) -> pd.DataFrame:
             "growth_high": theme.growth and theme.growth.high,
             "concepts": [concept.name for concept in theme.concepts],
             **{span.period: span.share for span in theme.over_time},
+            "p_value": theme.growth and theme.growth.p_value,
         }
         for theme in themes
     ]
     return (
-        pd.DataFrame(rows).round(4) if rows else pd.DataFrame(columns=["theme", "name", "papers"])
+        _rounded(pd.DataFrame(rows)) if rows else pd.DataFrame(columns=["theme", "name", "papers"])
     )
 
 
 def of_leaders(found: Leaders) -> pd.DataFrame:
     frame = pd.DataFrame(
         [each.model_dump() for each in found.leaders], columns=[*Leader.model_fields]
-    )
+    ).astype({"citations": "Int64", "normalised": float, "impact": float})
     detail = {"author": "institution", "institution": "country"}.get(found.kind)
     frame = frame.rename(columns={"id": found.kind, "detail": detail or "detail"})
     frame.attrs = {"total": found.total}
@@ -60,12 +61,13 @@ def of_comparison(found: Comparison) -> pd.DataFrame:
             c.ratio.low,
             c.ratio.high,
             c.leans,
+            c.ratio.p_value,
         )
         for c in found.contrasts
     ]
     sided = [f"{figure}_{side}" for figure in ("papers", "share") for side in "ab"]
-    columns = ["kind", "id", "name", *sided, "ratio", "ratio_low", "ratio_high", "leans"]
-    frame = pd.DataFrame(rows, columns=columns).round(4)
+    columns = ["kind", "id", "name", *sided, "ratio", "ratio_low", "ratio_high", "leans", "p_value"]
+    frame = _rounded(pd.DataFrame(rows, columns=columns))
     frame.attrs = {"sides": [side.model_dump() for side in found.sides], "both": found.both}
     return frame
 
@@ -74,4 +76,11 @@ def of_papers(found: Listing) -> pd.DataFrame:
     columns = [*MAIN_COLUMNS, "type", "doi", "volume", "page", "abstract", "passage"]
     frame = pd.DataFrame([paper.model_dump() for paper in found.papers], columns=columns)
     frame.attrs = {"total": found.total}
-    return frame.astype({"year": "Int64"})
+    return frame.astype({"year": "Int64", "citations": "Int64"})
+
+
+def _rounded(frame: pd.DataFrame) -> pd.DataFrame:
+    """A p-value is left as it is, since it can be tiny."""
+    ratios = frame.filter(regex="^(growth|ratio|p_value)").columns
+    digits = dict.fromkeys(frame.columns.drop("p_value"), 4)
+    return frame.astype(dict.fromkeys(ratios, float)).round(digits)

@@ -69,7 +69,7 @@ templates.filters.update(
     readable=lambda text: readable(prose(text)),
     decimal=lambda value: f"{round(value, 2) + 0.0:.2f}",  # never "-0.00"
     percent=lambda share: "<1%" if 0 < share < 0.005 else f"{share:.0%}",
-    factor=lambda ratio: f"{ratio:.{(ratio < 10) + (ratio < 0.1)}f}" if ratio < 100 else "100+",
+    factor=lambda ratio: f"{ratio:.{(ratio < 10) + (0 < ratio < 0.1)}f}" if ratio < 100 else "100+",
     number=lambda number: f"{number:,.0f}",
     inline=lambda svg: "data:image/svg+xml;base64," + b64encode(svg).decode(),
 )

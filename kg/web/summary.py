@@ -1,6 +1,7 @@
 """The report's findings, in plain sentences."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
 
 from kg.analysis.landscape import Landmarks, Leaders, Overview, Theme
 from kg.analysis.models import counted
@@ -37,9 +38,13 @@ def _movement(overview: Overview) -> Iterator[str]:
     fading = [theme for theme in moved if theme.trend == "fading"]
     periods = f"Between {found.earlier} and {found.later}"
     if moved and not (rising or fading):
-        yield f"{periods}, no theme's share changed by more than chance would explain."
+        yield f"{periods}, no theme rose or faded beyond doubt."
     if rising:
-        named = [f"“{t.name}” (by a factor of {_growth(t):.1f})" for t in rising[:_NAMED]]
+        named = [
+            f"“{t.name}” ({f'by a factor of {factor:.1f}' if factor < inf else 'from no papers'})"
+            for t in rising[:_NAMED]
+            for factor in [_growth(t)]
+        ]
         yield f"{periods}, the share of the papers grew most for {_listed(named)}."
     if fading:
         named = [f"“{theme.name}”" for theme in fading[:_NAMED]]
@@ -69,7 +74,7 @@ def _roots(landmarks: Landmarks) -> Iterator[str]:
 
 
 def _growth(theme: Theme) -> float:
-    return theme.growth.value if theme.growth else 1
+    return inf if not theme.growth or theme.growth.value is None else theme.growth.value
 
 
 def _listed(items: Sequence[str]) -> str:

@@ -1,11 +1,15 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 from scipy.sparse import csr_array
 
 from kg.analysis.evaluation.dynamics import back_test
+from kg.analysis.themes import movements
 from kg.analysis.trends import movement, shares
 from kg.analysis.trends.history import History, Period, steadiest_source
 from kg.errors import InputError
@@ -31,6 +35,51 @@ def test_rising_and_new_come_first_and_neither_steady_nor_tiny_concepts_are_call
     top = shares.trends(past, *past.periods()).loc[4]
     assert (top["share"], top["share_before"]) == (200 / 1500, 70 / 4500)
     assert top["growth_low"] < top["share"] / top["share_before"] < top["growth_high"]
+
+
+@given(st.integers(0, 40), st.integers(40, 90), st.integers(1, 200), st.integers(200, 900))
+def test_a_ratio_is_the_plain_one_with_fishers_test(one, all_one, other, all_other):
+    counts = np.array([one]), all_one, np.array([other]), all_other
+    [value], [low], [high] = shares.ratios(*counts)
+    assert value == pytest.approx(one / all_one / (other / all_other)) and low <= value <= high
+    table = [[one, all_one - one], [other, all_other - other]]
+    tails = [stats.fisher_exact(table, side).pvalue for side in ("less", "greater")]
+    assert shares.p_values(*counts)[0] == pytest.approx(min(1, 2 * min(tails)))
+
+
+def test_a_large_share_has_a_narrow_interval_and_a_ratio_to_nothing_has_no_value():
+    [[value, low, high], none, endless] = shares.ratios(
+        np.array([90, 0, 8]), 100, np.array([70, 8, 0]), 100
+    ).T
+    assert (value, low, high) == pytest.approx((1.29, 1.11, 1.48), abs=0.005)
+    assert none == pytest.approx([0, 0, 0.586], abs=0.001)
+    assert endless == pytest.approx([np.nan, 1 / 0.586, np.nan], abs=0.01, nan_ok=True)
+
+
+def test_nobody_specialises_on_one_paper_or_on_none():
+    assert not shares.leanings(np.array([1, 0]), 2, np.array([1, 1]), 900).any()
+    assert shares.leanings(np.array([0, 9]), 40, np.array([300, 9]), 900).tolist() == [-1, 1]
+
+
+def test_concepts_and_themes_rise_alike_and_not_on_a_spike_that_is_over():
+    spike, lasting = [0] * 9 + [11, 2, 1], [1] * 9 + [6, 9, 8]
+    dip, gone = [20] * 9 + [0, 2, 19], [20] * 9 + [9, 4, 2]
+    past = history([100] * 12, spike, lasting, dip, gone)
+    assert calls(past) == [(1, "rising"), (3, "fading")]
+    themes = [
+        {"years": [*enumerate(counts, 2000)], "regrouped": [json.dumps([[]] * 16)]}
+        for counts in (spike, lasting, dip, gone)
+    ]
+    found = movements(themes, past.papers_a_year)
+    assert [trend for _, trend in found] == ["unclear", "rising", "unclear", "fading"]
+    assert found[1][0].value == shares.trends(past, *past.periods())["growth"][1]
+
+
+@pytest.mark.parametrize(("dissenting", "trend"), [(3, "rising"), (4, "unclear")])
+def test_a_theme_rises_only_if_it_does_so_in_other_groupings(dissenting, trend):
+    runs = [[[2000, 60]]] * dissenting + [[[2001, -2]]] * (16 - dissenting)
+    theme = {"years": [[2000, 15], [2001, 25]], "regrouped": [json.dumps(runs)]}
+    assert movements([theme], {2000: 300, 2001: 100})[0][1] == trend
 
 
 def test_a_concept_that_grows_with_the_corpus_does_not_rise():

@@ -79,6 +79,26 @@ def test_leaders_have_full_fractional_and_normalised_counts(landscape, cli):
     assert countries["normalised"].sum() == pytest.approx(89, abs=0.01)
 
 
+def test_a_missing_count_of_citations_is_neither_zero_nor_the_count_inside(landscape, cypher, cli):
+    def countries():
+        return api.leaders(landscape, "country", by="impact").set_index("country")
+
+    hide = "MATCH (p:Paper) WHERE p.id =~ $ids SET p.hidden = p.cited_by REMOVE p.cited_by"
+    try:
+        cypher(hide, ids="[ks].*")
+        assert countries()[["impact", "with_count"]].to_dict("index") == {
+            "DE": {"impact": pytest.approx(1, abs=0.001), "with_count": 30}
+        }
+        last = api.leaders(landscape, "country", by="citations").iloc[-1]
+        assert last["name"] == "Norway" and pd.isna(last["citations"])
+        kelp = cli("papers", "--theme", "kelp", "--format", "json").rows
+        assert {row["citations"] for row in kelp} == {None}
+        cypher(hide, ids="u.*")
+        assert countries()["citations"].tolist() == [29] * 3
+    finally:
+        cypher("MATCH (p:Paper) SET p.cited_by = coalesce(p.hidden, p.cited_by) REMOVE p.hidden")
+
+
 def test_landmarks_lie_inside_and_outside_the_corpus(landscape, cypher):
     works = api.landmarks(landscape, theme_of(landscape, "k1")).set_index("work")
     assert works["in_corpus"].to_dict() == {"doi:10.5555/root0": False, "k0": True}
@@ -97,7 +117,8 @@ def test_landmarks_lie_inside_and_outside_the_corpus(landscape, cypher):
 )
 def test_a_comparison_says_who_specialises(landscape, sides, first):
     row = api.compare(landscape, *sides).set_index("id").loc[theme_of(landscape, "k1")]
-    assert row["leans"] == first and 1 < row["ratio_low"] < row["ratio"] < row["ratio_high"]
+    assert row["leans"] == first and row["ratio_low"] > 1 and row["p_value"] < 0.001
+    assert row["papers_b"] == 0 and pd.isna(row["ratio"]) and pd.isna(row["ratio_high"])
 
 
 def test_every_page_and_download(landscape, serving):
@@ -111,6 +132,7 @@ def test_every_page_and_download(landscape, serving):
         "/leaders?kind=institution&country=UK": "Loamton College",
         "/leaders?limit=2&offset=2": "3 to 4 of 18 authors",
         "/landmarks?missing=true": "10.5555/root1",
+        "/leaders?by=impact": "Ann Rookwood",
         "/compare?a=Norway&b=Germany": "Specialist",
         "/download/themes.csv": "Kelp forest",
         "/download/leaders.csv?kind=country": "NO,Norway,30",

@@ -105,7 +105,7 @@ def test_the_api_documents_itself_offline(page):
 
 def test_the_home_page_shows_what_is_rising(client):
     rising = client.get("/api/overview").json()["trends"]["rising"]
-    assert rising and all(concept["growth"] > 1 for concept in rising)
+    assert rising and all(concept["new"] or concept["growth"] > 1 for concept in rising)
     assert rising[0]["name"] in client.get("/").text
 
 

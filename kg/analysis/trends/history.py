@@ -55,29 +55,31 @@ class History:
         return History(self.years[papers], self.concepts[papers])
 
     def periods(self, recent_years: int = 1) -> tuple[Period, Period]:
-        """Return the baseline and the recent period that follows it.
+        return compared_periods(self.papers_a_year, recent_years)
 
-        The recent one reaches back until it holds enough papers, and at least half as many as
-        the year before it. So a thin or unfinished last year never stands alone.
-        """
-        years, papers = list(self.papers_a_year), self.papers_a_year
-        if len(years) < 2:
-            raise NothingToDoError(
-                "Trends need papers with subjects or tags from two years or more."
-            )
-        enough = min(_ENOUGH_PAPERS, len(self.years) / 4)
-        recent = [years.pop()]
-        while len(years) > 1 and (
-            sum(map(papers.__getitem__, recent)) < max(enough, papers[years[-1]] / 2)
-            or len(recent) < min(recent_years, len(years) - 1)
-        ):
-            recent.append(years.pop())
-        baseline = [years.pop()]
-        while years and (
-            len(baseline) < _BASELINE_YEARS or sum(map(papers.__getitem__, baseline)) < 2 * enough
-        ):
-            baseline.append(years.pop())
-        return Period(baseline[-1], baseline[0]), Period(recent[-1], recent[0])
+
+def compared_periods(papers: Mapping[int, int], recent_years: int = 1) -> tuple[Period, Period]:
+    """Return the baseline and the recent period that follows it.
+
+    The recent one reaches back until it holds enough papers, and at least half as many as
+    the year before it. So a thin or unfinished last year never stands alone.
+    """
+    years = sorted(papers)
+    if len(years) < 2:
+        raise NothingToDoError("Trends need papers with subjects or tags from two years or more.")
+    enough = min(_ENOUGH_PAPERS, sum(papers.values()) / 4)
+    recent = [years.pop()]
+    while len(years) > 1 and (
+        sum(map(papers.__getitem__, recent)) < max(enough, papers[years[-1]] / 2)
+        or len(recent) < min(recent_years, len(years) - 1)
+    ):
+        recent.append(years.pop())
+    baseline = [years.pop()]
+    while years and (
+        len(baseline) < _BASELINE_YEARS or sum(map(papers.__getitem__, baseline)) < 2 * enough
+    ):
+        baseline.append(years.pop())
+    return Period(baseline[-1], baseline[0]), Period(recent[-1], recent[0])
 
 
 def steadiest_source(whole: History, kinds: Mapping[Source, History]) -> Source | None:

@@ -28,6 +28,12 @@ def halves(papers: Mapping[int, int]) -> tuple[Period, Period] | None:
     return Period(years[0], years[last]), Period(years[last + 1], years[-1])
 
 
+def end_of(period: Period, papers: Mapping[int, int]) -> Period:
+    """Return the period's last years, as few as hold a quarter of its papers."""
+    ends = (Period(first, period.last) for first in range(period.last, period.first - 1, -1))
+    return next(end for end in ends if 4 * papers_in(end, papers) >= papers_in(period, papers))
+
+
 def papers_in(period: Period, papers: Mapping[int, int]) -> int:
     return sum(count for year, count in papers.items() if period.first <= year <= period.last)
 

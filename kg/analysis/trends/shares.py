@@ -1,14 +1,17 @@
-"""Concepts whose share of the papers has changed by more than chance."""
+"""Compares shares of papers, and says which concepts and themes rise or fade."""
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import stats
+from scipy.stats.contingency import relative_risk
 
 from kg.analysis.trends.history import Counts, History, Period
+from kg.analysis.trends.periods import end_of
 
 FALSE_DISCOVERY_RATE = 0.05
 FEWEST_PAPERS = 5
+_FEWEST_AHEAD = 3  # papers on the side that has the larger share
 # In a large corpus every change is significant; a smaller one than this is still no trend.
 _LEAST_GROWTH = 1.2
 
@@ -16,54 +19,87 @@ Floats = NDArray[np.float64]
 
 
 def trends(history: History, baseline: Period, recent: Period) -> pd.DataFrame:
-    """Rising and new concepts, strongest first, then fading ones. The index is the concept's."""
-    (before, all_before), (now, all_now) = history.count(baseline), history.count(recent)
-    tested = np.flatnonzero(before + now >= FEWEST_PAPERS)
-    before, now = before[tested], now[tested]
-    surprising = are_surprising(now, all_now, before, all_before)
+    """Return rising and new concepts, strongest first, then fading ones, indexed by concept."""
+    periods = baseline, recent, end_of(recent, history.papers_a_year)
+    counts, totals = map(np.array, zip(*map(history.count, periods), strict=True))
+    tested = np.flatnonzero(counts[0] + counts[1] >= FEWEST_PAPERS)
+    (before, now, _), (all_before, all_now, _) = counts[:, tested], totals
+    direction = directions(counts[:, tested], totals)
     growth, low, high = ratios(now, all_now, before, all_before)
     share, share_before = now / all_now, before / all_before
-    ever_before, _ = history.count(Period(history.years.min(), baseline.last))
-    rising = growth > 1
+    is_new = history.count(Period(history.years.min(), baseline.last))[0][tested] == 0
     frame = pd.DataFrame(
         {
-            "trend": np.where(
-                rising, np.where(ever_before[tested] == 0, "new", "rising"), "fading"
-            ),
+            "trend": np.where(direction > 0, np.where(is_new, "new", "rising"), "fading"),
             "papers": now,
             "share": share,
             "share_before": share_before,
             "growth": growth,
             "growth_low": low,
             "growth_high": high,
-            "rising": rising,
+            "p_value": p_values(now, all_now, before, all_before),
+            "direction": direction,
             # The share that was gained or lost, times the factor that is all but certain.
-            "strength": np.abs((share - share_before) * np.log(np.where(rising, low, high))),
+            "strength": (share - share_before) * np.log(np.where(share > share_before, low, high)),
         },
         index=tested,
     )
-    called = surprising & (np.maximum(growth, 1 / growth) >= _LEAST_GROWTH)
-    ranked = frame[called].sort_values(["rising", "strength"], ascending=False, kind="stable")
-    return ranked.drop(columns=["rising", "strength"])
+    ranked = frame[direction != 0].sort_values(
+        ["direction", "strength"], ascending=False, kind="stable"
+    )
+    return ranked.drop(columns=["direction", "strength"])
 
 
-def ratios(one: Counts, all_one: int, other: Counts, all_other: int) -> tuple[Floats, ...]:
-    """The share of one set of papers over that of another, and the ends of its 95% interval."""
-    low, high = (b / (1 - b) * all_other / all_one for b in interval(one, one + other))
-    # Half a paper each way keeps it finite where one set has none.
-    return (one + 0.5) / (other + 0.5) * all_other / all_one, low, high
+def directions(counts: Counts, totals: Counts) -> Counts:
+    """Return 1 for each concept or theme that rises, -1 for each that fades, and else 0.
+
+    `counts` has a row each for the baseline, the recent period and that period's end.
+    """
+    before, now, end = counts / totals[:, None]
+    direction = leanings(counts[1], totals[1], counts[0], totals[0])
+    is_large = np.maximum(before, now) >= _LEAST_GROWTH * np.minimum(before, now)
+    # A spike or a dip that is over is no trend: half of the change must be left at the end.
+    has_lasted = direction * (end - (before + now) / 2) >= 0
+    return direction * (is_large & has_lasted)
 
 
-def are_surprising(one: Counts, all_one: int, other: Counts, all_other: int) -> NDArray[np.bool_]:
-    """Which of many such differences are more than chance."""
-    # Given its papers in both sets, how many would be in the first if it favoured neither?
-    even = stats.binom(one + other, all_one / (all_one + all_other))
-    chance = np.minimum(1, 2 * np.minimum(even.sf(one - 1), even.cdf(one)))
-    return stats.false_discovery_control(chance) <= FALSE_DISCOVERY_RATE
+def leanings(one: Counts, all_one: int, other: Counts, all_other: int) -> Counts:
+    """Return 1 or -1 where one share is larger or smaller by more than chance, and else 0.
+
+    The test allows for how many shares are compared.
+    """
+    chance = stats.false_discovery_control(p_values(one, all_one, other, all_other))
+    _, low, high = ratios(one, all_one, other, all_other)
+    sides = 1 * ((low > 1) & (one >= _FEWEST_AHEAD)) - ((high < 1) & (other >= _FEWEST_AHEAD))
+    return sides * (chance <= FALSE_DISCOVERY_RATE)
+
+
+def p_values(one: Counts, all_one: int, other: Counts, all_other: int) -> Floats:
+    """Return Fisher's exact test of equal shares, as twice the smaller tail."""
+    by_chance = stats.hypergeom(all_one + all_other, one + other, all_one)
+    return np.minimum(1, 2 * np.minimum(by_chance.sf(one - 1), by_chance.cdf(one)))
+
+
+def ratios(one: Counts, all_one: int, other: Counts, all_other: int) -> Floats:
+    """Return rows of one share over the other, and of the ends of its 95% interval.
+
+    A ratio to nothing has neither a value nor an upper end: both are NaN.
+    """
+    found = np.full((len(one), 3), np.nan)
+    for row, (ours, theirs) in enumerate(zip(one.tolist(), other.tolist(), strict=True)):
+        if ours and theirs:
+            risk = relative_risk(ours, int(all_one), theirs, int(all_other))
+            found[row] = risk.relative_risk, *risk.confidence_interval()
+        elif ours or theirs:
+            # That interval needs papers on both sides. This end is Clopper and Pearson's exact one.
+            odds = 1 / (0.025 ** (-1 / (ours + theirs)) - 1)
+            sizes = all_other / all_one
+            found[row] = (np.nan, odds * sizes, np.nan) if ours else (0, 0, sizes / odds)
+    return found.T
 
 
 def curve(history: History, concept: int) -> pd.DataFrame:
-    """A concept's share of each year's papers, with its 95% interval."""
+    """Return a concept's share of each year's papers, with its 95% interval."""
     years, totals = np.unique(history.years, return_counts=True)
     own = history.years[history.concepts[:, [concept]].nonzero()[0]]
     papers = np.bincount(np.searchsorted(years, own), minlength=len(years))
@@ -84,6 +120,6 @@ def curve(history: History, concept: int) -> pd.DataFrame:
 
 
 def interval(hits: Counts, trials: Counts) -> tuple[Floats, Floats]:
-    """Jeffreys' 95% interval for a proportion; it holds for small counts too."""
+    """Return Jeffreys' 95% interval for a proportion, which holds for small counts too."""
     low, high = stats.beta.interval(0.95, hits + 0.5, trials - hits + 0.5)
     return low, high

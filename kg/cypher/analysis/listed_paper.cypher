@@ -2,7 +2,8 @@
 OPTIONAL MATCH (p)-[:PUBLISHED_IN]->(v)
 RETURN p.id AS paper, p.title AS title, p.year AS year,
        COLLECT { MATCH (a)-[wrote:WROTE]->(p) RETURN a.name ORDER BY wrote.position } AS authors,
-       v.name AS venue, coalesce(p.cited_by, COUNT { (p)<-[:CITES]-() }) AS citations,
+       v.name AS venue, // include analysis/citations
+       AS citations,
        [best IN matches | best[1]] AS concepts, round(score, 4) AS score, p.type AS type, p.doi AS doi,
        p.volume AS volume, p.page AS page, p.abstract AS abstract, matches[0][2] AS concept, total
 ORDER BY place

@@ -1,6 +1,7 @@
 // What search finds besides concepts: for each kind, lists of id, name, weight and a detail.
 MATCH (p:Paper) WHERE p.title IS NOT NULL
-RETURN ['paper', p.id, p.title, coalesce(p.cited_by, COUNT { (p)<-[:CITES]-() }), toString(p.year)] AS fields
+RETURN ['paper', p.id, p.title, // include analysis/citations
+, toString(p.year)] AS fields
 UNION ALL
 MATCH (a:Author) RETURN ['author', a.id, coalesce(a.name, a.id), COUNT { (a)-[:WROTE]->() }, a.institution] AS fields
 UNION ALL

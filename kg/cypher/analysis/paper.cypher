@@ -4,7 +4,8 @@ OPTIONAL MATCH (p)-[:PUBLISHED_IN]->(v)
 RETURN p.id AS id, coalesce(p.title, '[no title]') AS title, p.abstract AS abstract, p.year AS year,
        p.doi AS doi, p.type AS type, coalesce(p.keywords, []) AS keywords,
        coalesce(p.institutions, []) AS institutions, v {.id, name: coalesce(v.name, v.id)} AS venue,
-       coalesce(p.cited_by, COUNT { (p)<-[:CITES]-() }) AS citations,
+       // include analysis/citations
+       AS citations,
        COLLECT {
          MATCH (a)-[wrote:WROTE]->(p) RETURN a {.id, name: coalesce(a.name, a.id)} ORDER BY wrote.position
        } AS authors,
@@ -21,10 +22,10 @@ RETURN p.id AS id, coalesce(p.title, '[no title]') AS title, p.abstract AS abstr
        COLLECT {
          MATCH (p)-[:CITES]->(q)
          RETURN {id: q.id, name: coalesce(q.title, '[no title]'), detail: coalesce(toString(q.year), '')}
-         ORDER BY coalesce(q.cited_by, COUNT { (q)<-[:CITES]-() }) DESC, q.id SKIP $references_offset LIMIT $limit
+         ORDER BY coalesce(q.cited_by, -1) DESC, COUNT { (q)<-[:CITES]-() } DESC, q.id SKIP $references_offset LIMIT $limit
        } AS references, COUNT { (p)-[:CITES]->() } AS reference_count,
        COLLECT {
          MATCH (p)<-[:CITES]-(q)
          RETURN {id: q.id, name: coalesce(q.title, '[no title]'), detail: coalesce(toString(q.year), '')}
-         ORDER BY coalesce(q.cited_by, COUNT { (q)<-[:CITES]-() }) DESC, q.id SKIP $cited_by_offset LIMIT $limit
+         ORDER BY coalesce(q.cited_by, -1) DESC, COUNT { (q)<-[:CITES]-() } DESC, q.id SKIP $cited_by_offset LIMIT $limit
        } AS cited_by, COUNT { (p)<-[:CITES]-() } AS cited_by_count

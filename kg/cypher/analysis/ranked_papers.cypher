@@ -1,6 +1,7 @@
 // Some papers, $by their citations, by how typical of the $theme they are, or by both.
 // include filters/papers
-WITH p, coalesce(p.cited_by, COUNT { (p)<-[:CITES]-() }) AS citations,
+WITH p, [] AS matches,
      coalesce(head([(p)-[edge:IN_THEME|IN_SUBTHEME]->(t) WHERE t.id = $theme | edge.score]), 1.0) AS fit
-WITH p, [] AS matches, CASE $by WHEN 'citations' THEN 1.0 * citations WHEN 'fit' THEN fit ELSE fit * log(3 + citations) END AS score
+// include analysis/weighted_fit
+WITH p, matches, CASE $by WHEN 'citations' THEN coalesce(1.0 * citations, -1.0) WHEN 'fit' THEN fit ELSE weighted END AS score
 // include analysis/page_of_papers

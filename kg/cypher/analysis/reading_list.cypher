@@ -11,5 +11,6 @@ CALL (asked) {
   RETURN p, max([fit, c.name, c.id]) AS best
 }
 WITH p, sum(best[0]) / size($asked) AS fit, collect(best) AS matches WHERE size(matches) >= $least
-WITH p, matches, fit * log(3 + coalesce(p.cited_by, COUNT { (p)<-[:CITES]-() })) AS score
+// include analysis/weighted_fit
+WITH p, matches, weighted AS score
 // include analysis/page_of_papers

@@ -1,7 +1,9 @@
-// Each theme and subtheme, with its papers of each year and the concepts that tell it from the others.
+// Each theme and subtheme, with its papers of each year. It and each theme that was merged into it have the
+// concepts that tell them from the others, and the papers that other groupings add or take away.
 MATCH (t:Theme|Subtheme)
+WITH t, [t] + COLLECT { MATCH (merged:RetiredTheme) WHERE merged.merged_into = t.id RETURN merged ORDER BY merged.id } AS parts
 RETURN t.id AS id, t.name AS name, head([(t)-[:IN_THEME]->(parent) | parent.id]) AS parent,
-       [t._telling] + COLLECT { MATCH (merged:RetiredTheme) WHERE merged.merged_into = t.id RETURN merged._telling ORDER BY merged.id } AS telling,
+       [part IN parts | part._telling] AS telling, [part IN parts | coalesce(part._regrouped, '[]')] AS regrouped,
        COLLECT {
          MATCH (t)<-[:IN_THEME|IN_SUBTHEME]-(p:Paper) WITH p.year AS year, count(*) AS papers RETURN [year, papers]
        } AS years

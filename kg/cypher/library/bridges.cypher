@@ -25,5 +25,6 @@ MATCH (one)<-[:HAS_SUBJECT|TAGGED]-(p)-[:HAS_SUBJECT|TAGGED]->(two) WHERE two IN
 WITH p, one, two ORDER BY one.name, two.name
 WITH p, collect(DISTINCT one.name) AS from_concept, collect(DISTINCT two.name) AS from_other
 RETURN p.title AS title, p.year AS year, from_concept, from_other,
-       coalesce(p.cited_by, COUNT { (p)<-[:CITES]-() }) AS citations
-ORDER BY citations DESC, title LIMIT 25
+       // include analysis/citations
+       AS citations
+ORDER BY coalesce(citations, -1) DESC, title LIMIT 25

@@ -8,8 +8,10 @@ MATCH (c)<-[:BROADER|CHILD_OF*0..30]-(under)
 WITH DISTINCT c, under
 MATCH (under)<-[:HAS_SUBJECT|TAGGED]-(p)
 WITH DISTINCT c, p
+WITH c, p, // include analysis/citations
+AS cited
 MATCH (a:Author)-[:WROTE]->(p)
-WITH c, a, count(p) AS papers, sum(coalesce(p.cited_by, COUNT { (p)<-[:CITES]-() })) AS citations,
+WITH c, a, count(p) AS papers, CASE WHEN count(cited) > 0 THEN sum(cited) END AS citations,
      min(p.year) AS first_year, max(p.year) AS last_year
 RETURN c.name AS concept, a.name AS author, papers, citations, first_year, last_year
-ORDER BY papers DESC, citations DESC, author LIMIT 25
+ORDER BY papers DESC, coalesce(citations, -1) DESC, author LIMIT 25

@@ -14,6 +14,7 @@ CREATE CONSTRAINT page_title IF NOT EXISTS FOR (n:Page) REQUIRE n.title IS UNIQU
 CREATE CONSTRAINT correction_key IF NOT EXISTS FOR (n:Correction) REQUIRE n.key IS UNIQUE;
 CREATE INDEX paper_title_key IF NOT EXISTS FOR (n:Paper) ON n._title_key;
 CREATE INDEX paper_page_key IF NOT EXISTS FOR (n:Paper) ON n._page_key;
+CREATE INDEX paper_cited_by IF NOT EXISTS FOR (n:Paper) ON n.cited_by;
 CREATE INDEX author_orcid IF NOT EXISTS FOR (n:Author) ON n.orcid;
 CREATE INDEX paper_shared_ids IF NOT EXISTS FOR (n:Paper) ON n._shared_ids;
 CREATE INDEX fragment_shared_ids IF NOT EXISTS FOR (n:Fragment) ON n._shared_ids;
