@@ -21,10 +21,10 @@ from kg.importers.inputs import ReadOptions, find_inputs
 from kg.importers.records import Paper
 from kg.ingest.claims import Claim
 from kg.ingest.entities.authors import resolve_authors
-from kg.ingest.entities.clusters import Pins
 from kg.ingest.entities.institutions import resolve_institutions
 from kg.ingest.entities.mentions import Mention, Name, read_mentions
 from kg.ingest.entities.namesakes import FEATURES, Weights, blocks_of, pairs_of
+from kg.ingest.entities.overrides import Overrides
 from kg.ingest.entities.tally import Tally
 from kg.ingest.identity import Group
 from kg.ingest.keys import person_key
@@ -42,7 +42,7 @@ def read(folder: Path) -> list[Paper]:
 
 def hidden(papers: list[Paper], scopus: bool = True) -> Labelled:
     groups = [Group(str(n), [Claim(0, 0, paper)]) for n, paper in enumerate(papers)]
-    mentions = read_mentions(groups, resolve_institutions(Tally(papers), Pins()))
+    mentions = read_mentions(groups, resolve_institutions(Tally(papers), Overrides()))
     truth = [
         m.orcid or "".join(id for id in m.ids if scopus and id.startswith("scopus:"))
         for m in mentions
@@ -134,7 +134,7 @@ def main() -> None:
     for name, (mentions, truth) in corpora.items():
         weights = fits[name in halves[0]]
         found = [""] * len(mentions)
-        for person in resolve_authors(mentions, Pins(), weights):
+        for person in resolve_authors(mentions, Overrides(), weights):
             for item in person.mentions:
                 found[item] = person.id
         by_name = [person_key(mention.author.name) for mention in mentions]

@@ -141,7 +141,7 @@ def snapshot(cypher):
 
     def take():
         nodes = cypher(
-            "MATCH (n) WHERE NOT n:KgStore AND NOT n:Stage AND NOT n:File "
+            "MATCH (n) WHERE NOT n:KgStore AND NOT n:Stage AND NOT n:File AND NOT n:Correction "
             "RETURN labels(n) AS labels, properties(n) AS properties"
         )
         edges = cypher(
@@ -182,7 +182,7 @@ def serving():
         thread.start()
         try:
             with httpx.Client(base_url=server.address, timeout=120, trust_env=False) as client:
-                client.token = server.token
+                client.token, client.app = server.token, server.app
                 yield client
         finally:
             server.should_exit = True

@@ -10,7 +10,7 @@ from kg.analysis.audit import Proposal, Thesaurus
 from kg.api.discovery import propose_terms
 from kg.corrections.hierarchy import constraints_of
 from kg.corrections.records import Corrections, read_corrections
-from kg.corrections.requests import Request
+from kg.editing.requests import Request
 from kg.errors import InputError, NotReadyError
 from kg.graph.stage_states import saved_encoder
 from kg.graph.subgraph import read_concepts, read_given, read_papers, read_subjects
@@ -76,7 +76,7 @@ def as_corrections(findings: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for sort, concept, name, other, other_name, _, evidence in findings.itertuples(index=False):
         if settling := answers(sort, concept, other):
-            action, _, parent, _, value = settling[0]
+            action, _, parent, _, value, _ = settling[0]
             what = {"merge": f"{name} into {other_name}: ", "accept": ""}[action]
             what = f"{name} under {other_name}: " if parent else what
             rows.append((action, concept, parent, value, what + evidence))

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from kg.corrections.records import read_corrections
-from kg.corrections.rulings import read_rulings
+from kg.corrections.log import in_force, read_log
 from kg.demo import write_demo
 from kg.errors import InputError
 from kg.graph.stage_states import STAGES
@@ -82,9 +81,7 @@ def import_demo(workspace: Workspace) -> pd.DataFrame:
     """Import the invented example, into a workspace that holds nothing else."""
     with workspace.writing(create=True) as graph:
         invented = workspace.demo_files()
-        has_own_corrections = not invented and (
-            read_corrections(graph).records or read_rulings(graph)
-        )
+        has_own_corrections = not invented and in_force(read_log(graph))
         if has_own_corrections or len(graph.read("ingest/files")) > len(invented):
             raise InputError(
                 "This workspace holds your own records or corrections, which must not mix with "

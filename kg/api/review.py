@@ -1,4 +1,4 @@
-"""What a reviewer is shown: a record with its suggested headings, and the audit's open findings."""
+"""Gives a reviewer the next record and its suggested headings, and learns from indexed texts."""
 
 import hashlib
 import json
@@ -10,8 +10,10 @@ import pandas as pd
 from kg.api import tagging
 from kg.api.corrections import correct_together
 from kg.api.importing import import_files
+from kg.corrections.log import Correction, in_force, read_log
 from kg.corrections.records import read_corrections
-from kg.corrections.requests import Request
+from kg.editing.recording import Editor
+from kg.editing.requests import Request
 from kg.errors import InputError
 from kg.exports.files import text_destination
 from kg.graph.lookup import current_concepts, find_paper
@@ -22,19 +24,37 @@ _SUGGESTIONS = 10
 
 
 class Heading(NamedTuple):
-    """A suggestion or an addition, with the verdict on it and that correction's key."""
+    """A suggestion or an addition, with the corrections of it. The last of those stands."""
 
     id: str
     name: str
     score: float | None = None
     matched: Sequence[str] = ()
     similar: Sequence[str] = ()
-    verdict: str = ""
-    key: str = ""
+    corrections: Sequence[dict[str, str]] = ()
+
+
+class Queue(NamedTuple):
+    """How many records wait, the next one, and what a reviewer needs to act on it."""
+
+    waiting: int
+    paper: str | None
+    last_finished: Correction | None
+    seen: int  # the length of the log
+
+
+def review_queue(
+    workspace: Workspace, batch: str, offset: int = 0, taken: Sequence[str] = (), held: str = ""
+) -> Queue:
+    """Find the next record that no colleague has `taken`. One that is `held` comes first."""
+    log = read_log(workspace.graph)
+    [row] = workspace.graph.read("review/queue", offset=offset, taken=[*taken], held=held)
+    finished = [e for e in in_force(log) if (e.action, e.batch) == ("finish", batch) and e.paper]
+    return Queue(row["total"], row["id"], finished[-1] if finished else None, len(log))
 
 
 def headings(workspace: Workspace, paper: str, language: str | None) -> list[Heading]:
-    """Of the imported vocabularies, if there are any."""
+    """Suggest headings for a record: those of the imported vocabularies, if there are any."""
     graph, corrections = workspace.graph, read_corrections(workspace.graph)
     schemes = {row["scheme"] for row in graph.read("review/schemes")}
     wanted = [*schemes & {*tagging.schemes(workspace)}] or [None]
@@ -46,11 +66,14 @@ def headings(workspace: Workspace, paper: str, language: str | None) -> list[Hea
         row.concept: Heading(row.concept, row.name, row.score, row.matched, row.similar)
         for row in best.itertuples()
     }
-    verdicts = [each for each in corrections.standing if each.paper == paper and each.concept]
-    named = current_concepts(graph, (each.concept for each in verdicts), language)
-    for each in (each for each in verdicts if each.concept in named):
+    made = [each for each in corrections.records if each.paper == paper and each.concept]
+    named = current_concepts(graph, (each.concept for each in made), language)
+    for each in (each for each in made if each.concept in named):
         id, name = named[each.concept]
-        found[id] = found.get(id, Heading(id, name))._replace(verdict=each.action, key=each.key)
+        heading, act = found.get(id, Heading(id, name)), {"key": each.key, "by": each.by}
+        found[id] = heading._replace(
+            corrections=[*heading.corrections, act | {"action": each.action}]
+        )
     return list(found.values())
 
 
@@ -73,9 +96,10 @@ def learn(workspace: Workspace, documents: Sequence[tuple[str, Sequence[str]]], 
     with text_destination(path) as stream:
         stream.write(lines)
     import_files(workspace, [path])
+    editor = Editor("an Annif client", batch)
     papers = {find_paper(workspace.graph, f"learned:{id}").id: subjects[id] for id in subjects}
     accepted = [Request("accept", uri, paper=p) for p, own in papers.items() for uri in own]
-    correct_together(workspace, accepted + [Request("finish", paper=p) for p in papers], batch)
+    correct_together(workspace, accepted + [Request("finish", paper=p) for p in papers], editor)
     tagging.hear_verdicts(workspace, papers)
 
 

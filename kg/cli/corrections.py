@@ -88,32 +88,39 @@ def load(file: Annotated[Path, typer.Argument(help="A CSV or TSV file.")]) -> No
 
     with open_workspace() as workspace:
         batches = load_corrections(workspace, file)["batch"]
-    say(f"Corrections recorded: {len(batches):,}, as the batch {batches[0]}. {_NEXT}")
+    if batches.empty:
+        say(f"Every correction in {file} is in force already.")
+    else:
+        say(f"Corrections recorded: {len(batches):,}, as the batch {batches[0]}. {_NEXT}")
 
 
 @correct.command("list")
-def list_all(format: FormatOption = Format.TABLE) -> None:
+def list_all(
+    history: Annotated[
+        bool, typer.Option("--history", help="Show the undos too, and what they withdrew.")
+    ] = False,
+    format: FormatOption = Format.TABLE,
+) -> None:
     """Print every correction. As TSV or CSV, the list loads into another workspace."""
     from kg.api.corrections import list_corrections
 
     with open_workspace() as workspace:
-        frame = list_corrections(workspace)
-    print_rows(
-        frame[["key", "meaning", "status", "batch"]] if format is Format.TABLE else frame, format
-    )
+        frame = list_corrections(workspace, history)
+    shown = ["key", "meaning", "status", "by", "at", "batch"]
+    print_rows(frame[shown] if format is Format.TABLE else frame, format)
 
 
 @correct.command()
 def undo(
     key: Annotated[str, typer.Argument(help="A key or a batch, from `kg correct list`.")],
 ) -> None:
-    """Withdraw a correction, or a whole batch."""
+    """Withdraw a correction, a whole batch, or an earlier undo."""
     from kg.api.corrections import undo_correction
 
     with open_workspace() as workspace:
-        meaning, *others = undo_correction(workspace, key)["meaning"]
+        first, *others = undo_correction(workspace, key).itertuples()
     more = f" and {len(others):,} more" if others else ""
-    say(f"Withdrawn: {meaning}{more}. `kg run` restores what it removed.")
+    say(f"{'Withdrawn' if first.status == 'withdrawn' else 'Restored'}: {first.meaning}{more}.")
 
 
 def _correct(
@@ -125,18 +132,15 @@ def _correct(
     kind: str = "concept",
 ) -> None:
     from kg.api import corrections
-    from kg.graph.lookup import is_theme
 
-    # An empty shell variable must not turn a verdict on an edge into one on the whole concept.
+    # An empty shell variable must not turn a correction of an edge into one of the whole concept.
     if "" in (parent, paper):
         raise typer.BadParameter(
             "It is empty.", param_hint="--parent" if parent == "" else "--paper"
         )
     with open_workspace() as workspace:
-        kind = "theme" if is_theme(concept) else kind
         frame = corrections.correct(
             workspace, action, concept, parent or "", paper or "", value, kind
         )
-    say(
-        f"Recorded as {frame['key'][0]}: {frame['meaning'][0]}. {_NEXT * (kind != 'theme')}".strip()
-    )
+    made = frame.iloc[0]
+    say(f"Recorded as {made.key}: {made.meaning}. {_NEXT * (made.kind != 'theme')}".strip())

@@ -1,1 +1,1 @@
-"""People's decisions about concepts, edges and tags, which outlive every run."""
+"""The log of people's corrections, and its effect on concepts, tags and edges."""

@@ -1,98 +1,85 @@
-"""Makes the concepts, tags and edges in the graph agree with the corrections."""
+"""Makes the concepts, tags and edges in the graph agree with the log."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-
-import msgspec
+from collections.abc import Sequence
+from zlib import crc32
 
 from kg.corrections.following import follow_concepts
 from kg.corrections.hierarchy import amend_hierarchy
-from kg.corrections.records import Correction, Corrections, read_corrections, write_corrections
+from kg.corrections.log import Correction, in_force, read_log, save_whereabouts
+from kg.corrections.records import Corrections, read_corrections
+from kg.corrections.tags import amend_tags
 from kg.graph.connection import Graph
 from kg.graph.lookup import current_concepts
-from kg.graph.retiring import count_retired, reinstate_concepts, retire_concepts
+from kg.graph.retiring import reinstate_concepts, retire_concepts
 from kg.graph.stage_states import touch
 
-
-def apply_corrections(graph: Graph, before: Corrections | None = None) -> None:
-    """Call after writing concepts or tags. It is safe to repeat.
-
-    After a change to the corrections, `before` holds the earlier ones, whose effects it lifts.
-    """
-    graph.atomically(lambda transaction: _apply(transaction, before))
+# The stages know the corrections of concepts, edges and tags as three inputs.
+_INPUTS = {"corrections": ("concept",), "edges": ("edge",), "verdicts": ("tag", "record")}
 
 
-def change_corrections(graph: Graph, records: Sequence[Correction]) -> None:
-    """Make these the corrections, and stale the stages that read what has changed."""
-
-    def change(transaction: Graph) -> None:
-        before = read_corrections(transaction)
-        changed = {*before.records} ^ {*records}
-        ids = {id for record in changed for id in record.ids}
-        in_use = {id for id, found in current_concepts(transaction, ids).items() if id == found.id}
-        # A discovered concept that a withdrawn correction kept alive must go again.
-        kept_alive = ids & before.relied_on.keys() - Corrections(tuple(records)).relied_on.keys()
-        topics = {record.about for record in changed}
-        is_local = ids == in_use and "concept" not in topics
-        if kept_alive or not is_local:
-            touch(transaction, "corrections")
-        if "edge" in topics:
-            touch(transaction, "edges")
-        if topics & {"tag", "record"}:
-            touch(transaction, "verdicts")
-        write_corrections(transaction, records)
-        if is_local and "edge" not in topics:  # a reviewer's every key, so it must be quick
-            papers = {record.paper for record in changed}
-            _judge(transaction, before, Corrections(tuple(records)), papers.__contains__)
-        else:
-            _apply(transaction, before)
-
-    graph.atomically(change)
+def apply_corrections(graph: Graph) -> None:
+    """Call this after writing concepts. It is safe to repeat."""
+    graph.atomically(_apply)
 
 
-def _apply(graph: Graph, before: Corrections | None) -> None:
-    stored = read_corrections(graph)
-    if not (stored.records or before or count_retired(graph)):
+def apply_change(graph: Graph, changed: Sequence[Correction]) -> None:
+    """Apply the corrections that have come into force or gone out of it, in a transaction."""
+    now = read_corrections(graph)
+    # A checksum and no counter, so that a stage is current again once the change is undone.
+    revisions = {
+        given: crc32("".join(each.key for each in now.records if each.about in topics).encode())
+        for given, topics in _INPUTS.items()
+        if any(each.about in topics for each in changed)
+    }
+    graph.write("corrections/set_revisions", revisions=revisions)
+    ids = {id for each in changed for id in each.ids}
+    in_use = {id for id, found in current_concepts(graph, ids).items() if id == found.id}
+    if all(each.record and not each.lapsed for each in changed) and ids == in_use:
+        # A reviewer's every key comes this way, so it must be quick.
+        amend_tags(graph, now, [each.paper for each in changed])
+        discovered = {t.id for each in changed for t in each.things if t.source != "vocabulary"}
+        if discovered - now.relied_on.keys():
+            _drop_unneeded(graph, now)
+    else:
+        _apply(graph)
+
+
+def _apply(graph: Graph) -> None:
+    if not (log := read_log(graph, "concept")):
         return  # each query below costs a fresh server a tenth of a second to plan
     reinstate_concepts(graph)
-    before, corrections = before or stored, Corrections(follow_concepts(graph, stored.records))
-    if corrections != stored:
-        write_corrections(graph, corrections.records)
-    rejected, merged, renamed = (
-        corrections.rejected_concepts,
-        corrections.merged,
-        corrections.renamed,
+    stored = in_force(log)
+    now = Corrections(follow_concepts(graph, stored))
+    save_whereabouts(
+        graph, (new for new, old in zip(now.records, stored, strict=True) if new != old)
     )
-    kept = map(msgspec.to_builtins, corrections.relied_on.values())
+    kept = (
+        {field: getattr(concept, field) for field in ("id", "name", "scheme", "source", "synonyms")}
+        for concept in now.relied_on.values()
+    )
     graph.write_rows("corrections/keep_concepts", kept)
-    lifted = [row["id"] for row in graph.write("corrections/lift")]
-    graph.write("corrections/reject_concepts", ids=sorted(rejected))
-    graph.write_rows("corrections/rename", ({"id": c, "name": new} for c, new in renamed.items()))
-    graph.write_rows("corrections/merge", ({"id": c, "target": new} for c, new in merged.items()))
-    graph.write("corrections/move_tags", ids=sorted({*lifted, *rejected, *merged, *renamed}))
-    _judge(graph, before, corrections, lambda paper: True)
+    before = {tuple(row["state"]) for row in graph.write("corrections/lift")}
+    graph.write("corrections/reject_concepts", ids=sorted(now.rejected_concepts))
+    for action, values in (("rename", now.renamed), ("merge", now.merged)):
+        rows = ({"id": id, "value": value} for id, value in values.items())
+        graph.write_rows(f"corrections/{action}", rows)
+    after = {
+        (id, id in now.rejected_concepts, now.merged.get(id), now.renamed.get(id))
+        for id in (*now.rejected_concepts, *now.merged, *now.renamed)
+    }
+    altered = {state[0] for state in before ^ after}
+    altered |= {id for id, target in now.merged.items() if target in altered}
+    [tagged] = graph.read("corrections/tagged_with", ids=sorted(altered))
+    amend_tags(graph, now, [*tagged["papers"], *(entry.paper for entry in log)])
+    _drop_unneeded(graph, now)
     retire_concepts(graph)
-    if lifted or any(not record.paper for record in before.records + corrections.records):
-        amend_hierarchy(graph, corrections)
+    if altered or any(entry.things and not entry.record for entry in log):
+        amend_hierarchy(graph, now)
 
 
-def _judge(
-    graph: Graph, before: Corrections, now: Corrections, is_wanted: Callable[[str], bool]
-) -> None:
-    """Write the accepted tags of some papers, and delete those that may not stay."""
-    withdrawn = {(p, now.resolve(c)) for p, c in before.accepted_tags} - now.accepted_tags
-    tags = (
-        {"paper": paper, "concept": concept, "accepted": accepted}
-        for accepted, pairs in ((True, now.accepted_tags), (False, now.rejected_tags | withdrawn))
-        for paper, concept in sorted(pairs)
-        if is_wanted(paper)
-    )
-    graph.write_rows("corrections/judge_tags", tags)
-    accepted_on = defaultdict(list)
-    for paper, concept in now.accepted_tags:
-        accepted_on[paper].append(concept)
-    records = (
-        {"paper": paper, "finished": paper in now.finished, "accepted": accepted_on[paper]}
-        for paper in sorted(filter(is_wanted, before.finished | now.finished))
-    )
-    graph.write_rows("corrections/finish", records)
+def _drop_unneeded(graph: Graph, now: Corrections) -> None:
+    """Delete the concepts that were made only for corrections that have been undone."""
+    [dropped] = graph.write("corrections/drop_concepts", needed=sorted(now.relied_on))
+    if dropped["papers"]:
+        touch(graph, "removals")  # the stages have learned from them
+        amend_tags(graph, now, dropped["papers"])

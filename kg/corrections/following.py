@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from kg.corrections.records import Correction, Snapshot, read_stored_concepts
+from kg.corrections.log import Correction, Snapshot
+from kg.corrections.records import read_stored_concepts
 from kg.graph.connection import Graph
 from kg.text.names import NameIndex
 
 
 def follow_concepts(graph: Graph, records: Sequence[Correction]) -> tuple[Correction, ...]:
-    """The corrections with the ids that their concepts have now, or marked as lapsed."""
+    """Return the corrections with the ids that their concepts have now or as lapsed."""
     ids = {id for record in records for id in record.ids}
     stored = {concept.id: concept for concept in read_stored_concepts(graph, ids)}
     if not all(id in stored and stored[id].in_vocabulary for id in ids):
@@ -18,7 +19,7 @@ def follow_concepts(graph: Graph, records: Sequence[Correction]) -> tuple[Correc
     in_use = [concept for concept in stored.values() if not concept.deprecated]
     imported = NameIndex(concept for concept in in_use if concept.source == "vocabulary")
     discovered = NameIndex(concept for concept in in_use if concept.source != "vocabulary")
-    new_names = {r.snapshots[0].id: r.value for r in records if r.action == "rename"}
+    new_names = {r.things[0].id: r.value for r in records if r.action == "rename"}
 
     def current(id: str, seen: Snapshot) -> str | None:
         was_imported = seen.source == "vocabulary"
@@ -36,21 +37,10 @@ def follow_concepts(graph: Graph, records: Sequence[Correction]) -> tuple[Correc
 
     followed = []
     for record in records:
-        if not record.ids:
-            followed.append(record)
-            continue
-        now = [current(*pair) for pair in zip(record.ids, record.snapshots, strict=True)]
-        concept, other = now[0] or record.concept, now[-1] or record.ids[-1]
+        now = [current(*pair) for pair in zip(record.ids, record.things, strict=True)]
+        own = [new or old for new, old in zip(now, record.ids, strict=True)]
         # As with subjects, a deprecated heading's papers count for its successor.
-        if record.paper and concept in stored and len({*stored[concept].successors}) == 1:
-            concept = stored[concept].successors[0]
-        followed.append(
-            replace(
-                record,
-                concept=concept,
-                parent=record.parent and other,
-                value=other if record.action == "merge" else record.value,
-                lapsed=None in now,
-            )
-        )
+        if record.about == "tag" and own[0] in stored and len({*stored[own[0]].successors}) == 1:
+            own[0] = stored[own[0]].successors[0]
+        followed.append(replace(record, ids=tuple(own), lapsed=None in now))
     return tuple(followed)

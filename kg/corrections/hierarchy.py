@@ -2,16 +2,25 @@
 
 from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import cast
 
 from kg.corrections.records import Corrections
 from kg.graph.connection import Graph
-from kg.graph.hierarchy import Edge, Hierarchy, Kind, read_edges, write_hierarchy
+from kg.graph.hierarchy import (
+    Edge,
+    Hierarchy,
+    Kind,
+    clear_hierarchy,
+    placed_edges,
+    write_hierarchy,
+)
 from kg.graph.stage_states import read_states
 from kg.graph.subgraph import Concepts, read_concepts, read_given
 from kg.support.dag import Dag, Pair
 
 _ACCEPTED = "correction: accepted by a person"
+_FIELDS = itemgetter(*Edge._fields)
 
 
 @dataclass(frozen=True)
@@ -76,10 +85,23 @@ def assemble(
 
 
 def amend_hierarchy(graph: Graph, corrections: Corrections) -> None:
-    """Fit the stored edges around the corrections, without looking for new ones."""
-    concepts = read_concepts(graph)
-    stored = read_edges(graph, concepts)
-    if stored or corrections.accepted_edges or read_states(graph)["hierarchy"].revision:
-        constraints = constraints_of(concepts, read_given(graph, concepts), corrections)
-        learned = [edge for edge in stored if _ACCEPTED not in edge.evidence]
-        write_hierarchy(graph, concepts, assemble(learned, constraints))
+    """Fit the stage's own edges around the corrections, and hold those that must give way."""
+    concepts, stored = read_concepts(graph), graph.read("corrections/own_edges", accepted=_ACCEPTED)
+    for row in stored:
+        pair = row["child"], row["parent"]
+        row["barred"] = pair in corrections.rejected_edges or any(map(corrections.is_retired, pair))
+        row["outdated"] &= row["barred"]
+    own = [row for row in stored if not row["outdated"]]
+    if not (own or corrections.accepted_edges or read_states(graph)["hierarchy"].revision):
+        clear_hierarchy(graph)
+        return
+    constraints = constraints_of(concepts, read_given(graph, concepts), corrections)
+    hierarchy = assemble(placed_edges(map(_FIELDS, own), concepts), constraints)
+    write_hierarchy(graph, concepts, hierarchy)
+    written = {(concepts.ids[e.child], concepts.ids[e.parent], e.evidence) for e in hierarchy.edges}
+    learned = {(row["child"], row["parent"], (*row["evidence"],)): row for row in stored}
+    graph.write(
+        "corrections/hold_edges",
+        held=[row for edge, row in learned.items() if edge not in written],
+        made=[edge[:2] for edge in written - learned.keys()],
+    )

@@ -1,8 +1,9 @@
 """Writes and reads the learned hierarchy, with each concept as its place in `Concepts`."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from kg.graph.connection import Graph
 from kg.graph.subgraph import Concepts
@@ -29,13 +30,16 @@ class Hierarchy:
 
 
 def read_edges(graph: Graph, concepts: Concepts) -> list[Edge]:
-    """The stored CHILD_OF edges, best first. Those of a merged concept count for its target."""
+    """Return the stored CHILD_OF edges, best first."""
+    return placed_edges((row["edge"] for row in graph.read("hierarchy/edges")), concepts)
+
+
+def placed_edges(rows: Iterable[Sequence[Any]], concepts: Concepts) -> list[Edge]:
+    """Turn the ids in edges into places. Those of a merged concept count for its target."""
     place = concepts.position
     return [
         Edge(place[child], place[parent], kind, score, tuple(evidence))
-        for child, parent, kind, score, evidence in (
-            r["edge"] for r in graph.read("hierarchy/edges")
-        )
+        for child, parent, kind, score, evidence in rows
         if child in place and parent in place and place[child] != place[parent]
     ]
 

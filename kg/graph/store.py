@@ -6,9 +6,9 @@ from zlib import crc32
 from kg import cypher
 from kg.errors import NotReadyError, ServerError
 from kg.graph.connection import Graph
-from kg.graph.retiring import reinstate_concepts, retire_concepts
+from kg.graph.upgrading import upgrade
 
-FORMAT = 3
+FORMAT = 4
 OLDEST_NEO4J = (5, 26)
 
 
@@ -29,10 +29,17 @@ def open_store(graph: Graph, create: bool) -> None:
     schema = crc32(cypher.load("store/schema").encode())
     if found["schema"] != schema:
         graph.atomically(lambda transaction: transaction.define("store/schema"))
-    if found["format"] in (1, 2):
-        graph.write("store/upgrade_to_3")
+    format = found["format"] or FORMAT
+    if format < 3:
+        graph.write("store/upgrade_addresses")
+
+    def bring_up(transaction: Graph) -> None:
+        if format < FORMAT:
+            upgrade(transaction, format)
+        transaction.write("store/create", format=FORMAT, schema=schema)
+
     if (found["format"], found["schema"]) != (FORMAT, schema):
-        graph.atomically(lambda transaction: _upgrade(transaction, found["format"], schema))
+        graph.atomically(bring_up)
 
 
 def older_format(graph: Graph) -> int | None:
@@ -48,14 +55,3 @@ def check_version(graph: Graph) -> None:
             f"The server at {graph.address.uri} is Neo4j {found['version']}, and kg needs "
             f"{'.'.join(map(str, OLDEST_NEO4J))}. Upgrade it, or unset NEO4J_URI."
         )
-
-
-def _upgrade(graph: Graph, format: int | None, schema: int) -> None:
-    """In one transaction, so that a kill leaves the store as the earlier release wrote it."""
-    if format == 1:
-        graph.write("store/upgrade_to_2")
-        reinstate_concepts(graph)  # another command may have been first
-        retire_concepts(graph)
-    if format in (1, 2):
-        graph.write("store/mark_outdated")
-    graph.write("store/create", format=FORMAT, schema=schema)

@@ -9,7 +9,7 @@ from typing import Any, Self
 import msgspec
 
 from kg.corrections.apply import apply_corrections
-from kg.corrections.rulings import Ruling, read_rulings, write_rulings
+from kg.corrections.log import Correction, in_force, read_log
 from kg.errors import InputError, NotFoundError
 from kg.graph.connection import Graph, Row
 from kg.graph.retiring import count_retired, reinstate_concepts
@@ -25,16 +25,16 @@ from kg.importers.records import (
     Skipped,
     Unused,
 )
+from kg.ingest.anchors import follow_papers
 from kg.ingest.changes import Changes
 from kg.ingest.claims import Claim, decode, own_id
+from kg.ingest.corrected_papers import correct_papers
 from kg.ingest.entities.resolving import resolve_entities
 from kg.ingest.identity import IdMaker
 from kg.ingest.keyed import CONCEPTS, PAGES
-from kg.ingest.paper_rulings import reversal
 from kg.ingest.papers import PaperWriter
 from kg.ingest.report import Report
 from kg.ingest.revisions import Predecessor, find_predecessors
-from kg.ingest.verdicts import restore_verdicts
 from kg.support.progress import step, track
 
 BATCH_WEIGHT = 120_000  # about 10,000 bare titles, or 1,500 full records
@@ -128,11 +128,12 @@ class Importer:
         self._graph.write("ingest/mark_removed", files=list(files))
         self._finish_removals()
 
-    def rule(self, rulings: Sequence[Ruling], withdrawn: Iterable[Ruling] = ()) -> None:
-        """Replace the rulings. `settle` then applies those on papers, people and places."""
+    def reconsider(self, staying: Sequence[Correction], withdrawn: Sequence[Correction]) -> None:
+        """Call this before the log changes. `settle` then applies it to papers and names."""
         self._changes.announce("papers")
-        self._papers.obey(map(reversal, withdrawn))
-        write_rulings(self._graph, rulings)
+        if freed := [each for each in withdrawn if each.kind == "paper"]:
+            on_papers = [each for each in staying if each.kind == "paper"]
+            correct_papers(self._graph, self._papers, on_papers, freed)
 
     def settle(self) -> None:
         changes, graph = self._changes, self._graph
@@ -150,14 +151,14 @@ class Importer:
                     graph.write(f"ingest/{query}", titles=self._titles)
                 self._titles = []
             if "papers" in changes or "orphans" in changes:
-                self._papers.obey(read_rulings(graph))
+                correct_papers(graph, self._papers, in_force(read_log(graph, "paper")))
+                follow_papers(graph)
             if "papers" in changes:
                 self._papers.link_citations()
             if "papers" in changes or "orphans" in changes:
                 resolve_entities(graph)
                 graph.drain("ingest/delete_orphans")
                 graph.write("ingest/record_heading_files")
-            restore_verdicts(graph)
             apply_corrections(graph)
             changes.settle_all()
 

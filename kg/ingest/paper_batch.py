@@ -35,7 +35,7 @@ class PaperBatch:
         # The ids and keys by which these papers are cited and, once written, were cited before.
         self.cited_as = [key for paper in papers for key in paper.cited_as]
         self._fragments, self._replaced = fragments, list(replaced)
-        self._heirs = {old: new for old, new in replaced.items() if old != new}
+        self._gone = [old for old, new in replaced.items() if old != new]
         self._headings = distinct(heading for paper in papers for heading in paper.headings)
         authors, venues, concepts = _Places[Author](), _Places[Venue](), _Places[str]()
         new: list[Row] = []
@@ -76,9 +76,9 @@ class PaperBatch:
             writer.write("ingest/take_turn")
         if self._replaced:
             self.cited_as += writer.write("ingest/unlink_papers", ids=self._replaced)[0]["keys"]
-        if self._heirs:
-            writer.write("ingest/pass_on_verdicts", heirs=self._heirs)
-            writer.write("ingest/delete_papers", ids=list(self._heirs))
+        if self._gone:
+            writer.write("corrections/lose_papers", ids=self._gone)
+            writer.write("ingest/delete_papers", ids=self._gone)
         writer.write_rows("ingest/write_fragments", self._fragments)
         writer.write_rows("ingest/write_headings", map(asdict, self._headings))
         writer.write("ingest/write_papers", **self._parameters)

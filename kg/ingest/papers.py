@@ -1,12 +1,11 @@
 """Writes papers, a batch a transaction."""
 
 from collections import deque
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
 from typing import NamedTuple
 
-from kg.corrections.rulings import Ruling
 from kg.graph.connection import Graph, Row
 from kg.importers.records import Paper
 from kg.ingest.changes import Changes
@@ -15,7 +14,6 @@ from kg.ingest.claims import Claim, decode, distinct, origin
 from kg.ingest.identity import Group, Groups, regroup, title_key_of
 from kg.ingest.paper_batch import PaperBatch
 from kg.ingest.paper_rows import paper_row
-from kg.ingest.paper_rulings import anchored_ids, obeyed
 from kg.ingest.report import Report
 from kg.ingest.revisions import Predecessor
 from kg.ingest.shared_ids import bare
@@ -87,12 +85,10 @@ class PaperWriter:
         self._write(outdated, gone)
         self.wait()
 
-    def obey(self, rulings: Iterable[Ruling]) -> None:
-        """An import or a removal may have joined or parted what a person ruled on."""
-        for ruling in rulings:
-            if ruling.kind == "paper":
-                self._write(obeyed(ruling, read_groups(self._graph, anchored_ids(ruling), [])))
-                self.wait()
+    def replace(self, groups: list[Group]) -> None:
+        """Write papers that a correction has merged or split."""
+        self._write(groups)
+        self.wait()
 
     def wait(self, but_for: int = 0) -> None:
         """Until the batches are in the graph, but for the last few."""
@@ -160,8 +156,13 @@ class PaperWriter:
 
 def find_papers(graph: Graph, records: Sequence[Paper]) -> list[str | None]:
     """The id of the stored paper that each record describes."""
-    groups = Groups(read_groups(graph, *_keys_of(records)))
+    groups = Groups(read_similar(graph, records))
     return [group.id if group else None for group in map(groups.find, records)]
+
+
+def read_similar(graph: Graph, records: Sequence[Paper]) -> list[Group]:
+    """Return the stored papers that these records could join."""
+    return read_groups(graph, *_keys_of(records))
 
 
 def _keys_of(papers: Sequence[Paper]) -> tuple[list[str], list[str]]:

@@ -168,7 +168,7 @@ def suggest_batch(
 
 @router.post("/projects/{project_id}/learn", status_code=204)
 def learn(
-    sitting: Permitted,
+    desk: Permitted,
     view: Current,
     project_id: str,
     documents: Annotated[list[IndexedDocument], Body(max_length=_LARGEST_LESSON)],
@@ -180,7 +180,7 @@ def learn(
     view.states["tag"].check_readable(required=True, warn=False)
     lessons = [(each.text, [subject.uri for subject in each.subjects]) for each in documents]
     with view.tagger_turn:
-        review.learn(view.workspace, lessons, sitting.batch)
+        review.learn(view.workspace, lessons, f"{desk.batch}-annif")
 
 
 def project_name(scheme: str) -> str:

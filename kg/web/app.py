@@ -14,7 +14,7 @@ from starlette.staticfiles import StaticFiles
 
 from kg.errors import AmbiguousError, InputError, KgError, NotFoundError, ServerError
 from kg.web import annif, desk, downloads, landscape, pages, routes
-from kg.web.editing import Sitting
+from kg.web.editing import Desk
 from kg.web.examples import with_examples
 from kg.web.explorer import Current, Explorer
 from kg.web.rendering import STATIC
@@ -54,7 +54,7 @@ def create_app(
         max_body_size=LARGEST_REQUEST,
     )
     app.state.explorer = Explorer(workspace, language)
-    app.state.sitting = Sitting() if edit else None
+    app.state.desk = Desk() if edit else None
     for module in (routes, landscape, annif, downloads, pages, desk):
         app.include_router(module.router)
 

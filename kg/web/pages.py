@@ -30,7 +30,7 @@ def page(
         states=view.states if view else {},
         invented=view and view.is_demo,
         incomplete=view and view.incomplete,
-        editing=request.app.state.sitting is not None,
+        editing=request.app.state.desk is not None,
         choices=lambda: choices(view) if view else {},
         **values,
     )

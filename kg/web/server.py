@@ -43,7 +43,7 @@ class Server(uvicorn.Server):
         self.address = f"http://{shown}:{port}/"
         names = [*names, shown, *(() if self.is_private else _own_names())]
         self.app = create_app(workspace, names, language, edit)
-        self.token = self.app.state.sitting.token if edit else ""
+        self.token = self.app.state.desk.token if edit else ""
         # A fragment is never sent, so it stays out of every log.
         self.first_page = f"{self.address}review#token={self.token}" if edit else self.address
         super().__init__(uvicorn.Config(self.app, log_level="warning", server_header=False))

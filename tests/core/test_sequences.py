@@ -110,8 +110,7 @@ class User:
         assert titles == sorted(set().union(*self.given.values()))
         listed = list_corrections(self.workspace)
         assert len(listed) == len(self.decided)
-        # A verdict's key follows its paper's id.
-        self.decided = dict(zip(listed["key"], self.decided.values(), strict=True))
+        assert list(listed["key"]) == list(self.decided)
         shown = {name: name for name in present}
         for (action, concept, *rest), status in zip(
             self.decided.values(), listed["status"], strict=True

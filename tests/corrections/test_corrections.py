@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kg.corrections.apply import apply_corrections
-from kg.corrections.records import Correction, Corrections
+from kg.corrections.log import Correction, Snapshot, in_force
+from kg.corrections.records import Corrections
 from tests.hierarchy.graphs import add_broader, add_sky_and_earth, edges, levels
 
 
@@ -12,7 +13,9 @@ def sky(workspace, cypher):
     add_sky_and_earth(cypher)
     cypher(
         "MATCH (p:Paper {id: 'p0'}), (c:Concept) WHERE c.name IN ['quasar', 'volcanos'] "
-        "CREATE (p)-[:TAGGED {score: 0.5}]->(c)"
+        "CREATE (p)-[:TAGGED {score: 0.5}]->(c) "
+        "SET p.tags = ['quasar', 'volcanos'], p._claims = $records",
+        records='[[1, 1, {"ids": {"id": "p0"}, "title": "Sky"}]]',
     )
     return workspace
 
@@ -30,20 +33,35 @@ def concepts(cli):
     return {r["concept"]: r["name"] for r in cli("export", "concepts", "--format", "json").rows}
 
 
+def entry(action, *ids, paper=""):
+    things = tuple(Snapshot(id, id) for id in ids)
+    record = Snapshot(paper, "") if paper else None
+    return Correction(action, things=things, record=record, ids=ids, paper=paper)
+
+
+@given(st.lists(st.integers(-3, 8), max_size=12))
+def test_an_undo_of_the_last_entry_gives_the_log_before_it(targets):
+    log = []
+    for place, target in enumerate(targets):
+        action = "undo" if 0 <= target < place else "finish"
+        log.append(Correction(action, value=str(target), key=str(place)))
+        assert in_force([*log, Correction("undo", value=str(place))]) == in_force(log[:-1])
+
+
 @given(st.lists(st.tuples(st.sampled_from("abcde"), st.sampled_from("abcde"))))
 def test_merges_end_at_a_concept_that_is_not_merged(pairs):
-    records = {old: Correction("merge", old, value=new) for old, new in pairs}
+    records = {old: entry("merge", old, new) for old, new in pairs}
     merged = Corrections(tuple(records.values())).merged
     assert not merged.keys() & set(merged.values())
     for old, target in merged.items():
-        assert target == merged.get(records[old].value, records[old].value)
+        assert target == merged.get(records[old].ids[1], records[old].ids[1])
 
 
-def test_the_later_verdict_stands_when_a_merge_joins_two():
+def test_the_later_correction_stands_when_a_merge_joins_two():
     records = (
-        Correction("accept", "a", paper="p"),
-        Correction("reject", "b", paper="p"),
-        Correction("merge", "a", value="b"),
+        entry("accept", "a", paper="p"),
+        entry("reject", "b", paper="p"),
+        entry("merge", "a", "b"),
     )
     assert Corrections(records).rejected_tags == {("p", "b")}
     assert not Corrections(records).accepted_tags
@@ -64,11 +82,12 @@ def test_edges_change_at_once_and_stay_changed(sky, cypher, cli):
     for row in cli("correct", "list", "--format", "json").rows:
         cli("correct", "undo", row["key"])
     assert ("volcano", "magma") not in edges(cypher)
+    assert ("spiral galaxy", "galaxy") in edges(cypher)
     cli("build-hierarchy")
     assert {("spiral galaxy", "galaxy"), ("magma", "volcano")} <= edges(cypher).keys()
 
 
-def test_tags_follow_verdicts_merges_and_renames(sky, cypher, cli):
+def test_tags_follow_corrections_merges_and_renames(sky, cypher, cli):
     cli("correct", "reject", "quasar", "--paper", "p0")
     cli("correct", "accept", "lava", "--paper", "p0")
     cli("correct", "merge", "volcanos", "volcano")
@@ -82,7 +101,6 @@ def test_tags_follow_verdicts_merges_and_renames(sky, cypher, cli):
 
 
 def test_corrections_outlive_their_concepts_and_can_be_undone(sky, cypher, cli):
-    before = concepts(cli)
     cli("correct", "accept", "quasar")
     cli("correct", "accept", "term:Solar winds")
     cli("correct", "rename", "lava", "lava flow")
@@ -98,9 +116,35 @@ def test_corrections_outlive_their_concepts_and_can_be_undone(sky, cypher, cli):
     }
     for row in cli("correct", "list", "--format", "json").rows:
         cli("correct", "undo", row["key"])
-    for id in ("term:lava", "term:volcanos"):
-        assert concepts(cli)[id] == before[id]
-    assert cypher("MATCH (c:Concept) WHERE size(c.synonyms) > 0 RETURN c") == []
+    assert concepts(cli) == {"term:magma": "magma", "term:volcanos": "volcanos"}
+
+
+def test_an_undo_brings_back_the_name_the_parent_and_the_tag_before(sky, cypher, cli):
+    cli("build-hierarchy")
+    states = []
+    for arguments in (
+        ("rename", "lava", "molten rock"),
+        ("rename", "molten rock", "melt"),
+        ("accept", "melt", "--parent", "magma"),
+        ("reject", "melt", "--parent", "magma"),
+        ("accept", "quasar", "--paper", "p0"),
+        ("reject", "quasar", "--paper", "p0"),
+        ("merge", "volcanos", "volcano"),
+        ("accept", "term:pumice"),
+        ("reject", "galaxy"),
+    ):
+        states.append((concepts(cli), edges(cypher), levels(cypher), tags(cypher)))
+        assert cli("correct", *arguments).code == 0
+    listed = cli("correct", "list", "--format", "json").rows
+    assert [row["status"] == "applies" for row in listed[:6]] == [False, True] * 3
+    assert all(row["by"] and row["at"] for row in listed)
+    for row in reversed(listed):
+        cli("correct", "undo", row["key"])
+        assert (concepts(cli), edges(cypher), levels(cypher), tags(cypher)) == states.pop()
+    assert "stale" not in cli("status").out
+    history = cli("correct", "list", "--history", "--format", "json").rows
+    assert [row["status"] for row in history] == ["withdrawn"] * 9 + ["undoes"] * 9
+    assert "Restored: rename lava" in cli("correct", "undo", history[-1]["key"]).out
 
 
 def test_a_rename_outlives_an_import(workspace, cli, tmp_path):
@@ -147,10 +191,9 @@ def test_a_table_loads_as_a_spreadsheet_saves_it(sky, cli, tmp_path, encoding, m
     assert concepts(cli)["term:lava"] == "=lāva; hot"
     listed = cli("correct", "list", "--format", "csv").out
     table.write_text(listed, "utf-8")
-    assert cli("correct", "load", table).code == 0
-    again = cli("correct", "list", "--format", "csv").out
-    batch = again.split(",")[-1].strip()
-    assert again == listed.replace(listed.split(",")[-1].strip(), batch)
+    assert "in force already" in cli("correct", "load", table).out
+    assert cli("correct", "list", "--format", "csv").out == listed
+    batch = cli("correct", "list", "--format", "json").rows[0]["batch"]
     assert (
         "and 2 more" in cli("correct", "undo", batch).out and concepts(cli)["term:lava"] == "lava"
     )

@@ -108,7 +108,7 @@ def test_suggestions_follow_corrections_at_once(mined):
     assert sorted(found) == ["Renamed", "harbour dredging"]
 
 
-def test_a_verdict_waits_for_its_own_paper(workspace, write, vocabulary, cypher, tmp_path):
+def test_a_correction_waits_for_its_own_paper(workspace, write, vocabulary, cypher, tmp_path):
     table = 'id,title,year,authors\n{},{},2020,"Doe, J"\n'
     first = write("a.csv", table.format(2, "Fasting"))
     import_files(workspace, [first, vocabulary(HEADINGS)])

@@ -5,8 +5,8 @@ import pytest
 from kg.api.importing import import_files, remove_files
 from kg.importers.records import Institution, Paper
 from kg.ingest.entities import resolving
-from kg.ingest.entities.clusters import Pins
 from kg.ingest.entities.institutions import resolve_institutions
+from kg.ingest.entities.overrides import Overrides
 from kg.ingest.entities.tally import Tally
 
 
@@ -116,11 +116,13 @@ def test_the_spellings_of_an_institution(one, other, is_one):
         Institution(n, country=c or "NO")
         for n, _, c in (each.partition("|") for each in (one, other))
     ]
-    found = resolve_institutions(Tally(Paper(institutions=(place,)) for place in places), Pins())
+    found = resolve_institutions(
+        Tally(Paper(institutions=(place,)) for place in places), Overrides()
+    )
     assert (found[places[0]].id == found[places[1]].id) == is_one
 
 
-def test_rulings_hold_through_imports_and_can_be_undone(
+def test_corrections_hold_through_imports_and_can_be_undone(
     workspace, jsonl, cli, works, snapshot, any_size
 ):
     records = [

@@ -1,4 +1,4 @@
-"""The review desk, in a browser, and the other ways to give verdicts."""
+"""The review desk, in a browser, and the other ways to judge tags."""
 
 import io
 
@@ -42,6 +42,7 @@ def client(module_workspace, folder, serving):
 
 @pytest.fixture(autouse=True)
 def no_corrections(module_workspace, client):
+    client.app.state.desk.holds.clear()
     for batch in {*list_corrections(module_workspace)["batch"]}:
         undo_correction(module_workspace, batch)
 
@@ -117,7 +118,7 @@ def test_the_audit_is_a_queue(page, client, module_workspace):
     row = page.locator(".queue li", has_text="Put Collective wage bargaining under Bargaining")
     row.focus()
     page.keyboard.press("r")
-    expect(row).to_have_attribute("data-verdict", "reject")
+    expect(row).to_have_attribute("data-answer", "reject")
     page.reload()
     assert not row.count() and len(meanings(module_workspace)) == 1
 
@@ -146,10 +147,61 @@ def test_suggestions_load_back_from_a_spreadsheet(
     rows.loc[0, "action"] = "Accept"
     added = pd.DataFrame([{"name": "Oslo", "action": "accept"}])
     pd.concat([rows[:2], added, rows[2:]]).to_csv(file := tmp_path / "r.csv", sep=";", index=False)
-    assert "recorded: 3" in cli("correct", "load", file).out
+    assert "recorded: 2" in cli("correct", "load", file).out
+    assert not cypher("MATCH (p:Paper {reviewed: true}) RETURN p")
+    rows["action"] = ["finish"] + [""] * (len(rows) - 1)
+    rows.to_csv(file, index=False)
+    assert "recorded: 1" in cli("correct", "load", file).out
     tag(module_workspace)
     [row] = cypher("MATCH (p:Paper {reviewed: true}) RETURN p.tags AS tags")
     assert {*row["tags"]} == {rows["name"][0], "Oslo"}
+
+
+def test_two_reviewers_share_one_queue(page, client, module_workspace):
+    def made(name):
+        listed = list_corrections(module_workspace)
+        return list(listed["action"][listed["by"] == name])
+
+    with page.context.browser.new_context(base_url=str(client.base_url)) as context:
+        ann, bo = page, context.new_page()
+        for tab, name in ((ann, "Ann"), (bo, "Bo")):
+            tab.goto(f"/review#token={client.token}")
+            tab.get_by_label("You are").fill(name)
+            tab.reload()
+        hers = ann.get_attribute("#record", "data-paper")
+        assert hers != bo.get_attribute("#record", "data-paper")
+
+        # A key that stays down finishes one record, and none that nobody has seen.
+        bo.keyboard.press("a")
+        with bo.expect_navigation():
+            bo.keyboard.down("f")
+        bo.keyboard.press("a")
+        for _ in range(3):
+            bo.keyboard.down("f")
+        bo.keyboard.up("f")
+        bo.keyboard.press("r")
+        expect(bo.locator("[data-answer=reject]")).to_have_count(1)
+        assert made("Bo") == ["accept", "finish", "accept", "reject"]
+        ann.keyboard.press("f")  # which asks first, as she has judged nothing
+
+        bo.goto(f"/review?id={hers}")
+        expect(bo.locator("main")).to_contain_text("Ann has this record open")
+        ann.keyboard.press("a")
+        expect(ann.locator("[data-answer=accept]")).to_have_count(1)
+        bo.keyboard.press("r")
+        expect(bo.locator("#trouble")).to_contain_text("Ann has decided to accept")
+        bo.reload()
+        bo.keyboard.press("r")
+        expect(bo.locator("[data-answer=reject]")).to_have_count(1)
+        bo.keyboard.press("ArrowUp")
+        bo.keyboard.press("u")
+        expect(bo.locator("[data-answer=accept] .answer")).to_have_attribute("data-by", "Ann")
+
+        bo.goto("/corrections")
+        bo.on("dialog", lambda dialog: dialog.accept())
+        with bo.expect_navigation():
+            bo.locator("li", has_text="Your batch").get_by_role("button").first.click()
+    assert (made("Ann"), made("Bo")) == (["accept"], [])
 
 
 def test_five_records_by_keyboard_go_out_as_people_s_subjects(
@@ -175,7 +227,7 @@ def test_five_records_by_keyboard_go_out_as_people_s_subjects(
     assert page.inner_text("h1") == "Nothing to review"
     with page.expect_navigation():
         page.keyboard.press("b")
-    assert page.inner_text("h1") == title and page.locator("[data-verdict=accept]").count() == 2
+    assert page.inner_text("h1") == title and page.locator("[data-answer=accept]").count() == 2
     with page.expect_navigation():
         page.keyboard.press("f")
 

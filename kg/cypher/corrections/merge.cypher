@@ -1,7 +1,7 @@
 // Points merged concepts at their targets, which gain their names as synonyms.
 UNWIND $rows AS row
 CALL (row) {
-  MATCH (c:Concept {id: row.id}), (target:Concept {id: row.target})
+  MATCH (c:Concept {id: row.id}), (target:Concept {id: row.value})
   SET c.merged_into = target.id
   WITH target, coalesce(target.synonyms, []) AS synonyms, [c.name] + coalesce(c.synonyms, []) AS names
   WITH target, synonyms,

@@ -2,6 +2,6 @@
 UNWIND $rows AS row
 MATCH (c:Concept {id: row.id})
 WITH c, row, c.name AS old, coalesce(c.synonyms, []) AS synonyms
-WITH c, row, old, synonyms, [name IN [old] WHERE NOT name IN synonyms + row.name] AS lent
-SET c._old_name = old, c._new_name = row.name, c.name = row.name,
+WITH c, row, old, synonyms, [name IN [old] WHERE NOT name IN synonyms + row.value] AS lent
+SET c._old_name = old, c._new_name = row.value, c.name = row.value,
     c._lent = lent, c.synonyms = synonyms + lent

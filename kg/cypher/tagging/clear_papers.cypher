@@ -3,5 +3,9 @@ UNWIND $rows AS row
 MATCH (p:Paper {id: row.id})
 REMOVE p.tags
 WITH p
+CALL (p) {
+  MATCH (p)-[held:HAD_TAG]->()
+  // include corrections/outdate
+}
 MATCH (p)-[tag:TAGGED]->()
 DELETE tag

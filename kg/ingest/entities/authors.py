@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kg.importers.identifiers import OPENALEX
-from kg.ingest.entities.clusters import Clusters, Pins, distinct_ids
+from kg.ingest.entities.clusters import Clusters, distinct_ids
 from kg.ingest.entities.mentions import Mention, can_be_one
 from kg.ingest.entities.namesakes import (
     Weights,
@@ -16,6 +16,7 @@ from kg.ingest.entities.namesakes import (
     pairs_of,
     shipped_weights,
 )
+from kg.ingest.entities.overrides import Overrides
 from kg.ingest.keys import person_key
 from kg.ingest.paper_rows import ORCID
 from kg.text.people import is_organisation
@@ -36,10 +37,13 @@ class Person(NamedTuple):
 
 
 def resolve_authors(
-    mentions: Sequence[Mention], pins: Pins, weights: Weights | None = None, among: int = 0
+    mentions: Sequence[Mention],
+    overrides: Overrides,
+    weights: Weights | None = None,
+    among: int = 0,
 ) -> list[Person]:
     """Return the people. `among` counts the corpus's mentions, if these are only a part of them."""
-    clusters = Clusters([m.anchors if pins.groups or pins.names else () for m in mentions], pins)
+    clusters = Clusters([m.anchors if overrides.anchors else () for m in mentions], overrides)
     clusters.join_alike((id, item) for item, m in enumerate(mentions) for id in m.ids)
     clusters.join_alike((m.orcid, item) for item, m in enumerate(mentions) if m.orcid)
     for block in blocks_of(mentions):

@@ -1,63 +1,48 @@
-"""Joins things into clusters, without ever going against a person's ruling."""
+"""Joins things into clusters, without ever going against a person's correction."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from functools import cached_property
 
-from kg.corrections.rulings import Ruling
+from kg.ingest.entities.overrides import Overrides
 from kg.ingest.keys import digest
 
 
-@dataclass
-class Pins:
-    """What the rulings on one kind of thing add up to, by anchor. A later one overrides."""
-
-    groups: dict[str, int] = field(default_factory=dict)
-    names: dict[str, tuple[int, str]] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, rulings: Iterable[Ruling], kind: str) -> "Pins":
-        pins = cls()
-        for number, ruling in enumerate(each for each in rulings if each.kind == kind):
-            if ruling.action == "merge":
-                # Two merges into one thing, made at one time, each know only their own sides.
-                met = {pins.groups.get(anchor) for side in ruling.sides for anchor in side}
-                pins.groups |= {a: 2 * number for a, group in pins.groups.items() if group in met}
-            for side, anchors in enumerate(ruling.sides):
-                if ruling.action == "rename":
-                    pins.names |= dict.fromkeys(anchors, (number, ruling.value))
-                else:
-                    group = 2 * number + side * (ruling.action == "split")
-                    pins.groups |= dict.fromkeys(anchors, group)
-        return pins
-
-
 class Clusters:
-    """Of the numbers below `len(anchors)`. Each item may go by several anchors."""
+    """Clusters of the numbers below `len(anchors)`. Each item may go by several anchors."""
 
-    def __init__(self, anchors: Sequence[Sequence[str]], pins: Pins) -> None:
-        self._anchors, self._pins = anchors, pins
+    def __init__(self, anchors: Sequence[Sequence[str]], overrides: Overrides) -> None:
+        self._anchors, self._overrides = anchors, overrides
         self.of = [[item] for item in range(len(anchors))]
-        self._pinned: dict[int, int] = {}  # by a cluster's first item
+        self._bound: dict[int, int] = {}  # the group of the overrides, by a cluster's first item
+        self._shunned: dict[int, set[int]] = {}  # the groups that it may not join, likewise
         firsts: dict[int, int] = {}
-        for item, own in enumerate(anchors if pins.groups else ()):
-            if groups := [pins.groups[anchor] for anchor in own if anchor in pins.groups]:
+        for item, own in enumerate(anchors if overrides.groups else ()):
+            if groups := [overrides.groups[anchor] for anchor in own if anchor in overrides.groups]:
                 self.join(firsts.setdefault(max(groups), item), item)
-                self._pinned[self.of[item][0]] = max(groups)
+                self._bound[self.of[item][0]] = max(groups)
+        for part, others in overrides.apart:
+            for item in (item for item, own in enumerate(anchors) if not others.isdisjoint(own)):
+                shunned = self._shunned.setdefault(self.of[item][0], set())
+                shunned.update(overrides.groups[anchor] for anchor in part)
 
     def join(
         self, one: int, other: int, fit: Callable[[list[int], list[int]], bool] | None = None
     ) -> None:
-        """Unless a ruling keeps them apart, or their two clusters do not `fit`."""
+        """Join two items, unless a correction keeps them apart or their clusters do not `fit`."""
         large, small = self.of[one], self.of[other]
-        if large is small or (large[0] in self._pinned and small[0] in self._pinned):
-            return
-        if fit and not fit(large, small):
+        if (
+            large is small
+            or self._are_parted(large[0], small[0])
+            or (fit and not fit(large, small))
+        ):
             return
         if len(large) < len(small):
             large, small = small, large
-        if small[0] in self._pinned:
-            self._pinned[large[0]] = self._pinned.pop(small[0])
+        if small[0] in self._bound:
+            self._bound[large[0]] = self._bound.pop(small[0])
+        if small[0] in self._shunned:
+            self._shunned.setdefault(large[0], set()).update(self._shunned.pop(small[0]))
         large += small
         for item in small:
             self.of[item] = large
@@ -67,7 +52,7 @@ class Clusters:
         keys: Iterable[tuple[object, int]],
         fit: Callable[[list[int], list[int]], bool] | None = None,
     ) -> None:
-        """The items that have one key."""
+        """Join the items that have one key."""
         firsts: defaultdict[object, list[int]] = defaultdict(list)
         for key, item in keys:
             for first in firsts[key]:
@@ -82,13 +67,32 @@ class Clusters:
 
     def leading(self, cluster: list[int]) -> list[int]:
         """Return the items that give the cluster its id and name: after a merge, the target's."""
-        return cluster
+        anchors = self._overrides.leading.get(self._bound.get(self.of[cluster[0]][0], -1), set())
+        return [item for item in cluster if not anchors.isdisjoint(self._anchors[item])] or cluster
 
     def given_name(self, cluster: list[int]) -> str:
-        """The name that a person gave to most of those of its items that have one."""
-        names = self._pins.names
-        given = [names[a] for item in cluster if names for a in self._anchors[item] if a in names]
-        return max(Counter(given).items(), key=lambda pair: pair[::-1])[0][1] if given else ""
+        """Return the name that a person gave to the cluster. Call it when all are joined."""
+        return self._names.get(self.of[cluster[0]][0], "")
+
+    def _are_parted(self, one: int, other: int) -> bool:
+        if one in self._bound:
+            return other in self._bound or self._bound[one] in self._shunned.get(other, ())
+        return other in self._bound and self._bound[other] in self._shunned.get(one, ())
+
+    @cached_property
+    def _names(self) -> dict[int, str]:
+        """A name goes to the cluster with most of its anchors, unless a merge brought them."""
+        items = defaultdict(set)
+        for item, own in enumerate(self._anchors if self._overrides.names else ()):
+            for anchor in own:
+                items[anchor].add(item)
+        names = {}
+        for anchors, name in self._overrides.names:
+            named = sorted({item for anchor in anchors for item in items[anchor]})
+            for first, _ in Counter(self.of[item][0] for item in named).most_common(1):
+                if not {*named}.isdisjoint(self.leading(self.of[first])):
+                    names[first] = name
+        return names
 
 
 def distinct_ids(wanted: Sequence[str], sizes: Sequence[int], marks: Sequence[str]) -> list[str]:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from kg.importers.records import Institution
 from kg.ingest import keys
-from kg.ingest.entities.clusters import Clusters, Pins, distinct_ids
+from kg.ingest.entities.clusters import Clusters, distinct_ids
+from kg.ingest.entities.overrides import Overrides
 from kg.ingest.entities.tally import Tally
 from kg.ingest.paper_rows import institution_id
 
@@ -25,7 +26,7 @@ Key = tuple[str, ...]
 
 
 class Employer(NamedTuple):
-    """An institution under all its spellings. `anchors` are what rulings know it by."""
+    """An institution under all its spellings. `anchors` are what corrections know it by."""
 
     id: str
     name: str
@@ -42,10 +43,10 @@ def anchor(spelling: Institution) -> str:
     return f"{institution_id(spelling)}|{spelling.country}"
 
 
-def resolve_institutions(tally: Tally, pins: Pins) -> dict[Institution, Employer]:
+def resolve_institutions(tally: Tally, overrides: Overrides) -> dict[Institution, Employer]:
     uses, staff = tally.institutions, tally.staff
     spellings = sorted(uses, key=lambda s: (-uses[s], s.name, s.country, s.id))
-    clusters = Clusters([[anchor(spelling)] for spelling in spellings], pins)
+    clusters = Clusters([[anchor(spelling)] for spelling in spellings], overrides)
     names = [institution_key(spelling.name) for spelling in spellings]
 
     def countries(cluster: list[int]) -> set[str]:

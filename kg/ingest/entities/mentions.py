@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kg.importers.records import Author, Institution, Paper
 from kg.ingest import keys
 from kg.ingest.entities.institutions import Employer
+from kg.ingest.entities.overrides import mention_anchor
 from kg.ingest.identity import Group
 from kg.ingest.paper_rows import author_id, cited_ids, institutions_of
 from kg.text.people import is_organisation, name_parts
@@ -65,10 +66,6 @@ class Mention(NamedTuple):
     @property
     def stated_id(self) -> str:
         return author_id(self.author)
-
-
-def mention_anchor(paper: str, name: str) -> str:
-    return f"{paper}|{keys.person_key(name)}"
 
 
 @lru_cache(maxsize=200_000)

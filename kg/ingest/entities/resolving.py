@@ -8,14 +8,13 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from kg.corrections.rulings import read_rulings
 from kg.graph.connection import Graph, Row
 from kg.importers.records import Institution, Paper, Venue
 from kg.ingest.claims import decode, distinct
 from kg.ingest.entities.authors import Person, resolve_authors
-from kg.ingest.entities.clusters import Pins
 from kg.ingest.entities.institutions import Employer, resolve_institutions
 from kg.ingest.entities.mentions import Mention, read_mentions
+from kg.ingest.entities.overrides import Overrides, read_overrides
 from kg.ingest.entities.parts import open_blocks, packed
 from kg.ingest.entities.tally import Tally
 from kg.ingest.entities.venues import resolve_venues
@@ -31,22 +30,21 @@ Employers = Mapping[Institution, Employer]
 
 def resolve_entities(graph: Graph) -> None:
     """Write only what differs, so that it is safe to repeat."""
-    rulings = read_rulings(graph)
-    pins = {kind: Pins.of(rulings, kind) for kind in ("author", "institution", "venue")}
+    overrides = {kind: read_overrides(graph, kind) for kind in ("author", "institution", "venue")}
     [size] = graph.read("entities/size")
     is_large = size["papers"] > MOST_AT_ONCE
     since = size["joined_before"] if is_large else 0
-    employers = _join_places(graph, since, pins, is_large)
+    employers = _join_places(graph, since, overrides, is_large)
 
     def join(part: set[str] | None) -> None:
         rows = graph.read("entities/papers", authors=part and list(part))
-        _join_authors(graph, rows, part, employers, pins["author"], size["mentions"])
+        _join_authors(graph, rows, part, employers, overrides["author"], size["mentions"])
 
     if is_large:
         for part in packed(open_blocks(graph, since, size["authors"]), MOST_AT_ONCE):
             join(part)
         groups = [row["authors"] for row in graph.stream("entities/shared_orcids")]
-        groups.append(_corrected(graph, employers, pins["author"]))
+        groups.append(_corrected(graph, employers, overrides["author"]))
         for part in packed(groups, MOST_AT_ONCE):
             join(part)
         graph.write("entities/unmark")
@@ -55,7 +53,9 @@ def resolve_entities(graph: Graph) -> None:
     graph.write("entities/finish", is_large=is_large)
 
 
-def _join_places(graph: Graph, since: int, pins: Mapping[str, Pins], is_large: bool) -> Employers:
+def _join_places(
+    graph: Graph, since: int, overrides: Mapping[str, Overrides], is_large: bool
+) -> Employers:
     """Join institutions and venues. `since` is the first revision of the papers that is new."""
     tally = Tally(map(_paper, graph.stream("entities/new_papers", since=since)))
     stored = {kind: _stored(graph, kind) for kind in ("institutions", "venues")}
@@ -63,8 +63,8 @@ def _join_places(graph: Graph, since: int, pins: Mapping[str, Pins], is_large: b
     held: list[tuple[str, Institution | Venue]] = [(venue_id(v), v) for v in tally.venues]
     for node in (node for nodes in stored.values() for node in nodes.values() if since):
         held += [(node["id"], each) for each in tally.load(node.get("_spellings", "[[], []]"))]
-    employers = resolve_institutions(tally, pins["institution"])
-    venues = resolve_venues(tally.venues, pins["venue"])
+    employers = resolve_institutions(tally, overrides["institution"])
+    venues = resolve_venues(tally.venues, overrides["venue"])
     wanted: dict[str, Mapping[Any, Row]] = {
         "institutions": {place: employer.node for place, employer in employers.items()},
         "venues": venues,
@@ -106,7 +106,7 @@ def _join_authors(
     rows: list[Row],
     part: Collection[str] | None,
     employers: Employers,
-    pins: Pins,
+    overrides: Overrides,
     among: int,
 ) -> None:
     """Join the mentions that the authors in `part` have on these papers, or else all of them."""
@@ -117,7 +117,7 @@ def _join_authors(
         for row, ids in zip(rows, wired, strict=True)
     ]
     mentions = read_mentions(groups, employers, positions)
-    people = resolve_authors(mentions, pins, among=among if part else 0)
+    people = resolve_authors(mentions, overrides, among=among if part else 0)
     stored = _stored(graph, "authors", ids=part and [*{*part, *(person.id for person in people)}])
     names = {employer.id: employer.name for employer in employers.values()}
     nodes = []
@@ -128,7 +128,7 @@ def _join_authors(
             person = person._replace(id=f"{person.id}@{mark[:8]}")
         for mention in own:
             wired[mention.paper][mention.position] = person.id
-        is_corrected = any(_is_corrected(mention, pins) for mention in own)
+        is_corrected = any(_is_corrected(mention, overrides) for mention in own)
         nodes.append(_author(person, own, names) | {"_open": is_corrected})
     _write_nodes(graph, "authors", nodes, stored)
     rewired = (
@@ -139,18 +139,17 @@ def _join_authors(
     graph.write_rows("entities/rewire_authors", rewired)
 
 
-def _corrected(graph: Graph, employers: Employers, pins: Pins) -> list[Row]:
+def _corrected(graph: Graph, employers: Employers, overrides: Overrides) -> list[Row]:
     """Return the authors that corrections name, or named at the last import."""
-    papers = {anchor.rpartition("|")[0] for anchor in (*pins.groups, *pins.names)}
+    papers = {anchor.rpartition("|")[0] for anchor in overrides.anchors}
     groups, wired = _wired(graph.read("entities/corrected_papers", ids=list(papers)))
     mentions = read_mentions(groups, employers)
-    ids = {wired[m.paper][m.position] for m in mentions if _is_corrected(m, pins)}
+    ids = {wired[m.paper][m.position] for m in mentions if _is_corrected(m, overrides)}
     return graph.read("entities/corrected_authors", ids=list(ids))
 
 
-def _is_corrected(mention: Mention, pins: Pins) -> bool:
-    anchors = mention.anchors if pins.groups or pins.names else ()
-    return any(anchor in pins.groups or anchor in pins.names for anchor in anchors)
+def _is_corrected(mention: Mention, overrides: Overrides) -> bool:
+    return bool(overrides.anchors) and not overrides.anchors.isdisjoint(mention.anchors)
 
 
 def _paper(row: Row) -> Paper:
@@ -207,11 +206,3 @@ def _write_nodes(graph: Graph, kind: str, nodes: Iterable[Row], stored: Mapping[
         if any((stored.get(node["id"], {}).get(name) or None) != node[name] for name in node)
     )
     graph.write_rows(f"entities/write_{kind}", changed)
-
-
-# Only requests.py still asks for these, and they go with it.
-MOST_PAPERS = 0
-
-
-def is_resolvable(_: Graph) -> bool:
-    return True

@@ -5,15 +5,16 @@ from collections import Counter
 from kg.graph.connection import Row
 from kg.importers.records import Venue
 from kg.ingest import keys
-from kg.ingest.entities.clusters import Clusters, Pins, distinct_ids
+from kg.ingest.entities.clusters import Clusters, distinct_ids
+from kg.ingest.entities.overrides import Overrides
 from kg.ingest.paper_rows import venue_id
 
 
-def resolve_venues(uses: Counter[Venue], pins: Pins) -> dict[Venue, Row]:
+def resolve_venues(uses: Counter[Venue], overrides: Overrides) -> dict[Venue, Row]:
     """Return the properties of the node of each spelling."""
     spellings = sorted(uses, key=lambda v: (v.name, v.id, v.kind, v.issns))
     own_ids = list(map(venue_id, spellings))
-    clusters = Clusters([[id] for id in own_ids], pins)
+    clusters = Clusters([[id] for id in own_ids], overrides)
 
     def fit(one: list[int], other: list[int]) -> bool:
         return not all(any(spellings[item].id for item in cluster) for cluster in (one, other))

@@ -1,20 +1,21 @@
 """The stage behind `kg tag`."""
 
-from collections.abc import Sequence
 from itertools import starmap
 
 import numpy as np
 
+from kg.corrections.records import read_corrections
+from kg.corrections.tags import amend_tags
 from kg.graph.connection import Graph
 from kg.graph.shards import id_shards
-from kg.graph.subgraph import read_concepts
+from kg.graph.subgraph import Concepts, read_concepts
 from kg.stages.encoders import corpus_encoder
 from kg.stages.runner import Job
 from kg.stages.tagging import store
 from kg.stages.tagging.corpus import Records
 from kg.stages.tagging.tagger import Settings, Tagger
 from kg.support.parallel import ahead
-from kg.support.sparse import Matrix, matrix, row_of, values_at, where
+from kg.support.sparse import Matrix, matrix
 from kg.text.encoder import Encoder
 
 
@@ -36,16 +37,15 @@ def run(job: Job, options: Options) -> str:
         del corpus, papers
         with job.writing() as graph:
             clear(graph)
-        given, tagged, size = _apply(job, tagger, options, since=None)
+        _apply(job, tagger, options, since=None)
     else:
-        size = len(corpus.records)
-        tags = tagger.tag_all(papers, np.arange(size), options, job.scheduler)
-        tags = _judged(tags, corpus.verdicts, corpus.finished)
+        tags = tagger.tag_all(papers, np.arange(len(corpus.records)), options, job.scheduler)
         with job.writing() as graph:
             clear(graph)
-            store.write_tags(graph, tags, corpus.records.ids, corpus.concepts)
-        given, tagged = tags.nnz, int(np.count_nonzero(np.diff(tags.indptr)))
-    summary = f"{given:,} tags on {tagged:,} of {size:,} papers."
+            _write(graph, tags, corpus.records.ids, corpus.concepts)
+    summary = "{tags:,} tags on {tagged:,} of {papers:,} papers.".format_map(
+        graph.read("tagging/count")[0]
+    )
     for name, scheme in tagger.schemes.items():
         if scheme.examples:
             threshold = scheme.threshold if options.threshold is None else options.threshold
@@ -59,12 +59,12 @@ def update(job: Job, options: Options) -> str:
     """Tag the new and changed papers with the saved model."""
     if not next(id_shards(job.graph, job.since), None):
         return "no paper is new."
-    given, _, size = _apply(job, Tagger.load(job.model_dir), options, job.since)
+    given, size = _apply(job, Tagger.load(job.model_dir), options, job.since)
     return f"{given:,} tags on the {size:,} new or changed papers."
 
 
-def _apply(job: Job, tagger: Tagger, options: Options, since: int | None) -> tuple[int, int, int]:
-    """Read, score and write a shard at a time. Returns the tags, tagged papers and papers."""
+def _apply(job: Job, tagger: Tagger, options: Options, since: int | None) -> tuple[int, int]:
+    """Read, score and write a shard at a time. Return the numbers of tags and papers."""
     graph, concepts = job.graph, read_concepts(job.graph)
     known = {concept: column for column, concept in enumerate(tagger.concept_ids)}
     # Papers bring and take away headings, so the model's columns are not quite the graph's.
@@ -74,23 +74,20 @@ def _apply(job: Job, tagger: Tagger, options: Options, since: int | None) -> tup
 
     def scored(ids: list[str], records: Records) -> tuple[list[str], Matrix]:
         tags = tagger.tag_all(tagger.prepare(records), np.arange(len(ids)), options, job.scheduler)
-        tags, position = tags @ to_graph, {paper: row for row, paper in enumerate(ids)}
-        verdicts = store.read_verdicts(graph, position, concepts.position, tags.shape)
-        return ids, _judged(tags, verdicts, store.read_finished(graph, position))
+        return ids, tags @ to_graph
 
     read = ahead(
         (ids, store.read_records(graph, ids, known, tagger.uses_links))
         for ids in id_shards(graph, since)
     )
-    given = tagged = size = 0
+    given = size = 0
     for ids, tags in ahead(starmap(scored, read)):
         with job.writing():
             if since is not None:
                 graph.write_rows("tagging/clear_papers", ({"id": paper} for paper in ids))
-            store.write_tags(graph, tags, ids, concepts)
+            _write(graph, tags, ids, concepts)
         given, size = given + tags.nnz, size + len(ids)
-        tagged += int(np.count_nonzero(np.diff(tags.indptr)))
-    return given, tagged, size
+    return given, size
 
 
 def clear(graph: Graph) -> None:
@@ -98,6 +95,7 @@ def clear(graph: Graph) -> None:
     graph.drain("tagging/clear_names")
 
 
-def _judged(tags: Matrix, verdicts: Matrix, finished: Sequence[int]) -> Matrix:
-    stays = (values_at(tags, verdicts) >= 0) & ~np.isin(row_of(tags), finished)
-    return where(tags, stays).maximum(verdicts.maximum(0))
+def _write(graph: Graph, tags: Matrix, ids: list[str], concepts: Concepts) -> None:
+    store.write_tags(graph, tags, ids, concepts)
+    corrections = read_corrections(graph)
+    amend_tags(graph, corrections, {each.paper for each in corrections.standing}.intersection(ids))

@@ -8,7 +8,6 @@ import msgspec
 import numpy as np
 from scipy import sparse
 
-from kg.corrections.themes import apply_theme_rulings
 from kg.errors import InputError, NothingToDoError
 from kg.graph import shards, subgraph
 from kg.graph.connection import Graph, Row
@@ -16,6 +15,7 @@ from kg.graph.stage_states import saved_encoder
 from kg.ingest.cited import read_references
 from kg.stages.encoders import FEWEST_FOREIGN, corpus_encoder
 from kg.stages.runner import Job
+from kg.stages.themes.corrections import apply_theme_corrections
 from kg.stages.themes.dividing import Divider
 from kg.stages.themes.grouping import Wanted
 from kg.stages.themes.homes import SHARED, homes
@@ -88,7 +88,7 @@ def run(job: Job, options: Options) -> str:
         graph.write("themes/clear", kept=[node["id"] for node in divider.nodes])
         graph.write("themes/clear_homes")
         _write_homes(graph)
-        apply_theme_rulings(graph)
+        apply_theme_corrections(graph)
     themes = len({leaf.theme for leaf in leaves})
     summary = f"{themes} themes and {len(divider.nodes) - themes} subthemes of {size:,} papers."
     return summary + (report_changes(before, _members(graph, drawn)) if before else "")

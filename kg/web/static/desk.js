@@ -5,6 +5,11 @@ if (location.hash.startsWith("#token=")) {
   history.replaceState(history.state, "", location.pathname + location.search);
 }
 
+// The server gives each browser a batch and records of its own. The cookies give no rights.
+const remember = (name, value) => (document.cookie = `${name}=${encodeURIComponent(value)}; max-age=31536000; path=/; samesite=strict`);
+if (!document.cookie.includes("kg-reviewer=")) remember("kg-reviewer", crypto.getRandomValues(new Uint32Array(1))[0].toString(16).padStart(8, "0"));
+document.querySelector("#reviewer")?.addEventListener("input", ({ target }) => remember("kg-name", target.value));
+
 const trouble = document.querySelector("#trouble");
 const paper = document.querySelector("#record")?.dataset.paper;
 let acts = Promise.resolve();
@@ -27,7 +32,7 @@ function inTurn(act) {
 }
 
 async function send(address, content) {
-  const headers = { "Content-Type": "application/json", Authorization: `Bearer ${localStorage.token}` };
+  const headers = { "Content-Type": "application/json", Authorization: `Bearer ${localStorage.token}`, "Kg-Seen": trouble.dataset.seen };
   const response = await fetch(address, { method: "POST", headers, body: JSON.stringify(content) });
   const answer = await response.json();
   if (!response.ok) throw new Error(answer.detail);
@@ -41,16 +46,34 @@ const leave = (address) => new Promise(() => ((unsent = -Infinity), address ? lo
 
 addEventListener("beforeunload", (event) => unsent > 0 && event.preventDefault());
 
-async function withdraw(row) {
-  if (row.dataset.key) await send("/api/undo", { key: row.dataset.key });
-  Object.assign(row.dataset, { key: "", verdict: "" });
+// A row knows all its corrections, since the one before stands again when the last is undone.
+const madeOn = (row) => JSON.parse(row.dataset.made ?? "[]");
+
+function show(row, made) {
+  Object.assign(row.dataset, { made: JSON.stringify(made), answer: made.at(-1)?.action ?? "" });
+  row.querySelector(".answer").dataset.by = made.at(-1)?.by ?? "";
 }
 
-async function judge(row, verdict) {
-  if (row.dataset[verdict]) await withdraw(row);
-  const asked = row.dataset[verdict] ? JSON.parse(row.dataset[verdict]) : { action: verdict, concept: row.dataset.concept, paper };
-  const [{ key }] = await correct(asked);
-  Object.assign(row.dataset, { key, verdict });
+async function withdraw(row) {
+  const made = madeOn(row);
+  if (made.length) await send("/api/undo", { key: made.pop().key });
+  show(row, made);
+}
+
+async function judge(row, action) {
+  if (row.dataset.answer === action) return;
+  if (row.dataset[action]) await withdraw(row);
+  const asked = row.dataset[action] ? JSON.parse(row.dataset[action]) : { action, concept: row.dataset.concept, paper };
+  const [{ key, by }] = await correct(asked);
+  show(row, [...madeOn(row), { key, by, action }]);
+}
+
+// A finished record trains the tagger, so one that nobody has touched is not finished by a stray key.
+async function finish(then) {
+  const isTouched = document.querySelector("[data-answer=accept], [data-answer=reject]");
+  if (!isTouched && !confirm("Finish this record with no heading?")) return;
+  await correct({ action: "finish", paper });
+  await leave(then);
 }
 
 document.addEventListener("click", ({ target }) => {
@@ -58,7 +81,7 @@ document.addEventListener("click", ({ target }) => {
   const { act, undo, then, confirm: question } = button?.dataset ?? {};
   if (act) inTurn(() => judge(button.closest("li"), act));
   if (undo && (!question || confirm(question))) inTurn(() => send("/api/undo", { key: undo }).then(() => leave(then)));
-  if (button?.id === "finish") inTurn(() => correct({ action: "finish", paper }).then(() => leave(then)));
+  if (button?.id === "finish") inTurn(() => finish(then));
 });
 
 const queue = document.querySelector(".queue");
@@ -69,16 +92,17 @@ queue?.addEventListener("focusin", ({ target }) => (current = target.closest("li
 document.addEventListener("keydown", (event) => {
   if (event.target.matches("input, textarea") || event.ctrlKey || event.metaKey || event.altKey) return;
   const [key, row] = [event.key.toLowerCase(), current];
+  if (event.repeat && /^[a-z]$/.test(key)) return; // a held key must not act on what nobody has seen
   const control = [...document.querySelectorAll("[data-press]")].find((each) => each.dataset.press === key);
-  const verdict = row && { a: "accept", r: "reject" }[key];
+  const answer = row && { a: "accept", r: "reject" }[key];
   if (control?.matches("input")) control.focus();
   else if (control?.matches("a")) inTurn(() => leave(control.href));
   else if (control) control.click();
   else if (row && key === "u") inTurn(() => withdraw(row));
   else if (row && key === "arrowup") row.previousElementSibling?.focus();
-  else if (verdict || (row && key === "arrowdown")) row.nextElementSibling?.focus();
+  else if (answer || (row && key === "arrowdown")) row.nextElementSibling?.focus();
   else return;
-  if (verdict) inTurn(() => judge(row, verdict));
+  if (answer) inTurn(() => judge(row, answer));
   event.preventDefault();
 });
 

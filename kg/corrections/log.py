@@ -1,0 +1,118 @@
+"""The append-only log of corrections. An undo is one more entry."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+import msgspec
+
+from kg.graph.connection import Graph
+
+Action = Literal["accept", "reject", "rename", "merge", "split", "finish", "undo"]
+Kind = Literal["concept", "theme", "author", "institution", "venue", "paper"]
+
+
+class Anchor(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A spelling, a record of a paper, or a name as it is printed on a paper.
+
+    Ids that kg computes may change, so a correction finds its object again by anchors.
+    """
+
+    name: str = ""
+    ids: tuple[tuple[str, str], ...] = ()
+    title: str = ""
+    year: int | None = None
+    author: str = ""
+    volume: str = ""
+    page: str = ""
+
+
+class Snapshot(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A thing as the person saw it, with enough to find it or to make it again."""
+
+    id: str
+    name: str
+    scheme: str = ""
+    source: str = ""
+    synonyms: tuple[str, ...] = ()
+    anchors: tuple[Anchor, ...] = ()
+    size: int = 0  # how many papers a theme had
+    corpus_size: int = 0
+
+
+class Correction(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One entry of the log.
+
+    `things` holds what it is about, and then any parent, target of a merge or rest of a split.
+    What merges had brought to that rest stands before it, as a thing of its own.
+    `record` is the paper of a tag, or the one that was finished. `value` is a new name, the kind
+    of an accepted edge, or the keys that an undo withdraws.
+    """
+
+    action: Action
+    kind: Kind = "concept"
+    things: tuple[Snapshot, ...] = ()
+    record: Snapshot | None = None
+    value: str = ""
+    by: str = ""
+    at: str = ""
+    batch: str = ""
+    key: str = ""
+    place: int = 0
+    # The rest is no part of the decision. It says where its concepts and its paper are now.
+    ids: tuple[str, ...] = ()
+    lapsed: bool = False  # one of its concepts is not in the graph
+    paper: str = ""  # empty while its paper is not in the graph
+
+    @property
+    def about(self) -> str:
+        if self.action == "finish":
+            return "record"
+        if self.record:
+            return "tag"
+        is_edge = self.action in ("accept", "reject") and len(self.things) > 1
+        return "edge" if is_edge else self.kind
+
+    @property
+    def concept(self) -> str:
+        return self.ids[0] if self.ids else ""
+
+    @property
+    def parent(self) -> str:
+        return self.ids[1] if self.about == "edge" else ""
+
+
+_THINGS = msgspec.json.Decoder(tuple[tuple[Snapshot, ...], Snapshot | None])
+
+
+def read_log(graph: Graph, kind: str | None = None) -> list[Correction]:
+    """Return the entries on one kind of thing, or on all, oldest first and with every undo."""
+    entries = []
+    for row in graph.read("corrections/log", kind=kind):
+        entry = row["entry"]
+        entry["things"], entry["record"] = _THINGS.decode(entry["things"])
+        entries.append(Correction(**entry | {"ids": tuple(entry["ids"])}))
+    return entries
+
+
+def in_force(log: Sequence[Correction]) -> list[Correction]:
+    """Return the corrections that no undo withdraws. An undo can itself be undone."""
+    withdrawn: set[str] = set()
+    for entry in reversed(log):
+        if entry.action == "undo" and entry.key not in withdrawn:
+            withdrawn.update(entry.value.split())
+    return [entry for entry in log if entry.action != "undo" and entry.key not in withdrawn]
+
+
+def append_to_log(graph: Graph, entries: Iterable[Correction]) -> None:
+    rows = (
+        msgspec.structs.asdict(entry)
+        | {"things": msgspec.json.encode((entry.things, entry.record)).decode(), "record": None}
+        for entry in entries
+    )
+    graph.write_rows("corrections/append", rows)
+
+
+def save_whereabouts(graph: Graph, entries: Iterable[Correction]) -> None:
+    """Store where the concepts and the papers of these entries are now."""
+    rows = ({"key": e.key, "ids": e.ids, "lapsed": e.lapsed, "paper": e.paper} for e in entries)
+    graph.write_rows("corrections/follow", rows)

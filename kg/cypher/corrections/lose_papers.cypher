@@ -1,0 +1,2 @@
+// Notes that the papers of corrections are about to go: their ids may pass to other works.
+MATCH (c:Correction) WHERE c.paper IN $ids SET c.paper = ''

@@ -1,0 +1,2 @@
+// Sets the revisions by which the stages know the corrections.
+MATCH (store:KgStore) SET store += $revisions

@@ -1,8 +1,0 @@
-// Format 3 ties papers to their institutions. It is safe to repeat, and format 2 ignores these edges.
-MATCH (p:Paper) WHERE p.institutions IS NOT NULL
-CALL (p) {
-  UNWIND p.institutions AS name
-  WITH p, name, head([(p)<-[:WROTE]-()-[:AFFILIATED_WITH]->(i) WHERE i.name = name | i.id]) AS id
-  MERGE (i:Institution {id: coalesce(id, 'name:' + left(toLower(name), 200))}) ON CREATE SET i.name = name
-  MERGE (p)-[:WRITTEN_AT]->(i)
-} IN TRANSACTIONS OF 1000 ROWS

@@ -1,0 +1,126 @@
+"""Says what each correction means, and whether it has an effect."""
+
+from collections.abc import Iterator, Sequence, Set
+from typing import NamedTuple
+
+from kg.corrections.log import Correction, in_force, read_log
+from kg.corrections.records import Corrections
+from kg.editing.things import locate
+from kg.graph.connection import Graph
+from kg.graph.lookup import Found
+
+ABOUT_NOTHING, UNDOES = "applies to nothing", "undoes"
+_OVERRULED = "a later correction overrules it"
+
+
+class Described(NamedTuple):
+    """A row of `kg correct list`. Its ids are those that the things have now."""
+
+    key: str
+    action: str
+    concept: str
+    parent: str
+    paper: str
+    value: str
+    meaning: str
+    status: str
+    kind: str
+    batch: str
+    by: str
+    at: str
+
+
+def describe(graph: Graph, entries: Sequence[Correction]) -> Iterator[Described]:
+    stored = {each.key: each for each in in_force(read_log(graph))}
+    now = Corrections(tuple(each for each in stored.values() if each.kind == "concept"))
+    standing = {each.key for each in now.standing}
+    pairs = [list(map(now.resolve, each.ids)) for each in now.standing if each.parent]
+    edges = {tuple(row["pair"]) for row in graph.read("corrections/edges_held", pairs=pairs)}
+    nodes = _located(graph, [each for each in entries if each.kind != "concept"])
+    for asked in entries:
+        entry = stored.get(asked.key, asked)
+        ids, paper = [*entry.ids], entry.paper or (entry.record.id if entry.record else "")
+        if entry.kind == "concept":
+            obstacle = _obstacle(entry, entry.key in standing, now, edges)
+        else:
+            obstacle, ids = (
+                _obstacle_to_thing(entry, nodes[entry.key]),
+                [t.id for t in entry.things],
+            )
+            if entry.action == "split" and entry.kind == "author":
+                ids, paper = ids[-1:], ids[0]
+            if entry.action != "split" and (last := nodes[entry.key][-1]):
+                ids[-1] = last.id
+        status = f"{ABOUT_NOTHING}: {obstacle}" if obstacle else "applies"
+        yield Described(
+            entry.key,
+            entry.action,
+            ids[0] if ids else "",
+            entry.parent,
+            paper,
+            ids[1] if entry.action == "merge" else entry.value,
+            meaning(entry),
+            status if entry.key in stored else UNDOES if entry.action == "undo" else "withdrawn",
+            entry.kind,
+            entry.batch,
+            entry.by,
+            entry.at,
+        )
+
+
+def meaning(entry: Correction) -> str:
+    paper = entry.paper or (entry.record.id if entry.record else "")
+    if not entry.things:
+        return f"finish the review of {paper}" if paper else f"undo {entry.value}"
+    action, first, last = entry.action, entry.things[0].name, entry.things[-1].name
+    if action == "split":
+        return f"split {first} from {last}"
+    if action in ("rename", "merge"):
+        kind = "" if entry.kind == "concept" else f"the {entry.kind} "
+        return f"{action} {kind}{first} " + (f"to {entry.value}" if entry.value else f"into {last}")
+    if entry.parent:
+        return f"{action} {first} under {last}"
+    return f"{action} {first} as a tag of {paper}" if paper else f"{action} {first}"
+
+
+def _located(graph: Graph, entries: Sequence[Correction]) -> dict[str, list[Found | None]]:
+    """Look up all the things of one kind together, since a list may have thousands."""
+    nodes: dict[str, list[Found | None]] = {}
+    for kind, is_split in {(entry.kind, entry.action == "split") for entry in entries}:
+        own = [each for each in entries if (each.kind, each.action == "split") == (kind, is_split)]
+        found = iter(locate(graph, kind, [t for each in own for t in each.things], is_split))
+        nodes |= {each.key: [next(found) for _ in each.things] for each in own}
+    return nodes
+
+
+def _obstacle_to_thing(entry: Correction, nodes: Sequence[Found | None]) -> str:
+    """Compare the correction with what the graph holds, so that the status cannot be untrue."""
+    first, last = nodes[0], nodes[-1]
+    if not (first and last):
+        is_theme = entry.kind == "theme"
+        return "its theme has dissolved" if is_theme else f"its {entry.kind} is not in the graph"
+    if entry.action == "rename":
+        return "" if first.name == entry.value else _OVERRULED
+    return "" if (first.id == last.id) == (entry.action == "merge") else _OVERRULED
+
+
+def _obstacle(
+    record: Correction, stands: bool, now: Corrections, edges: Set[tuple[str, ...]]
+) -> str:
+    if record.record and not record.paper:
+        return "its paper has been removed"
+    if record.lapsed:
+        return "its concept is no longer in the graph"
+    ids, accepts = tuple(map(now.resolve, record.ids)), record.action == "accept"
+    if len({*record.ids}) < len(ids) or (record.parent and len({*ids}) < len(ids)):
+        return "its two concepts have become one"
+    is_needed = record.about != "concept" or record.action in ("rename", "merge")
+    if is_needed and not now.rejected_concepts.isdisjoint(ids):
+        return "its concept has been rejected"
+    if record.action == "merge":
+        stands &= record.concept in now.merged
+    if record.about == "tag":
+        stands &= accepts == ((record.paper, ids[0]) in now.accepted_tags)
+    if record.parent and stands and accepts != (ids in edges):
+        return "the thesaurus or another correction says otherwise"
+    return "" if stands else _OVERRULED

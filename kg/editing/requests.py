@@ -1,0 +1,236 @@
+"""Turns what a person asked for, by names or ids, into corrections that can be kept."""
+
+from functools import cached_property
+from typing import NamedTuple, cast
+
+from msgspec.structs import replace
+
+from kg.corrections.log import Action, Anchor, Correction, Kind, Snapshot
+from kg.corrections.records import Corrections, question, read_corrections, read_stored_concepts
+from kg.editing.things import find_thing, take_snapshot, without_merged
+from kg.errors import InputError, NotFoundError
+from kg.graph.connection import Graph
+from kg.graph.lookup import find_concept, find_paper
+from kg.graph.subgraph import Concepts, read_concepts, read_given
+from kg.importers.identifiers import canonical_id
+from kg.importers.records import Institution
+from kg.ingest.anchors import anchor_of, paper_snapshot, read_papers
+from kg.ingest.paper_rows import institution_id
+from kg.support.dag import MAX_LEVELS, Dag, Pair
+from kg.text.names import term_id
+from kg.text.tokens import normalise
+
+ACTIONS = {
+    "concept": ("accept", "reject", "rename", "merge", "finish"),
+    "theme": ("merge", "rename"),
+    "author": ("merge", "split", "rename"),
+    "institution": ("merge", "split", "rename"),
+    "venue": ("merge", "split", "rename"),
+    "paper": ("merge", "split"),
+}
+_LONGEST_NAME = 500
+_HOW_TO_SPLIT = {
+    "author": "Give some of the author's papers, but not all.",
+    "paper": "Give a record's id, as `kg export merges` lists it.",
+}
+
+
+class Request(NamedTuple):
+    """A correction as it was typed, with names for ids. `concept` names a thing of any kind."""
+
+    action: str
+    concept: str = ""
+    parent: str = ""
+    paper: str = ""
+    value: str = ""
+    kind: str = "concept"
+
+
+def new_name(value: str) -> str:
+    if not 0 < len(name := " ".join(value.split())) <= _LONGEST_NAME:
+        raise InputError(f"Give a new name of 1 to {_LONGEST_NAME} characters.")
+    return name
+
+
+class Drafts:
+    """Checks each request against the log and the requests before it. It writes nothing."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._records = [each for each in read_corrections(graph).records if not each.record]
+
+    def add(self, request: Request) -> Correction:
+        action, kind = request.action, request.kind or "concept"
+        if kind not in ACTIONS:
+            raise InputError(f"{kind!r} is no kind. Use {', '.join(ACTIONS)}.")
+        if action not in ACTIONS[kind]:
+            raise InputError(
+                f"{action!r} is no action on a {kind}. Use {', '.join(ACTIONS[kind])}."
+            )
+        if kind != "concept":
+            things = self._things(request)
+            name = new_name(request.value) if action == "rename" else ""
+            return Correction(cast(Action, action), cast(Kind, kind), things, value=name)
+        record = self._on_concept(request)
+        if record.ids:
+            others = (each for each in self._records if question(each) != question(record))
+            self._check(record, Corrections((*others,)))
+        return self.take(record)
+
+    def take(self, record: Correction) -> Correction:
+        """Count a correction that needs no check among those that later requests must fit."""
+        if record.kind == "concept" and not record.record:
+            self._records.append(record)
+        return record
+
+    def _on_concept(self, request: Request) -> Correction:
+        action, concept, parent, paper, value, _ = request
+        if action == "finish" and (concept or parent or not paper):
+            raise InputError("To finish a record, give the paper and no concept.")
+        if parent and paper:
+            raise InputError("Give a parent or a paper, not both.")
+        if action in ("rename", "merge") and (parent or paper or not value.strip()):
+            wanted = "new name" if action == "rename" else "concept to merge into"
+            raise InputError(
+                f"To {action}, give the {wanted} as the value, and no parent or paper."
+            )
+        concepts = [] if action == "finish" else [self._find(concept, as_merged=action == "merge")]
+        if parent or action == "merge":
+            concepts.append(self._find(parent or value))
+        if parent and action == "accept":
+            value = value.lower() or "broader"
+        else:
+            value = new_name(value) if action == "rename" else ""
+        paper = paper and find_paper(self._graph, paper).id
+        return Correction(
+            cast(Action, action),
+            things=(*concepts,),
+            record=paper_snapshot(self._graph, paper) if paper else None,
+            value=value,
+            ids=tuple(each.id for each in concepts),
+            paper=paper,
+        )
+
+    def _things(self, request: Request) -> tuple[Snapshot, ...]:
+        graph, (action, term, parent, papers, value, kind) = self._graph, request
+        if parent:
+            raise InputError("Only a concept has a parent.")
+        if bool(papers) != (action == "split" and kind == "author"):
+            raise InputError("Papers go with the split of an author: give the other person's.")
+        terms = (term, value) if action == "merge" else (term,)
+        found = [find_thing(graph, kind, each) for each in terms]
+        if action == "merge" and found[0].id == found[1].id:
+            raise InputError(f"{term} and {value} are one {kind}.")
+        if action == "merge" and kind == "theme" and "." in found[0].id + found[1].id:
+            raise InputError("Subthemes cannot be merged. Merge their themes, or rename them.")
+        things = [take_snapshot(graph, kind, each) for each in found]
+        if action != "split":
+            return tuple(without_merged(graph, kind, thing) for thing in things)
+        part = self._part(request, things[0])
+        rest = tuple(anchor for anchor in things[0].anchors if anchor not in part.anchors)
+        if not (part.anchors and rest):
+            advice = _HOW_TO_SPLIT.get(kind, "Give the one of its spellings that does not belong.")
+            raise InputError(f"That leaves nothing to split {found[0].name} from. {advice}")
+        own = without_merged(graph, kind, replace(things[0], anchors=rest))
+        brought = replace(
+            own, anchors=tuple(anchor for anchor in rest if anchor not in own.anchors)
+        )
+        return (part, brought, own) if brought.anchors else (part, own)
+
+    def _part(self, request: Request, whole: Snapshot) -> Snapshot:
+        """Return what a split takes off. It has no anchors if that is not a part of the whole."""
+        given, part = request.concept, list[Anchor]()
+        if request.kind == "author":
+            terms = filter(str.strip, request.paper.split("; "))
+            ids = list(dict.fromkeys(find_paper(self._graph, term).id for term in terms))
+            papers = {anchor_of(group.paper) for group in read_papers(self._graph, ids)}
+            if papers <= {replace(anchor, name="") for anchor in whole.anchors}:
+                part = [anchor for anchor in whole.anchors if replace(anchor, name="") in papers]
+            return Snapshot("; ".join(ids), ", ".join(ids), anchors=(*part,))
+        if request.kind == "paper":
+            part = [anchor for anchor in whole.anchors if anchor.ids[0][1] == canonical_id(given)]
+        else:
+            spellings = (institution_id(Institution(given)), given)
+            part = [
+                anchor for anchor in whole.anchors if anchor.name.partition("|")[0] in spellings
+            ]
+        return Snapshot(given, given, anchors=(*part,))
+
+    def _check(self, record: Correction, others: Corrections) -> None:
+        first, last = record.things[0].name, record.things[-1].name
+        resolved = [others.resolve(each.id) for each in record.things]
+        if len(set(resolved)) < len(resolved):
+            raise InputError(f"{first} and {last} are one concept.")
+        needed = record.things[1:] if record.action == "merge" else ()
+        if record.action == "accept" and record.about != "concept":
+            needed = record.things
+        for each in needed:
+            if others.resolve(each.id) in others.rejected_concepts:
+                raise InputError(f"{each.name} has been rejected. Accept it first.")
+        if record.about == "edge":
+            self._check_edge(record, others)
+
+    def _check_edge(self, record: Correction, others: Corrections) -> None:
+        first, last = (each.name for each in record.things)
+        places = dict(self._concepts.position)
+
+        def place(ids: tuple[str, str]) -> Pair:
+            child, parent = (places.setdefault(others.resolve(id), len(places)) for id in ids)
+            return child, parent
+
+        pair = place((record.concept, record.parent))
+        if pair in self._given:
+            raise InputError(
+                f"The imported thesaurus puts {first} under {last}, and kg never alters that. "
+                "Change it there and import it again."
+            )
+        if record.action == "reject":
+            return
+        if record.value not in ("broader", "topic"):
+            raise InputError(f"The kind of an edge is broader or topic, not {record.value!r}.")
+        dag = Dag(self._given)
+        for accepted in others.accepted_edges:
+            dag.add(*place(accepted))
+        if dag.closes_cycle(*pair):
+            raise InputError(f"{last} is under {first} already, by the thesaurus or a correction.")
+        if not dag.fits(*pair):
+            raise InputError(f"{first} under {last} would make more than {MAX_LEVELS} levels.")
+
+    def _find(self, term: str, as_merged: bool = False) -> Snapshot:
+        """Look by id, then as `kg show` does, then among those that earlier corrections name."""
+        if not term.strip():
+            raise InputError("The concept is missing.")
+        if found := self._snapshot(term):
+            return found
+        # To merge a merged concept anew must not move its target.
+        if as_merged and (found := self._recorded(term, "merge")):
+            return found
+        try:
+            return self._snapshot(find_concept(self._graph, term).id)  # type: ignore[return-value]
+        except NotFoundError:
+            if found := self._recorded(term):
+                return found
+            name = term.removeprefix("term:").strip()
+            if term.startswith("term:") and normalise(name):
+                id = term_id(name)
+                return self._snapshot(id) or Snapshot(id, name, "corpus", "corpus")
+            raise
+
+    def _snapshot(self, id: str) -> Snapshot | None:
+        return next((c.snapshot for c in read_stored_concepts(self._graph, [id])), None)
+
+    def _recorded(self, term: str, action: str = "") -> Snapshot | None:
+        for record in reversed(self._records):
+            seen = record.things[0]
+            names = {seen.id, seen.name, record.value if record.action == "rename" else ""}
+            if term.casefold() in map(str.casefold, names) and action in ("", record.action):
+                return self._snapshot(record.concept) or seen
+        return None
+
+    @cached_property
+    def _concepts(self) -> Concepts:
+        return read_concepts(self._graph)
+
+    @cached_property
+    def _given(self) -> list[Pair]:
+        return read_given(self._graph, self._concepts)

@@ -1,0 +1,126 @@
+"""Takes snapshots of themes, authors, institutions, venues and papers, and finds them again."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from zlib import crc32
+
+from msgspec.structs import replace
+
+from kg.corrections.log import Anchor, Snapshot, in_force, read_log
+from kg.errors import NotFoundError
+from kg.graph.connection import Graph
+from kg.graph.lookup import Found, find_named, find_paper, find_theme, is_theme
+from kg.graph.shards import count_papers
+from kg.importers.records import Author
+from kg.ingest.anchors import anchor_of, find_anchored, holds, paper_snapshot, read_papers
+from kg.ingest.entities.overrides import (
+    Overrides,
+    current_anchors,
+    place_in_byline,
+    read_overrides,
+)
+from kg.ingest.keys import name_key
+from kg.ingest.shared_ids import bare
+from kg.stages.themes.corrections import successors
+
+_THEME_ANCHORS = 80  # enough to tell a half from a third, and few enough for a spreadsheet's cell
+
+
+def find_thing(graph: Graph, kind: str, term: str) -> Found:
+    if not term.strip():
+        raise NotFoundError(f"The {kind} is missing.")
+    if kind != "theme":
+        return find_paper(graph, term) if kind == "paper" else find_named(graph, kind, term)
+    found = find_theme(graph, term)
+    if is_theme(term) and found.id != term:
+        raise NotFoundError(f"{term} has been merged into {found.id} ({found.name}).")
+    return found
+
+
+def take_snapshot(graph: Graph, kind: str, found: Found) -> Snapshot:
+    """Describe a thing by all its anchors. Those of a theme are a sample of its own papers."""
+    if kind == "paper":
+        return paper_snapshot(graph, found.id)
+    if kind == "theme":
+        [row] = graph.read("corrections/theme_members", id=found.id)
+        drawn = sorted(row["own"], key=lambda id: crc32(id.encode()))[:_THEME_ANCHORS]
+        anchors = [anchor_of(group.paper) for group in read_papers(graph, drawn)]
+        sizes = {"size": row["size"], "corpus_size": count_papers(graph)}
+        return Snapshot(*found, anchors=(*anchors,), **sizes)
+    if kind == "author":
+        bylines = _bylines(graph, [], found.id)
+        anchors = [
+            anchor_of(group.paper, printed.name)
+            for group in read_papers(graph, bylines)
+            for printed, author in _paired(group.paper.authors, bylines[group.id])
+            if author.id == found.id
+        ]
+    else:
+        [row] = graph.read("corrections/spelled", kind=kind, id=found.id, anchors=[])
+        anchors = list(map(Anchor, row["anchors"]))
+    return Snapshot(*found, anchors=(*anchors,))
+
+
+def without_merged(graph: Graph, kind: str, thing: Snapshot) -> Snapshot:
+    """Leave out the anchors that merges brought, so that their undo takes nothing with it."""
+    if kind == "theme":
+        return thing
+    if kind == "paper":
+        corrections = in_force(read_log(graph, kind))
+        named = [a for each in corrections for t in each.things for a in t.anchors]
+        current = {a: name_key(a.title) + bare(a.ids[0][1]) for a in (*named, *thing.anchors)}
+        overrides = Overrides.of(corrections, current)
+    else:
+        overrides, current = (
+            read_overrides(graph, kind),
+            current_anchors(graph, kind, thing.anchors),
+        )
+    own = overrides.own({current[anchor] for anchor in thing.anchors if anchor in current})
+    return replace(thing, anchors=tuple(a for a in thing.anchors if current.get(a) in own))
+
+
+def locate(graph: Graph, kind: str, things: Sequence[Snapshot], exact: bool) -> list[Found | None]:
+    """Return the node that has most of each thing now. `exact` asks for a paper's very records."""
+    if kind == "theme":
+        return [find_theme(graph, id) if id else None for id in successors(graph, things)]
+    anchors = {anchor for thing in things for anchor in thing.anchors}
+    holders: dict[Anchor, Found] = {}
+    if kind in ("institution", "venue"):
+        rows = graph.read(
+            "corrections/spelled", kind=kind, id="", anchors=[a.name for a in anchors]
+        )
+        holders = {Anchor(a): Found(row["id"], row["name"]) for row in rows for a in row["anchors"]}
+    else:
+        papers = find_anchored(graph, anchors)
+        bylines = _bylines(graph, (group.id for group in papers.values()))
+        for anchor, group in papers.items():
+            if kind == "paper" and (holds(group, anchor) or not exact):
+                holders[anchor] = Found(group.id, group.paper.title)
+            elif (
+                anchor.name
+                and (at := place_in_byline(group.paper.authors, anchor.name)) is not None
+            ):
+                holders[anchor] = _paired(group.paper.authors, bylines[group.id])[at][1]
+    votes = (Counter(holders[a] for a in thing.anchors if a in holders) for thing in things)
+    return [max(own, key=own.__getitem__, default=None) for own in votes]
+
+
+def _bylines(graph: Graph, papers: Iterable[str], author: str = "") -> dict[str, list[Found]]:
+    rows = graph.read("corrections/bylines", papers=sorted({*papers}), author=author)
+    return {row["paper"]: [Found(*pair) for pair in row["authors"]] for row in rows}
+
+
+def _paired(printed: Sequence[Author], nodes: Sequence[Found]) -> list[tuple[Author, Found]]:
+    """Pair each printed name with its node. An author who is listed twice has one edge."""
+    pairs, at = [], 0
+    names = [Author(node.name) for node in nodes]
+    for place, author in enumerate(printed):
+        earlier = None
+        if place - at < len(printed) - len(nodes):
+            earlier = place_in_byline(names[: at + 1], author.name)
+        if at < len(nodes) and earlier in (None, at):
+            pairs.append((author, nodes[at]))
+            at += 1
+        else:
+            pairs.append((author, nodes[at - 1 if earlier is None else earlier]))
+    return pairs

@@ -1,0 +1,109 @@
+"""Brings a store of format 1 or 3 to today's. It reads their JSON as those releases wrote it."""
+
+import hashlib
+import json
+from collections import defaultdict
+from typing import Any
+
+from kg.graph.connection import Graph, Row
+from kg.graph.retiring import reinstate_concepts, retire_concepts
+
+_MOST_THEME_ANCHORS = 500  # that format 3 kept
+_THEME_ANCHORS = 80
+
+
+def upgrade(graph: Graph, format: int) -> None:
+    """Call this in a transaction, so that a kill leaves the store as it was."""
+    graph.write("store/mark_outdated")
+    if format < 3:
+        graph.write("store/upgrade_ids")
+        reinstate_concepts(graph)
+        retire_concepts(graph)
+    merged_away: defaultdict[str, set[str]] = defaultdict(set)
+    rows = [
+        _on_thing(graph, json.loads(old["content"]), merged_away)
+        if "content" in (old := row["old"])
+        else _on_concept(old, row["records"])
+        for row in graph.read("store/old_corrections")
+    ]
+    rows = [row | {"place": place} for place, row in enumerate(rows)]
+    graph.write("store/upgrade_corrections", rows=rows)
+
+
+def _on_concept(old: Row, records: str | None) -> Row:
+    removed, is_merge = old.get("removed_paper"), old["action"] == "merge"
+    record = None
+    if paper := old["paper"]:
+        anchors = _anchors(removed or records) or [{"ids": [["id", paper]]}]
+        record = {"id": paper, "name": anchors[0].get("title", ""), "anchors": anchors}
+    return {
+        "key": old["key"],
+        "action": old["action"],
+        "kind": "concept",
+        "things": json.dumps([json.loads(old["snapshots"]), record]),
+        "value": "" if is_merge else old["value"],
+        "batch": old.get("batch", ""),
+        "ids": [*filter(None, (old["concept"], old["value"] if is_merge else old["parent"]))],
+        "lapsed": old.get("lapsed", False),
+        "paper": paper if records and not removed else "",
+    }
+
+
+def _on_thing(graph: Graph, old: Row, merged_away: defaultdict[str, set[str]]) -> Row:
+    kind, action, sides = old["kind"], old["action"], old["sides"]
+    said = old["meaning"].removeprefix(f"{action} ").removeprefix(f"the {kind} ")
+    if action == "rename":
+        named = [(old["subject"], said.removesuffix(f" to {old['value']}"))]
+    else:
+        ids = old["subject"], old["value"] or old["subject"]
+        names = said.partition(" into " if action == "merge" else " from ")[::2]
+        named = [("; ".join(old["papers"]) or ids[0], names[0]), (ids[1], names[1])]
+    things = []
+    for place, ((id, name), side) in enumerate(zip(named, sides, strict=True)):
+        # The old anchors of a thing included those of all that had been merged into it.
+        is_part = action == "split" and not place
+        own = [anchor for anchor in side if is_part or anchor not in merged_away[kind]] or side
+        things.append({"id": id, "name": name} | _anchored(graph, kind, own, len(side)))
+    if action == "merge":
+        merged_away[kind].update(sides[0])
+    content = json.dumps([kind, action, sides], ensure_ascii=False, separators=(",", ":"))
+    return {
+        "key": hashlib.sha256(content.encode()).hexdigest()[:12],
+        "action": action,
+        "kind": kind,
+        "things": json.dumps([things, None]),
+        "value": old["value"] if action == "rename" else "",
+        "batch": old.get("batch", ""),
+        "ids": [],
+    }
+
+
+def _anchored(graph: Graph, kind: str, side: list[str], size: int) -> Row:
+    if kind in ("institution", "venue"):
+        return {"anchors": [{"name": spelling} for spelling in side]}
+    if kind == "paper":
+        pairs = (anchor.partition("\n")[::2] for anchor in side)
+        return {"anchors": [{"ids": [["id", id]], "title": title} for id, title in pairs]}
+    mentions = [(id, "") for id in side[:_THEME_ANCHORS]]
+    if kind == "author":
+        mentions = [anchor.rpartition("|")[::2] for anchor in side]
+    rows = graph.read("store/old_records", ids=[id for id, _ in mentions])
+    known = {row["id"]: _anchors(row["records"])[0] for row in rows}
+    anchors = [known.get(id, {"ids": [["id", id]]}) | {"name": name} for id, name in mentions]
+    if kind == "author":
+        return {"anchors": anchors}
+    corpus_size = rows[0]["corpus_size"] if rows else size
+    size = size if size < _MOST_THEME_ANCHORS else corpus_size
+    return {"anchors": anchors, "size": size, "corpus_size": corpus_size}
+
+
+def _anchors(records: str | None) -> list[dict[str, Any]]:
+    anchors = [
+        {field: paper[field] for field in ("title", "year", "volume", "page") if field in paper}
+        | {
+            "ids": [*paper["ids"].items()],
+            "author": paper.get("authors", [{"name": ""}])[0]["name"],
+        }
+        for _, _, paper, *_ in json.loads(records or "[]")
+    ]
+    return sorted(anchors, key=lambda anchor: "title" not in anchor)
