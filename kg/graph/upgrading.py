@@ -5,6 +5,8 @@ import json
 from collections import defaultdict
 from typing import Any
 
+import msgspec
+
 from kg.graph.connection import Graph, Row
 from kg.graph.retiring import reinstate_concepts, retire_concepts
 
@@ -26,21 +28,30 @@ def upgrade(graph: Graph, format: int) -> None:
         else _on_concept(old, row["records"])
         for row in graph.read("store/old_corrections")
     ]
-    rows = [row | {"place": place} for place, row in enumerate(rows)]
+    keys: set[str] = set()
+    for place, row in enumerate(rows):
+        # Two corrections had one key once their papers were merged.
+        row |= {
+            "place": place,
+            "key": _key(row["key"], place) if row["key"] in keys else row["key"],
+        }
+        keys.add(row["key"])
     graph.write("store/upgrade_corrections", rows=rows)
 
 
 def _on_concept(old: Row, records: str | None) -> Row:
     removed, is_merge = old.get("removed_paper"), old["action"] == "merge"
-    record = None
+    things, record = json.loads(old["snapshots"]), None
+    asked = "verdict" if old["action"] in ("accept", "reject") else old["action"]
+    about = (things[0]["id"], old["parent"] and things[-1]["id"]) if things else ("", "")
     if paper := old["paper"]:
         anchors = _anchors(removed or records) or [{"ids": [["id", paper]]}]
         record = {"id": paper, "name": anchors[0].get("title", ""), "anchors": anchors}
     return {
-        "key": old["key"],
+        "key": _key(asked, *about, paper + (removed or "")),
         "action": old["action"],
         "kind": "concept",
-        "things": json.dumps([json.loads(old["snapshots"]), record]),
+        "things": json.dumps([things, record]),
         "value": "" if is_merge else old["value"],
         "batch": old.get("batch", ""),
         "ids": [*filter(None, (old["concept"], old["value"] if is_merge else old["parent"]))],
@@ -66,9 +77,8 @@ def _on_thing(graph: Graph, old: Row, merged_away: defaultdict[str, set[str]]) -
         things.append({"id": id, "name": name} | _anchored(graph, kind, own, len(side)))
     if action == "merge":
         merged_away[kind].update(sides[0])
-    content = json.dumps([kind, action, sides], ensure_ascii=False, separators=(",", ":"))
     return {
-        "key": hashlib.sha256(content.encode()).hexdigest()[:12],
+        "key": _key(kind, action, sides),
         "action": action,
         "kind": kind,
         "things": json.dumps([things, None]),
@@ -76,6 +86,11 @@ def _on_thing(graph: Graph, old: Row, merged_away: defaultdict[str, set[str]]) -
         "batch": old.get("batch", ""),
         "ids": [],
     }
+
+
+def _key(*content: object) -> str:
+    """Return the key that `kg correct list` showed."""
+    return hashlib.sha256(msgspec.json.encode(content)).hexdigest()[:12]
 
 
 def _anchored(graph: Graph, kind: str, side: list[str], size: int) -> Row:

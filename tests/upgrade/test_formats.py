@@ -17,6 +17,7 @@ from kg.api.overview import run, stages
 from kg.api.query import query
 from kg.api.tagging import suggest
 from kg.graph.backup import unpack
+from kg.graph.store import open_store
 from kg.workspace import Workspace
 from tests.upgrade.make_backup import EX, FILES, MEMBERS
 
@@ -100,6 +101,14 @@ def test_a_backup_with_every_kind_of_correction_is_restored_whole(old, tmp_path)
     assert not column(old, "MATCH (p:Paper {id: '2'})-[:TAGGED {score: 1.0}]->(c) RETURN c.id")
 
 
+def test_the_papers_of_format_1_are_tied_to_their_institutions(workspace, cypher):
+    cypher("CREATE (:Paper {id: 'a', institutions: ['Univ Sandby', 'Loamton College']})")
+    cypher("MATCH (store:KgStore) SET store.format = 1")
+    open_store(workspace.graph, create=False)
+    found = column(workspace, "MATCH (:Paper)-[:WRITTEN_AT]->(i) RETURN i.name")
+    assert found == ["Loamton College", "Univ Sandby"]
+
+
 def test_a_workspace_survives_a_kill_in_its_upgrade_and_goes_on(old, tmp_path):
     old.home.mkdir()
     unpack(BACKUP, old.home)  # a stopped workspace's files
@@ -111,14 +120,11 @@ def test_a_workspace_survives_a_kill_in_its_upgrade_and_goes_on(old, tmp_path):
         assert json.loads(archive.read("kg-backup.json")) == {"format": 1}
         assert {"models", "neo4j"} <= {name.split("/")[0] for name in archive.namelist()}
     assert copy.read_bytes() == kept and not copy.stat().st_mode & 0o077
-    papers_at = "MATCH (i:Institution) RETURN COUNT { (i)<-[:WRITTEN_AT]-() }"
-    assert column(old, papers_at) == [1, 1]
     parent_of_silt = "MATCH (:Concept {name: 'silt'})-[:BROADER]->(c) RETURN c.name"
     assert column(old, parent_of_silt) == ["soil"]
 
     assert set(stages(old)["status"]) == {"stale", "not run"}
     assert set(run(old)["status"]) == {"current"}
-    assert column(old, papers_at) == [2]
     assert list(list_corrections(old)["key"]) == [row["key"] for row in THEN["corrections"]]
     assert set(list_corrections(old)["status"]) == {"applies"}
 
