@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from math import log
-from urllib.parse import quote
 
 from kg.analysis import models
 from kg.analysis.leaders import leader_links
@@ -35,7 +34,6 @@ def concept(view: GraphView, term: str, limit: int) -> models.Concept:
     home, place = tree.home_of.get(found.id), tree.concepts.position.get(found.id)
     parents, children = tree.parents.get(found.id, {}), tree.children.get(found.id, {})
     ranked = sorted(tree.below(found.id), key=lambda id: children[id].kind == "topic")
-    title = about["page"] and quote(about["page"].replace(" ", "_"), safe="()_,")
     return models.Concept.model_validate(
         about
         | {
@@ -52,7 +50,6 @@ def concept(view: GraphView, term: str, limit: int) -> models.Concept:
             "years": years,
             "authors": authors.result(),
             "venues": venues.result(),
-            "wikipedia": title and f"https://en.wikipedia.org/wiki/{title}",
             "lineage": view.links(reversed(tree.lineage(found.id))),
             "parents": _relatives(view, parents, parents),
             "children": _relatives(view, ranked, children),

@@ -23,7 +23,7 @@ _OUTPUT_OF = {
     "embed": r"\b(embedding|concept_vector)\b",
 }
 # A library query opens with its settings as literals, so that it runs in Browser as it is.
-_SETTING = re.compile(r"^(?:WITH| {4}) (?P<value>null|[\d.]+) AS (?P<name>\w+),?  //", re.M)
+_SETTING = re.compile(r"^(?:WITH| {4}) (?P<value>null|false|[\d.]+) AS (?P<name>\w+),?  //", re.M)
 _NAME_A_CONCEPT = {"concept", "other", "child", "parent"}
 
 
@@ -97,6 +97,9 @@ def _checked(text: str, parameters: Mapping[str, Any]) -> dict[str, Any]:
         whole = isinstance(defaults[name], int)
         if defaults[name] is None:
             value = str(value)
+        elif isinstance(defaults[name], bool):
+            if not isinstance(value, bool):
+                raise InputError(f"{name} must be true or false, not {value!r}.")
         elif type(value) not in ((int,) if whole else (int, float)) or not 0 <= value < 2**31:
             raise InputError(f"{name} must be a number like {defaults[name]}, not {value!r}.")
         checked[name] = value

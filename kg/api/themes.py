@@ -14,7 +14,7 @@ from kg.analysis.landscape import LeaderKind, Measure
 from kg.analysis.models import counted, plural
 from kg.analysis.scope import Scope
 from kg.analysis.view import GraphView
-from kg.errors import InputError
+from kg.errors import InputError, NotReadyError
 from kg.exports import frames
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.workspace import Workspace
@@ -101,10 +101,12 @@ def landmarks(
     limit: int = 20,
     only: PaperFilter = EVERY_PAPER,
 ) -> pd.DataFrame:
-    """The works that the papers cite most. With `missing`, those that the graph lacks."""
+    """Return the works that the papers cite most; with `missing`, those that the graph lacks."""
     with _view(workspace) as view:
-        scope = Scope.of(view, of, only)
-        return frames.of_landmarks(cited.landmarks(view, scope, limit, missing=missing))
+        found = cited.landmarks(view, Scope.of(view, of, only), limit, missing=missing)
+        if view.incomplete and not found.works:
+            raise NotReadyError(view.incomplete)
+        return frames.of_landmarks(found)
 
 
 def compare(

@@ -1,4 +1,4 @@
-"""The whole graph as tables of nodes and edges: in Parquet files, or in one GraphML file."""
+"""Writes the whole graph as tables of nodes and edges, in Parquet files, or in one GraphML file."""
 
 import logging
 import re
@@ -26,12 +26,14 @@ NODES = {
     "institutions": "Institution",
     "venues": "Venue",
     "concepts": "Concept",
+    "works": "Work",
 }
 EDGES = {
     "authorship": ("Author", "WROTE", "Paper"),
     "affiliations": ("Author", "AFFILIATED_WITH", "Institution"),
     "publication": ("Paper", "PUBLISHED_IN", "Venue"),
     "citations": ("Paper", "CITES", "Paper"),
+    "references": ("Paper", "REFERS_TO", "Work"),
     "subjects": ("Paper", "HAS_SUBJECT", "Concept"),
     "tags": ("Paper", "TAGGED", "Concept"),
     "broader": ("Concept", "BROADER", "Concept"),
@@ -39,7 +41,7 @@ EDGES = {
 }
 _NUMBERS = dict.fromkeys(("year", "citations", "level", "position"), "long") | {"score": "double"}
 _GRAPHML_KEYS = {
-    "node": "label entity year type doi citations orcid country kind scheme source level "
+    "node": "label entity year type doi author citations orcid country kind scheme source level "
     "merged_into status",
     "edge": "relation position kind score",
 }
@@ -50,7 +52,7 @@ log = logging.getLogger(__name__)
 
 
 def write_parquet(workspace: Workspace, folder: Path) -> None:
-    """One file a table. A table that has no rows leaves no file of kg's."""
+    """Write one file for each table. A table that has no rows leaves no file of kg's."""
     with workspace.reading(optional=tuple(STAGES)) as graph:
         tables = {t: graph.stream(f"tables/{t}", abstracts=True) for t in (*NODES, *EDGES)}
         tables["vectors"] = (
@@ -90,7 +92,7 @@ def _write_table(rows: Iterator[Row], path: Path) -> None:
 
 
 def write_graphml(workspace: Workspace, stream: BinaryIO, concepts_only: bool = False) -> None:
-    """Streamed, since a graph library would hold every edge in memory."""
+    """Write the graph as a stream, since a graph library would hold every edge in memory."""
     xml = XMLGenerator(stream, "utf-8", short_empty_elements=True)
 
     def element(tag: str, attributes: dict[str, str], data: Row) -> None:

@@ -16,6 +16,7 @@ from scipy.sparse import csr_matrix
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph.connection import Graph, Row
 from kg.graph.lookup import filter_parameters
+from kg.support.sparse import Matrix, count_words
 from kg.text.languages import main_language
 
 
@@ -163,6 +164,14 @@ def read_labels(
 def read_citations(graph: Graph, papers: Papers) -> csr_matrix:
     """Citing papers by cited papers."""
     return _by_papers(graph.stream("subgraph/citations"), papers, papers.position, len(papers))
+
+
+def read_references(graph: Graph, papers: Papers, itself: bool = False) -> Matrix:
+    """Return papers by the papers and works that they cite, and with `itself` that they are."""
+    rows = graph.stream("subgraph/references", ids=papers.ids, itself=itself)
+    cited = {row["id"]: row["cited"] for row in rows}
+    works = sorted({work for own in cited.values() for work in own})
+    return count_words((cited.get(id, ()) for id in papers.ids), works)
 
 
 def read_broader(graph: Graph, concepts: Concepts) -> csr_matrix:

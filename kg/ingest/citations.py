@@ -1,27 +1,82 @@
-"""Makes CITES of the papers' references."""
+"""Brings CITES, REFERS_TO and the Work nodes into line with the papers' references."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from msgspec.structs import asdict
+
 from kg.graph.connection import Graph, Row
 from kg.importers.records import Paper
+from kg.ingest.cited import Work, match
 from kg.ingest.claims import decode
-from kg.ingest.paper_rows import cited_ids
 from kg.ingest.shared_ids import bare, nearness
-
-Holders = Mapping[str, Mapping[str, set[int]]]  # by bare id and paper: the files that say so
-
-
-def link_citations(graph: Graph, keys: list[str] | None, paths: Mapping[int, str]) -> None:
-    """Anew for the papers that have or cite one of the ids and keys; with None, for all."""
-    shared = _holders_of_shared_ids(graph)
-    graph.write("ingest/unlink_citations", keys=keys)
-    graph.write("ingest/link_citations", keys=keys, shared=list(shared))
-    if shared:
-        graph.write_rows("ingest/write_citations", list(_by_shared_ids(graph, shared, paths)))
+from kg.support.spilling import Buckets
 
 
-def _holders_of_shared_ids(graph: Graph) -> Holders:
+def link_citations(graph: Graph) -> None:
+    """Write only the edges that differ, so that it is safe to repeat after a crash."""
+    [owed] = graph.read("ingest/unlinked")
+    has_text, shared = owed["has_text"], _holders_of_shared_ids(graph)
+    paths = {file["id"]: file["path"] for file in graph.read("ingest/files")}
+    # Under each cited paper or work: the citers that it should have (True), and those that it has.
+    edges: Buckets[tuple[bool, Work]] = Buckets(tuple[bool, Work])
+
+    def add(is_wanted: bool, work: Work) -> None:
+        edges.add(f"paper {work.paper}" if work.paper else f"work {work.id}", (is_wanted, work))
+
+    def references() -> Iterator[Work]:
+        ids = None if has_text else owed["ids"]
+        for row in graph.stream("ingest/references", ids=ids, shared=[*shared], has_text=has_text):
+            citers = [row["id"]]
+            yield from (Work(citers, id) for id in row["unknown"])
+            for claim in decode(row["claims"] or "[]", Paper):
+                yield from (Work.of(text, [*citers]) for text in claim.record.cited_works)
+                if has_text:
+                    yield Work.of_paper(claim.record, row["id"])
+                for id in shared.keys() & claim.record.references:
+                    row["known"] += _nearest(shared[id], claim.file, paths)
+            for is_wanted, papers in ((True, row["known"]), (False, row["papers"])):
+                for paper in papers:
+                    add(is_wanted, Work(citers, paper=paper))
+            for id in row["works"]:
+                add(False, Work(citers, id))
+
+    for work in match(references()):
+        if work.paper or len({*work.citers}) > 1:  # one list alone shares the work with no other
+            add(True, work)
+    graph.write_rows("ingest/write_citations", filter(None, map(_change, edges.drain())))
+    graph.write("ingest/mark_linked", has_text=has_text)
+
+
+def _change(parts: list[tuple[bool, Work]]) -> Row | None:
+    """Return what to write for one cited paper or work."""
+    wanted, stored = (
+        {citer for is_wanted, work in parts if is_wanted is side for citer in work.citers}
+        for side in (True, False)
+    )
+    work = max(parts, key=lambda part: part[0])[1]
+    wanted.discard(work.paper)
+    row = {"added": sorted(wanted - stored), "dropped": sorted(stored - wanted)}
+    if work.paper:
+        return {"paper": work.paper, **row} if wanted != stored else None
+    text = work.shown
+    # The title may end at any comma, and its longest form may include the source.
+    title = max(
+        (t for t in text.titles if not t.endswith(text.source or "\0")), key=len, default=""
+    )
+    place = ", ".join(filter(None, [text.source, text.volume, text.page and f"p. {text.page}"]))
+    properties = asdict(text) | {
+        "id": work.id,
+        "doi": work.id.startswith("doi:") and work.id[4:],
+        "name": ". ".join(filter(None, [title, place])) or work.id,
+        "title": title,
+        "titles": None,
+    }
+    return {"work": {name: value for name, value in properties.items() if value}, **row}
+
+
+def _holders_of_shared_ids(graph: Graph) -> dict[str, dict[str, set[int]]]:
+    """Return the papers that have each id which several have, with the files that say so."""
     ids = {row["id"] for row in graph.read("ingest/shared_ids")}
     holders: dict[str, dict[str, set[int]]] = {id: defaultdict(set) for id in ids}
     for row in graph.read("ingest/find_papers", ids=sorted(ids), title_keys=[]):
@@ -32,13 +87,8 @@ def _holders_of_shared_ids(graph: Graph) -> Holders:
     return holders
 
 
-def _by_shared_ids(graph: Graph, shared: Holders, paths: Mapping[int, str]) -> Iterator[Row]:
-    """Such a reference means the work in its own file, else in the nearest, if that is one work."""
-    for row in graph.stream("ingest/citing", ids=list(shared)):
-        for claim in decode(row["claims"], Paper):
-            for id in cited_ids(claim.record) & shared.keys():
-                near = {p: nearness(claim.file, files, paths) for p, files in shared[id].items()}
-                highest = max(near.values(), default=0)
-                nearest = [paper for paper in near if near[paper] == highest]
-                if len(nearest) == 1 and nearest[0] != row["id"]:
-                    yield {"citing": row["id"], "cited": nearest[0]}
+def _nearest(holders: Mapping[str, set[int]], file: int, paths: Mapping[int, str]) -> list[str]:
+    """Return the holder in the citing file, or else in the nearest, if that is a single paper."""
+    near = {paper: nearness(file, files, paths) for paper, files in holders.items()}
+    nearest = [paper for paper in near if near[paper] == max(near.values())]
+    return nearest if len(nearest) == 1 else []

@@ -1,129 +1,223 @@
-"""The works that papers cite, in the corpus or outside it, grouped across their spellings."""
+"""Decides which references mean one work, and whether that work is a paper of the corpus.
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+Each round sorts the works into blocks on disk, and joins those of a block that fit each other.
+The result depends only on what the references say, never on their order.
+"""
 
-import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from typing import Self
 
-from kg.graph.connection import Graph
-from kg.graph.subgraph import Papers
+import msgspec
+
 from kg.importers.records import CitedWork, Paper
 from kg.ingest import keys
-from kg.ingest.claims import decode
-from kg.ingest.merging import merged
 from kg.ingest.shared_ids import bare
-from kg.support.arrays import Array
-from kg.support.sparse import Matrix, matrix
+from kg.support.spilling import Buckets
 
-Reference = CitedWork | str  # as text, or as an id
-
-
-@dataclass(frozen=True)
-class Work:
-    """`paper` is its id if it is in the graph. Without one, it is known only by its references."""
-
-    id: str
-    paper: str
-    described: CitedWork  # its fullest common spelling; empty if it was only cited by id
+_FILLER = re.compile(r"\b(?:the|an?|of|and|for|in|on|to|at|with|its|de[rs]?|die|das|l[ae]s?) ")
+# A source with one of these words holds many works, so its name does not identify one.
+_SERIAL = re.compile(
+    r"^p |\b(?:j|journal|rev|review|int [cs]|proc|proceedings|conf|conference|symp\w*|workshop"
+    r"|meeting|annu|thesis|dissertation|arxiv\w*|papers?|rep|report|press|unpub\w*"
+    r"|communication$|times|post|news|daily|weekly|magazine)\b"
+)
+_CLEAR_LEAD = 4  # a spelling that fits several works means the one cited this many times as often
 
 
-@dataclass(frozen=True)
-class References:
-    """Only the works that are in the graph or in two reference lists: one list shares nothing."""
+class Work(msgspec.Struct, array_like=True, gc=False):
+    """A work with the papers that cite it. Its fields are folded, so that spellings compare."""
 
-    works: list[Work]
-    cites: Matrix  # papers by works
-    has_list: Array  # whether each paper has any reference
+    citers: list[str]
+    id: str = ""  # its DOI, or another id by which it was cited
+    paper: str = ""  # its id in the graph
+    shown: CitedWork = CitedWork()
+    year: int | None = None
+    surname: str = ""
+    initials: str = ""
+    volume: str = ""
+    page: str = ""
+    source: str = ""
+    titles: tuple[str, ...] = ()
 
+    @classmethod
+    def of(cls, text: CitedWork, citers: list[str], paper: str = "") -> Self:
+        given, family = keys.without_suffix(text.author)
+        # The surname's end, because Web of Science writes "van der Berg" as VANDERBERG.
+        person = "".join(family)[-5:], "".join(name[0] for name in given)
+        volume, page = keys.number(text.volume), keys.number(text.page)
+        place = volume, "" if page == "1" and not volume else page  # a whole book is cited so
+        names = _folded(text.source), tuple(filter(None, map(_folded, text.titles)))
+        doi = text.doi and "doi:" + text.doi.lower().removeprefix("doi:")
+        return cls(citers, doi, paper, text, text.year, *person, *place, *names)
 
-def read_references(graph: Graph, papers: Papers) -> References:
-    rows = graph.stream("ingest/references", ids=papers.ids)
-    return group_references(
-        {row["id"]: merged(decode(row["claims"], Paper)) for row in rows}, papers.position
-    )
+    @classmethod
+    def of_paper(cls, record: Paper, id: str) -> Self:
+        author = record.authors[0].name if record.authors else ""
+        titles = () if keys.is_generic_title(record.title) else (record.title.partition(" [")[0],)
+        place = record.venue.name if record.venue else "", record.volume, record.page
+        doi = bare(record.ids.get("doi", ""))
+        return cls.of(CitedWork(doi, author, record.year, titles, *place), [], id)
 
+    @property
+    def book(self) -> str:
+        """Return the title, unless this is an article. Web of Science gives it as the source."""
+        is_article = self.volume and (self.id or self.page not in ("", "1"))
+        return "" if is_article else self.titles[-1] if self.titles else self.source
 
-def group_references(records: Mapping[str, Paper], position: Mapping[str, int]) -> References:
-    lists: dict[str, set[Reference]] = {
-        id: own for id, paper in records.items() if (own := _references(paper))
-    }
-    uses = Counter(reference for own in lists.values() for reference in own)
-    # The commonest spellings go first, and so settle which DOI a work has.
-    spellings = sorted(uses, key=lambda each: (-uses[each], str(each)))
-    own_ids = sorted(records) if lists else []
-    sets = _joined([*(_own_keys(records[id]) for id in own_ids), *map(_keys, spellings)])
-    members = defaultdict(list)
-    for item, spelling in enumerate(spellings, len(own_ids)):
-        members[sets[item]].append(spelling)
-    inside = {sets[item]: id for item, id in enumerate(own_ids)}
-    works: list[Work] = []
-    column: dict[Reference, int] = {}
-    for root, group in members.items():
-        if root in inside or sum(map(uses.__getitem__, group)) > 1:
-            column |= dict.fromkeys(group, len(works))
-            works.append(_work(group, inside.get(root, ""), uses))
-    pairs = [(position[id], column[r]) for id, own in lists.items() for r in own if r in column]
-    rows, columns = ([pair[end] for pair in pairs] for end in (0, 1))
-    cites = matrix(rows, columns, (len(position), len(works))).sign()
-    return References(works, cites, np.array([id in lists for id in position], bool))
-
-
-def _references(paper: Paper) -> set[Reference]:
-    """Dimensions gives each of its references as text too."""
-    return {*paper.cited_works, *(id for id in paper.references if not id.startswith("pub."))}
-
-
-def _joined(keys_of: list[list[str]]) -> DisjointSet:
-    """The items that share a key, unless each has a DOI of its own."""
-    sets = DisjointSet(range(len(keys_of)))
-    dois: dict[int, str] = {}
-    first_with: dict[str, int] = {}
-    for item, own in enumerate(keys_of):
-        dois[item] = next((key for key in own if key.startswith("doi:")), "")
-        for key in own:
-            other = first_with.setdefault(key, item)
-            both = {dois[sets[item]], dois[sets[other]]} - {""} if other != item else ()
-            if other != item and len(both) < 2:
-                sets.merge(item, other)
-                dois[sets[item]] = "".join(both)
-    return sets
+    def absorb(self, other: "Work") -> None:
+        self.citers += other.citers
+        if other.titles and not self.titles:
+            self.titles, self.shown = other.titles, other.shown
+        self.page = self.page or (self.volume and other.page)
+        self.id, self.source = self.id or other.id, self.source or other.source
 
 
-def _keys(reference: Reference) -> list[str]:
-    if isinstance(reference, str):
-        return [reference]
-    author, year = reference.author, reference.year
-    found = [
-        reference.doi,
-        keys.page_key(author, year, reference.volume, reference.page),
-        *(keys.title_key(title, year, author) for title in reference.titles),
-    ]
-    family = "".join(keys.without_suffix(author).family)
-    if family and year and not reference.volume:
-        # A book's title is cut and abbreviated in many ways, but begins alike.
-        words = keys.words("".join(reference.titles[:1]) or reference.source)
-        starts = [word[:4] for word in words if len(word) > 3][:2] or words[:2]
-        found.append(f"{family}|{year}|{' '.join(starts)}")
-    return list(filter(None, found))
+def match(works: Iterable[Work]) -> Iterator[Work]:
+    """Join the spellings of each cited work. A work that no id names gets one."""
+    works = _round(works, lambda w: f"{w.surname} {w.year}" if w.year else "", _same_text)
+    works = _round(works, lambda w: w.volume and w.page and f"{w.volume} {w.page}", _same_place)
+    works = _round(works, _title_block, _same_title)
+    for work in _round(works, lambda w: w.id, _same_id, keeps_id=False):
+        # Many works would fit "[Anonymous], 2010, THESIS".
+        if work.citers and (
+            work.id or work.paper or work.surname or work.page or _title_block(work)
+        ):
+            work.id = work.id or "work:" + keys.digest(msgspec.json.encode(work.shown))
+            yield work
 
 
-def _own_keys(paper: Paper) -> list[str]:
-    author = paper.authors[0].name if paper.authors else ""
-    found = (
-        *map(bare, paper.ids.values()),
-        keys.page_key(author, paper.year, paper.volume, paper.page),
-        keys.title_key(paper.title, paper.year, author),
-    )
-    return list(filter(None, found))
+def _round(
+    works: Iterable[Work],
+    block_of: Callable[[Work], str],
+    fit: Callable[[Work, Work], int],
+    keeps_id: bool = True,
+) -> Iterator[Work]:
+    blocks = Buckets(Work)
+    for work in works:
+        if key := block_of(work):
+            blocks.add(key, work)
+        else:
+            yield work
+    for block in blocks.drain():
+        first, *others = _joined(block, fit) if len(block) > 1 else block
+        yield first
+        yield from others if keeps_id else (msgspec.structs.replace(w, id="") for w in others)
 
 
-def _work(spellings: list[Reference], paper: str, uses: Mapping[Reference, int]) -> Work:
-    texts = [each for each in spellings if isinstance(each, CitedWork)]
-    described = max(
-        texts, key=lambda w: (bool(w.titles), bool(w.author), uses[w]), default=CitedWork()
-    )
-    ids = [each if isinstance(each, str) else each.doi for each in spellings]
-    made_up = "work:" + keys.digest(str(described).encode())
-    return Work(paper or next(filter(None, ids), made_up), paper, described)
+def _joined(block: list[Work], fit: Callable[[Work, Work], int]) -> list[Work]:
+    """Let each spelling join the one work that it fits best. Papers and common spellings lead."""
+    spellings: dict[bytes, Work] = {}
+    for work in block:
+        same = spellings.setdefault(msgspec.json.encode((work.id, work.paper, work.shown)), work)
+        if same is not work:
+            same.citers += work.citers
+    leaders: list[Work] = []
+    near: defaultdict[str, set[int]] = defaultdict(set)  # spares comparing every pair
+    for _, work in sorted(spellings.items(), key=lambda item: (_rank(item[1]), item[0])):
+        hints = {work.id, work.page, *(name[:1] for name in (work.source, *work.titles))} - {""}
+        others = () if work.paper else {place for hint in hints for place in near[hint]}
+        fits = sorted((-fit(leaders[n], work), -len(leaders[n].citers), n) for n in others)
+        score, cited, place = fits[0] if fits else (0, 0, 0)
+        rivals = {
+            leaders[n].paper or n
+            for its_score, its_cited, n in fits
+            if its_score == score and _CLEAR_LEAD * (its_cited - 1) < cited
+        }
+        if score and len(rivals) == 1:
+            leaders[place].absorb(work)
+        else:
+            place = len(leaders)
+            leaders.append(work)
+        for hint in hints:
+            near[hint].add(place)
+    return leaders
+
+
+def _rank(work: Work) -> tuple[bool, bool, int, bool, bool]:
+    return not work.paper, not work.surname, -len(work.citers), not work.page, not work.volume
+
+
+def _same_text(one: Work, other: Work) -> int:
+    """Weigh what two works of one surname and year share. The text outweighs a DOI."""
+    ids, pages = _agree(one.id, other.id), _agree(one.page, other.page)
+    volumes, sources = _agree(one.volume, other.volume), _abbreviates(one.source, other.source)
+    # Online journals start many articles on page 1, so that page needs more evidence.
+    placed = pages and sum((sources, bool(volumes), ids is not False)) >= 2 + (one.page == "1")
+    shared = 3 * (bool(placed) + _share_title(one, other)) + 2 * bool(ids and pages is not False)
+    if shared or _conflict(one, other):
+        return shared
+    return _share_book(one, other) or (sources and not (one.titles and other.titles))
+
+
+def _same_place(one: Work, other: Work) -> int:
+    """Tell whether two works on one page of one volume differ only by a slip in author or year."""
+    apart = abs((one.year or 0) - (other.year or 0))
+    is_telling = one.page != "1" and _agree(one.id, other.id) is not False
+    is_near = apart == 1 if one.surname == other.surname else not apart
+    return is_telling and is_near and _abbreviates(one.source, other.source)
+
+
+def _title_block(work: Work) -> str:
+    """Return the start of the work's name, or nothing if the name does not identify it."""
+    words = (name := work.titles[-1] if work.titles else work.book).split()
+    # Scopus reduces a reference that it cannot place to its source, which then looks like a title.
+    is_source = name == work.source or (not work.surname and "journal" in words)
+    is_telling = len(words) > 1 and not (is_source and _SERIAL.search(name))
+    return words[0][:2] + words[1][:2] if is_telling else ""
+
+
+def _same_title(one: Work, other: Work) -> int:
+    """Tell whether two works are editions of one, or the second is the first without its author."""
+    if not one.surname or other.surname not in ("", one.surname) or _conflict(one, other):
+        return 0
+    return _share_title(one, other) or (not one.paper and _share_book(one, other))
+
+
+def _same_id(one: Work, other: Work) -> int:
+    """Trust an id, unless the references differ so much that one of them must have it wrong."""
+    place = _agree(one.volume, other.volume), _agree(one.page, other.page)
+    if _agree(one.surname, other.surname) is False:
+        return any(place) and False not in place
+    return (*place, _agree(one.year, other.year)).count(False) < 2
+
+
+def _agree(one: object, other: object) -> bool | None:
+    return one == other if one and other else None
+
+
+def _conflict(one: Work, other: Work) -> bool:
+    fields = (one.id, other.id), (one.volume, other.volume), (one.page, other.page)
+    are_namesakes = one.initials and other.initials and {*one.initials}.isdisjoint(other.initials)
+    return bool(are_namesakes) or any(_agree(*pair) is False for pair in fields)
+
+
+def _share_title(one: Work, other: Work) -> bool:
+    """Tell whether a title is shared. One that may have been cut at a comma must be long."""
+    shared = {*one.titles} & {*other.titles}
+    return any(len(title) > 24 or title in (one.titles[-1], other.titles[-1]) for title in shared)
+
+
+def _share_book(one: Work, other: Work) -> bool:
+    if one.titles and other.titles:  # but for a subtitle
+        short, long = sorted((one.book, other.book), key=len)
+        return bool(short) and not (one.volume or other.volume) and long.startswith(short + " ")
+    return _abbreviates(one.book, other.book)
+
+
+@lru_cache(maxsize=50_000)
+def _abbreviates(one: str, other: str) -> bool:
+    """Tell whether two names begin alike, as "j clean prod" and "journal cleaner production" do."""
+    for pair in zip(one.split()[:3], other.split(), strict=False):
+        short, long = sorted(pair, key=len)
+        letters = iter(long)
+        if short[:4] != long[:4] and not (short[0] == long[0] and all(c in letters for c in short)):
+            return False
+    return bool(one and other)
+
+
+@lru_cache(maxsize=50_000)
+def _folded(name: str) -> str:
+    return _FILLER.sub("", " ".join(keys.words(name)))

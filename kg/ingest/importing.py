@@ -27,6 +27,7 @@ from kg.importers.records import (
 )
 from kg.ingest.anchors import follow_papers
 from kg.ingest.changes import Changes
+from kg.ingest.citations import link_citations
 from kg.ingest.claims import Claim, decode, own_id
 from kg.ingest.corrected_papers import correct_papers
 from kg.ingest.entities.resolving import resolve_entities
@@ -150,12 +151,11 @@ class Importer:
                 for query in ("link_redirects", "link_pages"):
                     graph.write(f"ingest/{query}", titles=self._titles)
                 self._titles = []
+            graph.write("discovery/describe")
             if "papers" in changes or "orphans" in changes:
                 correct_papers(graph, self._papers, in_force(read_log(graph, "paper")))
                 follow_papers(graph)
-            if "papers" in changes:
-                self._papers.link_citations()
-            if "papers" in changes or "orphans" in changes:
+                link_citations(graph)
                 resolve_entities(graph)
                 graph.drain("ingest/delete_orphans")
                 graph.write("ingest/record_heading_files")

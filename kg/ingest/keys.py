@@ -93,17 +93,6 @@ def is_generic_title(title: str) -> bool:
     return bool(_GENERIC_TITLE.fullmatch(" ".join(words(title))))
 
 
-def page_key(author: str, year: int | None, volume: str, page: str) -> str | None:
-    """What a reference without a title gives: first author, year, volume and first page."""
-    if not (volume and page):
-        return None
-    # The surname's end, because Web of Science writes "van der Berg" as VANDERBERG.
-    surname = "".join(without_suffix(author).family)[-4:]
-    if not (surname and year and number(volume) and number(page)):
-        return None
-    return f"{surname}|{year}|{number(volume)}|{number(page)}"
-
-
 def number(text: str) -> str:
     found = re.search(r"[1-9]\d{0,19}", text)
     return found[0] if found else ""

@@ -32,8 +32,6 @@ class PaperBatch:
         self, papers: list[PaperRow], fragments: list[Row], replaced: dict[str, str | None]
     ) -> None:
         self.written = Event()  # only the commit is left, so the next batch may be sent
-        # The ids and keys by which these papers are cited and, once written, were cited before.
-        self.cited_as = [key for paper in papers for key in paper.cited_as]
         self._fragments, self._replaced = fragments, list(replaced)
         self._gone = [old for old, new in replaced.items() if old != new]
         self._headings = distinct(heading for paper in papers for heading in paper.headings)
@@ -75,7 +73,7 @@ class PaperBatch:
         if self._replaced or self._fragments or self._headings:
             writer.write("ingest/take_turn")
         if self._replaced:
-            self.cited_as += writer.write("ingest/unlink_papers", ids=self._replaced)[0]["keys"]
+            writer.write("ingest/unlink_papers", ids=self._replaced)
         if self._gone:
             writer.write("corrections/lose_papers", ids=self._gone)
             writer.write("ingest/delete_papers", ids=self._gone)

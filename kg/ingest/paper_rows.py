@@ -21,8 +21,8 @@ ORCID = "https://orcid.org/"
 OPTIONAL_PROPERTIES = (
     *("title", "abstract", "year", "doi", "type", "cited_by", "volume", "page", "keywords"),
     *("institutions", "countries", "authors_truncated", "aliases", "waiting_subjects"),
-    *("_title_key", "_page_key", "_references", "_cited_keys", "_shared_ids"),
-    *("retracted", "language", "_by_machine", "_places"),
+    *("_title_key", "_references", "_cites_text", "_shared_ids", "reference_count"),
+    *("retracted", "language", "_by_machine", "_places", "keywords_lower"),
 )
 
 
@@ -36,12 +36,6 @@ class PaperRow(NamedTuple):
     venue: Venue | None
     subjects: dict[str, set[int]]  # the files that gave each
     headings: list[Subject]  # the subjects that no vocabulary defines
-
-    @property
-    def cited_as(self) -> list[str]:
-        made = filter(None, map(self.properties.get, ("_title_key", "_page_key")))
-        others = (*self.properties.get("aliases", ()), *self.properties.get("_shared_ids", ()))
-        return [self.id, *others, *made]
 
 
 def paper_row(group: Group, index: SubjectIndex) -> PaperRow:
@@ -79,7 +73,7 @@ def paper_row(group: Group, index: SubjectIndex) -> PaperRow:
         properties["_title_key"] = group.title_key
     authors = list({author_id(author): author for author in paper.authors}.values())
     subjects, named = dict(sorted(files_of.items())), sorted(headings, key=astuple)
-    content = (properties, authors, paper.venue, list(subjects), named)
+    content = (properties, authors, paper.venue, list(subjects), named, paper.cited_works)
     digest = keys.digest(msgspec.json.encode(content))
     properties |= origin(group.claims) | {"_digest": digest}
     return PaperRow(group.id, digest, properties, authors, paper.venue, subjects, named)
@@ -87,7 +81,6 @@ def paper_row(group: Group, index: SubjectIndex) -> PaperRow:
 
 def _properties(paper: Paper) -> dict[str, Any]:
     """Only those that have a value."""
-    first_author = paper.authors[0].name if paper.authors else ""
     stated: dict[str, Any] = {
         # As publishers do it, so that every list and export shows it, and Neo4j Browser too.
         "title": RETRACTED * paper.retracted + paper.title,
@@ -100,19 +93,17 @@ def _properties(paper: Paper) -> dict[str, Any]:
         "volume": paper.volume,
         "page": paper.page,
         "keywords": paper.keywords and distinct(paper.keywords),
+        "keywords_lower": distinct(map(str.lower, paper.keywords)),
         "authors_truncated": paper.authors_truncated,
-        "_page_key": keys.page_key(first_author, paper.year, paper.volume, paper.page),
+        "reference_count": max(len(paper.references), len(paper.cited_works)),
+        "_references": sorted(paper.references),
+        "_cites_text": bool(paper.cited_works),
     }
     institutions = institutions_of(paper)
     if institutions or paper.countries:
         countries = {*paper.countries, *(institution.country for institution in institutions)}
         stated["institutions"] = sorted({institution.name for institution in institutions})
         stated["countries"] = sorted(countries - {""})
-    if cited := paper.cited_works:
-        titles = {keys.title_key(title, w.year, w.author) for w in cited for title in w.titles}
-        pages = {keys.page_key(w.author, w.year, w.volume, w.page) for w in cited}
-        stated["_cited_keys"] = sorted(filter(None, titles | pages))
-    stated["_references"] = sorted(cited_ids(paper))
     properties = {name: value for name, value in stated.items() if value}
     if paper.cited_by is not None:
         properties["cited_by"] = paper.cited_by

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from kg.graph.connection import Graph, Row
 from kg.importers.records import Paper
 from kg.ingest.changes import Changes
-from kg.ingest.citations import link_citations
 from kg.ingest.claims import Claim, decode, distinct, origin
 from kg.ingest.identity import Group, Groups, regroup, title_key_of
 from kg.ingest.paper_batch import PaperBatch
@@ -20,7 +19,6 @@ from kg.ingest.shared_ids import bare
 from kg.ingest.subjects import SubjectIndex
 
 REFRESH_BATCH = 2_000
-MOST_KEYS_TO_RELINK = 500_000
 
 
 class _Flight(NamedTuple):
@@ -39,8 +37,6 @@ class PaperWriter:
         self._changes = changes
         self._background = ThreadPoolExecutor(2)
         self._in_flight: deque[_Flight] = deque()
-        # None stands for all: which papers an interrupted import wrote is not known.
-        self._cited_as: list[str] | None = None if "papers" in changes else []
 
     @cached_property
     def subjects(self) -> SubjectIndex:
@@ -93,20 +89,11 @@ class PaperWriter:
     def wait(self, but_for: int = 0) -> None:
         """Until the batches are in the graph, but for the last few."""
         while len(self._in_flight) > but_for:
-            flight = self._in_flight.popleft()
-            flight.committed.result()
-            if self._cited_as is not None:
-                self._cited_as += flight.batch.cited_as
-                if len(self._cited_as) > MOST_KEYS_TO_RELINK:
-                    self._cited_as = None
+            self._in_flight.popleft().committed.result()
 
     def close(self) -> None:
         """Let the batches under way end, whatever becomes of them: they hold connections."""
         self._background.shutdown()
-
-    def link_citations(self) -> None:
-        """Make anew the citations that the papers written so far could have changed."""
-        link_citations(self._graph, self._cited_as, self._paths())
 
     def _is_in_flight(self, keys: list[str]) -> bool:
         return not all(flight.keys.isdisjoint(keys) for flight in self._in_flight)

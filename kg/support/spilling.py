@@ -1,10 +1,15 @@
 """What would make memory grow with the corpus waits on disk."""
 
 import pickle
+import sqlite3
 import weakref
 from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 from tempfile import TemporaryFile
 from typing import Generic, TypeVar
+
+import msgspec
 
 from kg.support.caches import cache_folder
 
@@ -33,3 +38,23 @@ class Spill(Generic[T]):
         for start in self._starts:
             self._file.seek(start)
             yield pickle.load(self._file)
+
+
+class Buckets(Generic[T]):
+    """Items under keys, sorted on disk so that only one key's items are in memory at a time."""
+
+    def __init__(self, kind: type[T]) -> None:
+        self._decode = msgspec.msgpack.Decoder(kind).decode
+        self._database = sqlite3.connect("")  # a file that goes with the connection
+        self._database.execute("CREATE TABLE items (key TEXT, item BLOB)")
+
+    def add(self, key: str, item: T) -> None:
+        self._database.execute(
+            "INSERT INTO items VALUES (?, ?)", (key, msgspec.msgpack.encode(item))
+        )
+
+    def drain(self) -> Iterator[list[T]]:
+        rows = self._database.execute("SELECT * FROM items ORDER BY key")
+        for _, own in groupby(rows, itemgetter(0)):
+            yield [self._decode(item) for _, item in own]
+        self._database.close()

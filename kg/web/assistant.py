@@ -124,7 +124,8 @@ def create_server(workspace: Workspace) -> MCPServer:
         """Run a read-only Cypher query.
 
         (:Author {id, name})-[:WROTE]->(:Paper {id, title, abstract, year, doi, cited_by}),
-        (:Paper)-[:CITES]->(:Paper), (:Paper)-[:PUBLISHED_IN]->(:Venue {name}),
+        (:Paper)-[:CITES]->(:Paper), (:Paper)-[:REFERS_TO]->(:Work {name, author, year, doi}),
+        (:Paper)-[:PUBLISHED_IN]->(:Venue {name}),
         (:Paper)-[:WRITTEN_AT]->(:Institution {name, country}),
         (:Paper)-[:IN_THEME]->(:Theme {name}),
         (:Paper)-[:TAGGED|HAS_SUBJECT]->(:Concept {id, name})-[:CHILD_OF|BROADER]->(:Concept).

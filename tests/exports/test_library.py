@@ -1,10 +1,12 @@
 import pytest
 
 from kg.api import query as api
+from kg.exports.tables import NODES
 from tests.web.small import AWKWARD
 
 pytestmark = pytest.mark.usefixtures("small")
 
+PAIRS = "source target weight"
 # A query's parameters, some of its columns, and their rows.
 ANSWERS = {
     "bridges": ({"concept": "Tax", "other": "Climate"}, "title", [["A carbon tax"], ["Warm seas"]]),
@@ -26,9 +28,21 @@ ANSWERS = {
         [["Tax and growth", 2], ["Who pays?", 1]],
     ),
     "institutions": ({"concept": "Climate"}, "institution papers", [["Oslo College", 2]]),
+    "keyword": ({"keyword": "SEA ICE"}, "paper", [["p3"], ["p4"]]),
+    "landmarks": ({}, "work cited_by share in_corpus", [["p1", 2, 1, True]]),
     "largest-concepts": ({}, "concept papers own_papers", [["Tax", 5, 3], ["Economy", 5, 0]]),
     "missed-subjects": ({"threshold": 0.5}, "title concept score", [["Warm seas", "El Niño", 0.9]]),
     "nearest-concepts": ({"concept": "Levy"}, "neighbour", [["Carbon tax"], ["Climate"]]),
+    "network-coauthors": ({}, PAIRS, [["Ash, Ada", "Bö B.C.", 1]]),
+    "network-cocitation": (
+        {},
+        PAIRS,
+        [["Ash, Ada (1990). Tax and growth", "Ash, Ada (1995). Who pays?", 1]],
+    ),
+    "network-concepts": ({"top": 4}, PAIRS, [["Carbon tax", "Climate", 2]]),
+    "network-countries": ({}, PAIRS, [["DE", "NO", 1]]),
+    "network-coupling": ({}, PAIRS, [["Who pays?", "A carbon tax", 1]]),
+    "network-institutions": ({}, PAIRS, [["Kiel University", "Oslo College", 1]]),
     "papers-a-year": (
         {"concept": "Tax"},
         "year papers share",
@@ -44,6 +58,9 @@ ANSWERS = {
         "depth parent concept",
         [[1, "Economy", "Tax"], [2, "Tax", AWKWARD], [2, "Tax", "Carbon tax"]],
     ),
+    "theme-concepts": ({}, "concept papers share", [[AWKWARD, 1, 0.5], ["Tax", 2, 0.667]]),
+    "theme-papers": ({"theme": "theme:1"}, "year score", [[1990, 1], [2000, 0.5]]),
+    "themes": ({}, "theme papers", [[AWKWARD, 2]]),
     "unused-headings": ({}, "heading tagged_papers", [["El Niño", 1], ["Economy", 0]]),
     "venues": ({"concept": "Climate"}, "venue papers share_of_venue", [["Weather Meeting", 2, 1]]),
 }
@@ -93,5 +110,5 @@ def test_a_wrong_parameter_is_named(cli, pair, message):
 
 def test_the_style_covers_every_kind_of_node(cli):
     style = cli("query", "--style").out
-    for label in ("Concept", "Paper", "Author", "Venue", "Institution", "Page"):
+    for label in (*NODES.values(), "Page", "Theme", "Subtheme"):
         assert f"node.{label} {{" in style

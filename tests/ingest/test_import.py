@@ -9,7 +9,7 @@ from kg.api.export import export_merges
 from kg.api.importing import import_files, remove_files
 from kg.errors import NotFoundError
 from kg.graph.lookup import find_concept, find_paper
-from kg.ingest import importing, papers
+from kg.ingest import importing
 
 MESH = "http://id.nlm.nih.gov/mesh/"
 SKOS = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <http://example.org/> .
@@ -214,7 +214,7 @@ def test_a_reference_string_is_a_citation_only_while_one_paper_fits(workspace, t
 
 @pytest.mark.parametrize("seed", range(3))
 def test_small_batches_and_partial_relinking_give_the_same_graph(
-    workspace, jsonl, snapshot, monkeypatch, seed
+    workspace, jsonl, snapshot, cypher, monkeypatch, seed
 ):
     draw = random.Random(seed)
     ids = [f"p{n}" for n in range(30)] + [f"10.1000/{n}" for n in range(30)]
@@ -230,16 +230,17 @@ def test_small_batches_and_partial_relinking_give_the_same_graph(
 
     files = [jsonl(f"{n}.jsonl", *map(record, draw.choices(range(30), k=20))) for n in range(3)]
     graphs = []
-    for weight, keys in ((10**6, 0), (15, 10**6)):
+    for weight, relinks_all in ((10**6, True), (15, False)):
         monkeypatch.setattr(importing, "BATCH_WEIGHT", weight)
-        monkeypatch.setattr(papers, "MOST_KEYS_TO_RELINK", keys)
         for path in files:
             import_files(workspace, [path])
+            if relinks_all:
+                cypher("MATCH (store:KgStore) REMOVE store._unlinked")
         nodes, edges = snapshot()
         remove_files(workspace, files[1:2])
-        graphs.append(([n for n in nodes if n[0] == "Paper"], edges, snapshot()))
+        graphs.append(([n for n in nodes if n[0] in ("Paper", "Work")], edges, snapshot()))
         remove_files(workspace, files[::2])
-    assert graphs[0] == graphs[1] and any(kind == "CITES" for _, kind, _, _ in edges)
+    assert graphs[0] == graphs[1] and {"CITES", "REFERS_TO"} <= {edge[1] for edge in edges}
 
 
 def test_annotations_wait_for_their_papers(workspace, text_file, cypher, edges):

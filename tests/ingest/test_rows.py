@@ -27,6 +27,7 @@ def test_a_rewrite_can_take_off_every_property_that_a_paper_may_lack():
             Subject(name="Oslo", by_machine=True, is_place=True),
         ),
         retracted=True,
+        references=("q",),
         cited_works=(CitedWork("10.1/y", "Roe, R", 1999, volume="3", page="4"),),
     )
     assert properties(full) - properties(Paper({"id": "p"})) == set(OPTIONAL_PROPERTIES)

@@ -4,9 +4,6 @@ from hypothesis import strategies as st
 
 from kg.analysis.models import Year
 from kg.analysis.trends.periods import even_periods, papers_in
-from kg.importers.papers.citations import scopus_references, wos_references
-from kg.importers.records import Author, Paper
-from kg.ingest.cited import group_references
 from kg.stages.themes import grouping
 from kg.stages.themes.grouping import Wanted, group, neighbour_graph
 from kg.stages.themes.identity import Numbering, report_changes
@@ -85,28 +82,3 @@ def test_a_rebuild_says_what_changed():
         " 3 of 7 papers moved to another theme."
         " Changed: theme:2. New: theme:4, theme:9. Dissolved: theme:3."
     )
-
-
-def test_cited_works_are_grouped_across_their_spellings():
-    lists = [
-        wos_references(
-            "Rook A, 1990, SEA NOTES, V4, P11, DOI 10.1234/a; Wren B, 2000, TIDES SHORES CH"
-        ),
-        wos_references(
-            "ROOK A. B., 1990, SEA N, V4, P11; Wren Bo, 2000, TIDES SHORES; Lark C, 1999, X, V1, P2"
-        ),
-        scopus_references(
-            "Rook A., Kelp beds, Sea Notes, 4, pp. 11-19, (1990); Wren B., Tides and Shores, (2000)"
-        ),
-        wos_references("Rook A, 1990, SEA NOTES, V4, P99, DOI 10.1234/b; Lark C, 1999, X, V1, P2"),
-    ]
-    records = {
-        str(n): Paper({"id": str(n)}, "Citing", cited_works=own) for n, own in enumerate(lists)
-    }
-    records["own"] = Paper(
-        {"id": "own"}, "X", year=1999, volume="1", page="2", authors=(Author("Lark, Cy"),)
-    )
-    found = group_references(records, {id: row for row, id in enumerate(records)})
-    counts = {work.id[:13]: n for work, n in zip(found.works, found.cites.sum(axis=0), strict=True)}
-    assert counts.pop("doi:10.1234/a") == 3 and counts.pop("own") == 2
-    assert list(counts.values()) == [3]  # the book

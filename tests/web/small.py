@@ -37,9 +37,18 @@ PAPERS = [
     _paper("p1", "Tax and growth", 1990, [ADA], FISCAL, ["tax"], doi="10.1000/p1", type="review"),
     _paper("p2", "Who pays?", 1995, [ADA, BO], FISCAL, ["tax"], references=["p1"]),
     _paper(
-        "p3", "A carbon tax", 2000, [BO], WEATHER, ["carbon", "climate"], references=["p1", "p2"]
+        "p3",
+        "A carbon tax",
+        2000,
+        [BO],
+        WEATHER,
+        ["carbon", "climate"],
+        references=["p1", "p2"],
+        keywords=["Sea ice"],
     ),
-    _paper("p4", "Warm seas", 2000, [BO], WEATHER, ["climate"], doi="10.1000/p4"),
+    _paper(
+        "p4", "Warm seas", 2000, [BO], WEATHER, ["climate"], doi="10.1000/p4", keywords=["sea Ice"]
+    ),
     _paper(
         "p5",
         AWKWARD,

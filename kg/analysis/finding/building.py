@@ -8,10 +8,9 @@ import numpy as np
 from kg.errors import NothingToDoError
 from kg.graph import subgraph
 from kg.graph.subgraph import Papers
-from kg.ingest.cited import References, read_references
 from kg.support.arrays import Array, blocks
 from kg.support.progress import step
-from kg.support.sparse import Matrix, matrix, unit_rows, with_values
+from kg.support.sparse import Matrix, unit_rows, with_values
 from kg.text.paper_vectors import PaperEncoder, paper_text
 from kg.text.tokens import tokenize
 from kg.workspace import Workspace
@@ -32,7 +31,7 @@ def build(workspace: Workspace, folder: Path, encoder_name: str) -> None:
         authorship, authors = subgraph.read_authorship(graph, papers)
         matrices = {
             "words_by_papers": weights,
-            "references": _weighted(read_references(graph, papers), papers),
+            "references": _weighted(subgraph.read_references(graph, papers, itself=True)),
             "authors_by_papers": Matrix(authorship.T),
         }
     arrays: dict[str, Array] = {
@@ -85,12 +84,7 @@ def _bm25(papers: Papers) -> tuple[list[str], Matrix]:
     return list(numbers), Matrix(parts, shape=(len(numbers), len(papers)))
 
 
-def _weighted(references: References, papers: Papers) -> Matrix:
-    """A paper counts among its own references, so that a citation ties two papers too."""
-    own = [
-        (papers.position[w.paper], column) for column, w in enumerate(references.works) if w.paper
-    ]
-    rows, columns = ([pair[end] for pair in own] for end in (0, 1))
-    cites = (references.cites + matrix(rows, columns, references.cites.shape)).sign()
-    rarity = np.log1p(len(papers) / cites.sum(axis=0).clip(1))
+def _weighted(cites: Matrix) -> Matrix:
+    """Weigh each cited work by its rarity."""
+    rarity = np.log1p(cites.shape[0] / cites.sum(axis=0).clip(1))
     return unit_rows(with_values(cites, rarity[cites.indices]))

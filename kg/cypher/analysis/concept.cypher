@@ -2,5 +2,7 @@
 MATCH (c:Concept {id: $id})
 WITH c, head(COLLECT { MATCH (c)-[:DESCRIBED_BY]->(page) RETURN page ORDER BY page.title }) AS page
 RETURN coalesce(c.definition, page.text) AS definition, page.title AS page,
+       // include discovery/address
+       AS wikipedia,
        coalesce(c.synonyms, []) AS synonyms, coalesce(c.evidence, []) AS evidence,
        c.confidence AS confidence, c.source AS source, c.level AS level, c.deprecated AS deprecated

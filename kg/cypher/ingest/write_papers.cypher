@@ -4,6 +4,13 @@
 MATCH (store:KgStore)
 SET store.id = store.id  // as in take_turn
 SET store.joined_before = CASE WHEN store.joined_before > store.papers THEN store.papers ELSE store.joined_before END
+// The ids that the papers have and cite must be linked anew. Null stands for all ids.
+SET store._unlinked = CASE WHEN size(store._unlinked) < 200000 THEN store._unlinked + COLLECT {
+  UNWIND $changed + $new AS row
+  WITH row.properties AS p
+  UNWIND [p.id] + coalesce(p.aliases, []) + coalesce(p._shared_ids, []) + coalesce(p._references, []) AS id
+  RETURN DISTINCT id
+} END
 WITH store.papers AS revision
 CALL () {
   UNWIND $authors AS row

@@ -1,4 +1,4 @@
-"""References that vendors give as text."""
+"""Parses the references that vendors give as text."""
 
 import re
 from itertools import accumulate
@@ -15,6 +15,12 @@ _ONLY_A_NAME = re.compile(rf"{_NAME}|[^,;()\d]{{1,30}} [A-Z]{{1,3}}|[Ee]t al\.?"
 # Initials without full stops must be set off, or "Vitamin D" would be an author.
 _UNDOTTED_NAME = r"[^,;()\d]{1,30}(?:, [A-Z]{1,3}| [A-Z]{1,3}(?=;))"
 _NEXT_NAME = re.compile(rf"(?:{_NAME}|{_UNDOTTED_NAME}|[Ee]t al\.?)[,;] ")
+# "Family, Given Names, " before a title. "Guns, Germs, and Steel" is a title already.
+_FULL_NAME = re.compile(
+    r"(?:[^\s,;:()\d]+ ){0,3}(?:\w{1,2}['’-])?[^\W\d_a-z][^\s,;:()\d]*, [^\W\d_a-z][^\s,;:\d]*"
+    r"(?: [^\s,;:\d]+){0,4}, (?!and |pp?\. |[\d-]+, |\(\d{4}\)$)"
+)
+_OTHER_LAYOUT = re.compile(r"[^,]+ (?:(?:[^\W\d_]{1,2}\.-?)+|[A-Z]{1,3})[,;] |.*\(\d{4}\) ")
 _YEAR = re.compile(r"\((1\d{3}|20\d\d)\)")
 _NUMBERS = re.compile(r"pp?\. ?\S+|\d[\w/-]*(?: ?\(.*\))?|(?:SUPPL|PART)\b.*", re.I)
 _PAGE = re.compile(r"\b(?:pp?\.|art\. no\.) ?(\w+)")
@@ -37,7 +43,7 @@ _LONGEST = 2000  # characters of one reference that are worth parsing
 
 
 def find_doi(*texts: str) -> str:
-    """The first DOI that is one of the texts, or stands in one."""
+    """Return the first DOI that is one of the texts, or stands in one."""
     for text in texts:
         if doi := doi_id(text) or ((found := _DOI.search(text)) and doi_id(found[0])):
             return doi
@@ -45,7 +51,7 @@ def find_doi(*texts: str) -> str:
 
 
 def source_parts(text: str) -> dict[str, str]:
-    """The venue, year, volume and page of a source that is given as a citation; else nothing."""
+    """Return the venue, year, volume and page of a source that is given as a citation."""
     if len(text) < 400 and values.year(text):
         for shape in _SOURCES:
             if found := shape.fullmatch(text):
@@ -54,7 +60,7 @@ def source_parts(text: str) -> dict[str, str]:
 
 
 def wos_references(text: str) -> tuple[CitedWork, ...]:
-    """ "Doe J, 2000, J ABBREV, V45, P425, DOI 10.1/x", joined by "; "; a bare ";" is in DOIs."""
+    """Parse items like "Doe J, 2000, J ABBREV, V45, P425, DOI 10.1/x". A DOI may hold a ";"."""
     return unique(_wos_reference(item) for item in re.split(r";\s+|;(?=[A-Z\[*]\D)", text))
 
 
@@ -83,7 +89,7 @@ def _wos_reference(text: str) -> CitedWork | None:
 
 
 def _family_first(name: str) -> str:
-    """These names never have a comma, which matters once a given name is spelled out."""
+    """Put a comma after the surname, which matters once a given name is spelled out."""
     found = re.fullmatch(r"((?:(?i:v[ao]n|de[nrl]?|d[aiu]|l[ae]) )*\S+) (.*[a-z].*)", name)
     if not found or re.search(r" [A-Z]{1,4}$", name) or is_organisation(name):
         return name
@@ -91,24 +97,29 @@ def _family_first(name: str) -> str:
 
 
 def scopus_references(text: str) -> tuple[CitedWork, ...]:
-    """ "; " parts references, but also stands in titles and, since 2026, between authors."""
+    """Parse a list whose "; " also stands in titles and, since 2026, between authors."""
     references: list[str] = []
     open_names = False
     for piece in filter(None, map(clean, re.split(r";(?:\s+|$)", text))):
         unfinished = references and not _YEAR.search(references[-1][:_LONGEST])
-        starts_anew = _NEXT_NAME.match(piece + "; ")
+        starts_anew = _NEXT_NAME.match(piece + "; ") or _FULL_NAME.match(piece)
         if open_names or (unfinished and not starts_anew):
             references[-1] += f"; {piece}"
         else:
             references.append(piece)
         open_names = bool(_ONLY_A_NAME.fullmatch(piece))
-    return unique(_scopus_reference(reference[:_LONGEST]) for reference in references)
+    # In late 2025 only the first author was given, in full. Elsewhere that would be a title.
+    others = sum(bool(_OTHER_LAYOUT.match(text)) for text in references)
+    in_full = others < sum(bool(_FULL_NAME.match(text)) for text in references) - others
+    return unique(_scopus_reference(reference[:_LONGEST], in_full) for reference in references)
 
 
-def _scopus_reference(text: str) -> CitedWork | None:
+def _scopus_reference(text: str, has_full_names: bool) -> CitedWork | None:
     doi, first_author = find_doi(text), ""
     while name := _NEXT_NAME.match(text):
         first_author, text = first_author or name[0][:-2], text[name.end() :]
+    if has_full_names and not first_author and (name := _FULL_NAME.match(text)):
+        first_author, text = name[0][:-2], text[name.end() :]
     years = list(_YEAR.finditer(text))
     if not years:
         return CitedWork(doi) if doi else None
@@ -134,7 +145,7 @@ def _scopus_reference(text: str) -> CitedWork | None:
 
 
 def dimensions_references(text: str) -> tuple[tuple[str, ...], tuple[CitedWork, ...]]:
-    """ "[authors]|[ids]|source|year|volume|issue|pages|doi|pub.1|…", joined by ";"."""
+    """Parse items like "[authors]|[ids]|source|year|volume|issue|pages|doi|pub.1|…"."""
     cited = []
     for item in re.split(r";\s*(?=\[)", text):
         authors, _, source, year, volume, _, pages, doi = [*item.split("|"), *[""] * 7][:8]
@@ -148,7 +159,7 @@ def dimensions_references(text: str) -> tuple[tuple[str, ...], tuple[CitedWork, 
 
 
 def free_reference(text: str) -> CitedWork | None:
-    """A reference in any style: each sentence or quotation in it may be the title."""
+    """Parse a reference in any style. Each sentence or quotation in it may be the title."""
     text = clean(text)[:_LONGEST]
     doi, year = find_doi(text), values.year(*_YEAR.findall(text), _DOI.sub("", text))
     if doi or not year:

@@ -43,7 +43,7 @@ def read_existing(graph: Graph) -> Existing:
 
 
 def findings(existing: Existing) -> list[Concept]:
-    """What this run has to say about concepts, after people's corrections."""
+    """Return what this run has to say about concepts, after people's corrections."""
     concepts, corrections = existing.register.concepts, existing.corrections
     for old, new in corrections.merged.items():
         if old in concepts and new in concepts and concepts[new].seed_level is None:
@@ -72,6 +72,7 @@ def write_concepts(
     graph.write_rows("discovery/delete", ({"id": concept} for concept in gone))
     graph.write("discovery/reset")
     graph.write_rows("discovery/write", (_row(concept, titles) for concept in concepts))
+    graph.write("discovery/describe")
     apply_corrections(graph)
 
 

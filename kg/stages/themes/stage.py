@@ -12,7 +12,6 @@ from kg.errors import InputError, NothingToDoError
 from kg.graph import shards, subgraph
 from kg.graph.connection import Graph, Row
 from kg.graph.stage_states import saved_encoder
-from kg.ingest.cited import read_references
 from kg.stages.encoders import FEWEST_FOREIGN, corpus_encoder
 from kg.stages.runner import Job
 from kg.stages.themes.corrections import apply_theme_corrections
@@ -133,7 +132,7 @@ def _divider(
             papers.titles, papers.abstracts, papers.keywords, strict=True
         )
     ]
-    references = read_references(graph, papers).cites
+    references = subgraph.read_references(graph, papers)
     everyday = everyday_stems(texts)
     return Divider(
         paper_space(meanings, [""] * len(texts) if is_mixed else texts, held, references),

@@ -1,0 +1,3 @@
+// The ids whose references must be linked anew, or null for all; and whether any paper gives references as text.
+MATCH (store:KgStore)
+RETURN store._unlinked AS ids, EXISTS { MATCH (p:Paper) WHERE p._cites_text } AS has_text

@@ -1,0 +1,9 @@
+// Which institutions write together, and how many papers?
+WITH 50 AS top  // how many institutions: those with the most papers
+UNWIND COLLECT {
+  MATCH (n:Institution)
+  RETURN n ORDER BY COUNT { (n)<-[:WRITTEN_AT]-() } DESC, n.id
+}[..top] AS n
+MATCH (n)<-[:WRITTEN_AT]-(link:Paper)
+WITH n.id AS id, n.name AS name, link
+// include analysis/pairs
