@@ -1,7 +1,6 @@
 """Sets two institutions, countries or periods side by side: where does each specialise?"""
 
 import re
-from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
@@ -12,27 +11,29 @@ from kg.analysis.themes import ratios, themes
 from kg.analysis.trends import shares
 from kg.analysis.view import GraphView
 from kg.errors import AmbiguousError, InputError, NotFoundError
-from kg.filters import EVERY_PAPER, PaperFilter
+from kg.filters import PaperFilter
 from kg.graph import subgraph
 from kg.graph.lookup import find_named
 from kg.text.countries import country_code, country_name
 
 
-def compare(
-    view: GraphView, first: str, second: str, limit: int, only: PaperFilter = EVERY_PAPER
-) -> Comparison:
+def compare(view: GraphView, first: str, second: str, limit: int) -> Comparison:
     """Compare by every theme, and by up to `limit` concepts for each side."""
-    papers = view.keep("papers", lambda: subgraph.read_papers(view.graph, abstracts=False))
+    papers = view.whole.keep("papers", lambda: subgraph.read_papers(view.graph, abstracts=False))
     sides, rows = [], []
     for term in (first, second):
-        kind, id, name, scope = _side(view, term, only)
+        kind, id, name, scope = _side(view, term)
         rows.append([papers.position[paper] for paper in scope.ids(view)])
         if not rows[-1]:
             raise NotFoundError(f"There is no paper of the {kind} {name}.")
         sides.append(Side(kind=kind, id=id, name=name, papers=len(rows[-1])))
     if sides[0] == sides[1]:
         raise InputError(f"{first} and {second} are one {sides[0].kind}.")
-    sizes, concepts, top = [len(own) for own in rows], view.tree.concepts, themes(view).themes
+    sizes, concepts, top = (
+        [len(own) for own in rows],
+        view.whole.tree.concepts,
+        themes(view.whole).themes,
+    )
 
     def contrasts(
         kind: Literal["theme", "concept"], named: list[tuple[str, str]], held: Any, fewest: int
@@ -58,7 +59,7 @@ def compare(
     members = subgraph.read_themes(view.graph, papers, [theme.id for theme in top]) != 0
     found = contrasts("theme", [(theme.id, theme.name) for theme in top], members, 1)
     found.sort(key=lambda row: row.shares[1] - row.shares[0])
-    labels = view.tree.rolled_up(subgraph.read_labels(view.graph, papers, concepts))
+    labels = view.whole.tree.rolled_up(subgraph.read_labels(view.graph, papers, concepts))
     names = [*zip(concepts.ids, concepts.names, strict=True)]
     differing = contrasts("concept", names, labels, shares.FEWEST_PAPERS)
     differing.sort(key=lambda row: row.ratio.p_value)
@@ -70,19 +71,12 @@ def compare(
     )
 
 
-def _side(view: GraphView, term: str, only: PaperFilter) -> tuple[str, str, str, Scope]:
+def _side(view: GraphView, term: str) -> tuple[str, str, str, Scope]:
     term = term.strip()
     if re.fullmatch(r"[\d\s:–-]*\d{4}(?:[\d\s:–-]|to)*", term):
-        years = PaperFilter.parse(term)
-        period = replace(only, first_year=years.first_year, last_year=years.last_year)
-        return "period", term, term, Scope(period)
-    if code := country_code(term) or (term if country_name(term) != term else ""):
-        return (
-            "country",
-            code.upper(),
-            country_name(code.upper()),
-            Scope(replace(only, country=code)),
-        )
+        return "period", term, term, Scope(PaperFilter.parse(term))
+    if code := (country_code(term) or (term if country_name(term) != term else "")).upper():
+        return "country", code, country_name(code), Scope(PaperFilter(country=code))
     try:
         found = find_named(view.graph, "institution", term)
     except AmbiguousError:
@@ -91,4 +85,4 @@ def _side(view: GraphView, term: str, only: PaperFilter) -> tuple[str, str, str,
         raise NotFoundError(
             f"{error} Nor is it a country, or a period such as 2010-2019."
         ) from None
-    return "institution", found.id, found.name, Scope(only, institution=found.id)
+    return "institution", found.id, found.name, Scope(institution=found.id)

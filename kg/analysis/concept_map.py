@@ -15,7 +15,7 @@ MOST_POINTS = 2000
 
 
 def concept_map(view: GraphView) -> Map:
-    """The most used concepts, with coordinates from -1 to 1."""
+    """Place the most used concepts from -1 to 1, so that those that share papers lie close."""
     tree = view.tree
     themes = [Link(id=id, name=home.name) for id, home in tree.themes.items() if id != SHARED.id]
     number: dict[str | None, int] = {theme.id: place for place, theme in enumerate(themes)}
@@ -35,15 +35,16 @@ def concept_map(view: GraphView) -> Map:
 
 
 def _places(view: GraphView) -> dict[str, list[float]]:
-    """Kept on disk: t-SNE takes seconds."""
+    """Lay the concepts out, and keep the result on disk, since t-SNE takes seconds."""
     tree = view.tree
     if not (ids := sorted(tree.most_used(MOST_POINTS))):
         return {}
     labels = tree.labels[:, [tree.concepts.position[id] for id in ids]]
     shared = (labels.T @ labels).toarray()
     expected = np.outer(shared.diagonal(), shared.diagonal()) / labels.shape[0]
-    # A concept's row is high at itself and at its companions, so companions have like rows.
-    vectors = unit(unit(((shared - expected) / np.sqrt(expected + 1)).clip(0)) ** 0.75)
+    association = (shared - 3 * expected) / np.sqrt(expected + 1)  # as in analysis/association
+    # A concept's row is high at itself and at those related to it, so those have like rows.
+    vectors = unit(unit(association.clip(0)) ** 0.75)
     saved = view.workspace.cache / f"map-{sha256(shared.tobytes()).hexdigest()[:16]}.npz"
     [places] = cached_arrays(saved, lambda: [project(vectors)])
     return dict(zip(ids, places.tolist(), strict=True))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from kg.corrections.records import read_corrections
+from kg.errors import InputError
 from kg.graph.connection import Graph
 from kg.stages.hierarchy import store
 from kg.stages.hierarchy.topics import describe
@@ -11,7 +12,9 @@ _MEANINGS = {"broader": "is a kind of", "topic": "is studied under"}
 
 
 def reasons(graph: Graph, child: str, parent: str) -> Iterator[tuple[str, str]]:
-    """Whether the one is under the other, and the evidence, as sorts and sentences."""
+    """Say whether the one is under the other, and give the evidence, as sorts and sentences."""
+    if child == parent:
+        raise InputError("The child and the parent are one concept.")
     [pair] = graph.read("hierarchy/pair", child=child, parent=parent)
     if pair["given"]:
         yield "edge", "given: the imported thesaurus says so"

@@ -28,7 +28,7 @@ class Share(BaseModel):
 
 
 class Theme(BaseModel):
-    """`growth` is its share of the recent period's papers over its share of the baseline's."""
+    """A theme. `growth` is its share of the recent papers over its share of the baseline's."""
 
     id: str
     name: str
@@ -51,7 +51,7 @@ class Themes(BaseModel):
 
 
 class Leader(BaseModel):
-    """`fractional` shares each paper equally. `normalised` sums citations over the year's mean."""
+    """A ranking's row. `fractional` shares papers out; `normalised` divides by the year's mean."""
 
     id: str
     name: str

@@ -1,9 +1,10 @@
 """Ranks the authors, institutions, countries or venues of some papers."""
 
 from kg.analysis.landscape import LeaderKind, Leaders, Measure
-from kg.analysis.models import Link, counted
+from kg.analysis.models import Link
 from kg.analysis.scope import Scope, page
 from kg.analysis.view import GraphView
+from kg.support.wording import counted
 from kg.text.countries import country_name
 
 FEWEST_FOR_IMPACT = 3  # papers; or one much cited paper would put all its authors first
@@ -18,7 +19,7 @@ def leaders(
     offset: int = 0,
 ) -> Leaders:
     """Rank all but the author, venue or institution whose papers they are."""
-    means = view.keep("means", lambda: view.graph.read("analysis/mean_citations"))
+    means = view.whole.keep("means", lambda: view.graph.read("analysis/mean_citations"))
     [row] = scope.read(
         view,
         "analysis/leaders",

@@ -1,4 +1,4 @@
-"""What the commands, the JSON API, the pages and the report are all made from."""
+"""The models that the commands, the JSON API, the pages and the report are all made from."""
 
 from pydantic import BaseModel, Field
 
@@ -53,7 +53,7 @@ class Rising(BaseModel):
 
 
 class Trends(BaseModel):
-    """`note` says what was compared, or why nothing could be."""
+    """The rising concepts. `note` says what was compared, or why nothing could be."""
 
     note: str
     rising: list[Rising] = []
@@ -230,7 +230,7 @@ class Tree(Paged):
 
 
 class Point(BaseModel):
-    """`field` is a place in the map's `fields`."""
+    """A concept on the map. `field` is a place in the map's `fields`."""
 
     id: str
     name: str
@@ -266,18 +266,10 @@ class Explanation(BaseModel):
 
 
 class Suggestion(BaseModel):
-    """`matched` are words of the text; `similar` are titles of papers with this subject."""
+    """A concept for a text, with the words `matched` and the titles of `similar` papers."""
 
     concept: str
     name: str
     score: float
     matched: list[str]
     similar: list[str]
-
-
-def counted(number: float, noun: str) -> str:
-    return f"{number:,.0f} {noun if number == 1 else plural(noun)}"
-
-
-def plural(noun: str) -> str:
-    return {"country": "countries", "branch": "branches"}.get(noun, f"{noun}s")

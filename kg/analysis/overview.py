@@ -12,7 +12,7 @@ _RISING = 8
 
 
 def overview(view: GraphView) -> Overview:
-    [held], venues = view.graph.read("store/counts"), view.totals["venues"]
+    held, venues = view.totals["counts"], view.totals["venues"]
     kinds = {f"{kind}s": venues.pop(kind, 0) for kind in ("journal", "conference")}
     counts = {name: held[name] for name in ("papers", "authors", "institutions")} | kinds
     counts |= {"other venues": sum(venues.values()), "concepts": held["concepts"]}
@@ -45,7 +45,7 @@ def branches(
 
 
 def in_use(tree: ConceptTree, top: str | None) -> list[str]:
-    """Once any concept has papers, the branches that have none are left out."""
+    """Return the branches under `top`, but for those without papers, once any concept has some."""
     return [id for id in tree.below(top) if tree.count(id) or not tree.papers]
 
 
@@ -54,7 +54,7 @@ def _trends(view: GraphView) -> models.Trends:
     from kg.analysis.trends.dated import read_dated
 
     try:
-        dated = read_dated(view.graph, view.tree)
+        dated = read_dated(view.graph, view.tree, view.only)
         found = dated.trends()
     except NothingToDoError as error:
         return models.Trends(note=str(error))

@@ -8,19 +8,19 @@ from math import log
 from kg.analysis import models
 from kg.analysis.leaders import leader_links
 from kg.analysis.models import Link, Listing
-from kg.analysis.related import related
 from kg.analysis.scope import Scope, listing, page
 from kg.analysis.tree import Relation
 from kg.analysis.view import GraphView
 from kg.errors import NotFoundError
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph.connection import Row
-from kg.graph.lookup import filter_parameters, find_named, find_paper
+from kg.graph.lookup import find_named, find_paper
+from kg.support.wording import counted
 from kg.text.countries import country_code, country_name
 
 
 def concept(view: GraphView, term: str, limit: int) -> models.Concept:
-    """With all its parents and children, and `limit` of everything else."""
+    """Return a concept with all its parents and children, and `limit` of everything else."""
     found, tree = view.concept(term), view.tree
     [about] = view.graph.read("analysis/concept", id=found.id)
     scope = Scope(concept=found.id)
@@ -60,28 +60,42 @@ def concept(view: GraphView, term: str, limit: int) -> models.Concept:
     )
 
 
+def related(view: GraphView, id: str, limit: int) -> list[Link]:
+    """Rank the concepts that are studied with one, but for its parents and those under it."""
+    relatives = [*view.tree.family(id), *view.tree.parents.get(id, ())]
+    return [
+        Link(
+            id=row["id"],
+            name=view.tree.names[row["id"]],
+            detail=f"shares {counted(row['shared'], 'paper')}, {row['lift']:.1f} times chance",
+            score=row["shared"] / row["papers"],
+        )
+        for row in Scope(concept=id).read(
+            view, "analysis/related", relatives=relatives, limit=min(limit, 2**30)
+        )
+    ]
+
+
 def reading_list(
     view: GraphView,
     concepts: Sequence[str],
     limit: int,
-    only: PaperFilter = EVERY_PAPER,
     any_of: bool = False,
     narrower: bool = True,
     offset: int = 0,
 ) -> Listing:
-    """The papers on all of the concepts, or on any, the best fitting and most cited first."""
+    """List the papers on all of the concepts, or on any, the best fitting and most cited first."""
     if not concepts:
-        return Scope(only).papers(view, "both", limit, offset)
+        return Scope().papers(view, "both", limit, offset)
     families = {id: view.tree.family(id) if narrower else [id] for id in concepts}
     names = {id: view.tree.names.get(id, id) for family in families.values() for id in family}
-    rows = view.graph.read(
+    rows = view.read(
         "analysis/reading_list",
         asked=sorted(families),
         families=families,
         stems={id: re.sub(r"[ -]|(?<=\w{4})s$", "", name.lower()) for id, name in names.items()},
         least=1 if any_of else len(families),
         **page(limit, offset),
-        **filter_parameters(view.graph, only),
     )
     return listing(rows, offset)
 
@@ -100,7 +114,7 @@ def paper(
 
 
 def profile(view: GraphView, kind: str, id: str, limit: int, offset: int = 0) -> models.Profile:
-    """Of an author, a venue, an institution or a country."""
+    """Describe an author, a venue, an institution or a country."""
     scope, tree = scope_of(view, kind, id), view.tree
     count, years = scope.years(view)
     ids = {"author": scope.author, "outlet": scope.venue, "place": scope.institution}

@@ -11,10 +11,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kg.analysis.models import Link, Results, counted
+from kg.analysis.models import Link, Results
 from kg.analysis.view import GraphView
 from kg.graph.lookup import SUGGESTIONS, Found, Spellings, paper_with_id
 from kg.graph.subgraph import Concepts
+from kg.support.wording import counted
 
 KINDS = ("concept", "theme", "paper", "author", "institution", "venue")
 _SCHEMA = ("id", "name", "label", "weight", "detail")
@@ -45,7 +46,7 @@ class Index:
         self._keys = _folded([hit.label for hit in entries])
 
     def find(self, query: str, limit: int, offset: int = 0) -> tuple[list[Hit], int]:
-        """Whole matches first, then the most used; and how many there are."""
+        """Return the whole matches, then the most used ones, and how many there are in all."""
         whole = _folded_query(query)
         words = sorted(set(whole.split()), key=len, reverse=True)[:_MOST_WORDS]
         rows, keys = np.arange(len(self._keys) if words else 0), self._keys
@@ -62,7 +63,7 @@ class Index:
 
 
 def search(view: GraphView, query: str, limit: int, offset: int = 0, only: str = "") -> Results:
-    """Of every kind, or `only` one. Whatever a page would find by this text comes first."""
+    """Search every kind, or `only` one. Whatever a page would find by this text comes first."""
     indexes = view.keep("indexes", lambda: _indexes(view))
     found: dict[str, list[Link]] = {kind: [] for kind in KINDS}
     totals = dict.fromkeys(KINDS, 0)
@@ -79,7 +80,7 @@ def search(view: GraphView, query: str, limit: int, offset: int = 0, only: str =
 
 
 def _meant(view: GraphView, kind: str, query: str) -> list[Link]:
-    """A paper by any of its ids, or concepts by other spellings, scored 0 if they are guesses."""
+    """Find a paper by any of its ids, or concepts by other spellings. A guess is scored 0."""
     if kind == "paper" and query.strip() and (paper := paper_with_id(view.graph, query)):
         return [Link(id=paper.id, name=paper.name or "[no title]", detail=paper.id)]
     if kind != "concept" or not _SHORTEST_GUESSED <= len(query.strip()) <= _LONGEST_GUESSED:
@@ -96,7 +97,7 @@ def _meant(view: GraphView, kind: str, query: str) -> list[Link]:
 
 
 def concept_hits(concepts: Concepts, weights: Mapping[str, int]) -> list[Hit]:
-    """One for each label, in any language."""
+    """Return an entry for each label, in any language."""
     labels = [[name, *more] for name, more in zip(concepts.names, concepts.synonyms, strict=True)]
     for translations in concepts.translations.values():
         for concept, more in translations.items():
@@ -132,12 +133,12 @@ def _described(kind: str, hit: Hit) -> Link:
 
 @lru_cache(maxsize=8)
 def _folded_query(query: str) -> str:
-    """Compiling the patterns takes milliseconds, and each kind's index gets the same query."""
+    """Fold a query once for the indexes of all kinds, since that takes milliseconds."""
     return _folded([query])[0].as_py()
 
 
 def _folded(texts: Sequence[str]) -> pa.Array:
-    """Lower case, with no accents, and with one space on either side of every word."""
+    """Return the texts in lower case, with no accents, and a space on either side of each word."""
     text = pc.utf8_normalize(pa.array([f" {text} " for text in texts], pa.large_string()), "NFKD")
     text = pc.replace_substring_regex(pc.utf8_lower(text), r"\p{M}+", "")
     return pc.replace_substring_regex(text, r"[^\p{L}\p{N}]+", " ")

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import zip_longest
 from typing import get_args
 
@@ -17,6 +18,7 @@ from kg.analysis.trends import shares
 from kg.analysis.trends.history import Counts, compared_periods
 from kg.analysis.trends.periods import end_of, even_periods, papers_in
 from kg.analysis.view import GraphView
+from kg.errors import NotFoundError
 from kg.filters import PaperFilter
 from kg.graph.connection import Row
 from kg.graph.lookup import find_theme
@@ -36,6 +38,8 @@ def themes(view: GraphView) -> Themes:
 
 def theme(view: GraphView, term: str, limit: int) -> ThemeProfile:
     id, known = find_theme(view.graph, term).id, _all(view)
+    if id not in known:
+        raise NotFoundError(f"No paper of {id} passes the filters.")
     own, parent = known[id]
     scope = Scope(PaperFilter(theme=id))
     rankings = (leaders(view, scope, kind, limit) for kind in get_args(LeaderKind))
@@ -100,7 +104,10 @@ def _all(view: GraphView) -> dict[str, tuple[Theme, str | None]]:
     """Return the themes and subthemes with their parents, largest first."""
 
     def read() -> dict[str, tuple[Theme, str | None]]:
-        rows = view.graph.read("analysis/themes")
+        rows = [row for row in view.read("analysis/themes") if row["years"] or not view.only]
+        # What other groupings would move is known by year alone.
+        for row in rows if replace(view.only, first_year=None, last_year=None) else ():
+            row["regrouped"] = []
         rows.sort(
             key=lambda row: (-sum(papers for _, papers in row["years"]), len(row["id"]), row["id"])
         )

@@ -1,8 +1,9 @@
 """The one answer to what a concept's relatives are, and how many papers it has."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from kg.graph.connection import Graph
 from kg.graph.hierarchy import read_edges
 from kg.graph.lookup import SHARED
-from kg.graph.subgraph import read_concepts, read_given, read_labels
+from kg.graph.subgraph import Papers, read_concepts, read_given, read_labels, read_themes
 from kg.support.dag import reachable
 from kg.support.sparse import Matrix, matrix
 
@@ -51,6 +52,7 @@ class ConceptTree:
 
     def __init__(self, graph: Graph, top: str | None = None, language: str | None = None) -> None:
         self._graph, self._top = graph, top
+        self._papers: Callable[[], Papers | None] = lambda: None
         self.concepts = concepts = read_concepts(graph).in_language(language)
         self.names = dict(zip(concepts.ids, concepts.names, strict=True))
         edges = [(*pair, Relation("given")) for pair in read_given(graph, concepts)]
@@ -68,12 +70,20 @@ class ConceptTree:
             self.parents[child].setdefault(parent, relation)
             self.children[parent].setdefault(child, relation)
 
+    def of_papers(self, read: Callable[[], Papers]) -> "ConceptTree":
+        """Return the same tree, counting only some papers. They are read when first needed."""
+        tree = copy(self)
+        for counted in ("labels", "papers", "own_papers", "under", "themes", "home_of"):
+            vars(tree).pop(counted, None)
+        tree._papers = cache(read)
+        return tree
+
     def family(self, id: str) -> list[str]:
-        """The concept and all under it."""
+        """Return the concept and all under it."""
         return sorted({id, *reachable(id, self.children)})
 
     def rolled_up(self, labels: Matrix) -> Matrix:
-        """Papers by concepts, with each paper given to the ancestors of its concepts too."""
+        """Give each paper, which is a row, the ancestors of its concepts too."""
         ids, place = self.concepts.ids, self.concepts.position
         used = np.unique(labels.indices).tolist()
         pairs = [(c, place[up]) for c in used for up in (ids[c], *self._ancestors(ids[c]))]
@@ -86,22 +96,25 @@ class ConceptTree:
 
     @cached_property
     def own_papers(self) -> Counter[str]:
-        """Without those that only concepts under it have."""
+        """Count each concept's papers, without those that only concepts under it have."""
         return self._counted(self.labels)
 
     @cached_property
     def under(self) -> Counter[str]:
-        """How many concepts below each have papers of their own, or else how many there are."""
+        """Count the concepts below each that have papers of their own, or else all below it."""
         below = Counter(up for id in self.own_papers or self.names for up in self._ancestors(id))
         return below + Counter({id: len(home.concepts) for id, home in self.themes.items()})
 
     @cached_property
     def themes(self) -> dict[str, Home]:
-        """Largest first, and SHARED last. Empty until there are themes."""
-        used = self.own_papers.keys()
+        """Return the themes that have papers, the largest first, and then SHARED."""
+        used, rows = self.own_papers.keys(), self._graph.read("analysis/homes")
+        if (some := self._papers()) is not None:
+            sizes = read_themes(self._graph, some, [row["id"] for row in rows]).getnnz(axis=0)
+            rows = [row | {"papers": int(n)} for row, n in zip(rows, sizes, strict=True) if n]
+            rows.sort(key=lambda row: (-row["papers"], len(row["id"]), row["id"]))
         homes = {
-            row["id"]: Home(row["name"], row["papers"], used & row["concepts"])
-            for row in self._graph.read("analysis/homes")
+            row["id"]: Home(row["name"], row["papers"], used & row["concepts"]) for row in rows
         }
         if homes and (shared := used - set().union(*(home.concepts for home in homes.values()))):
             places = [self.concepts.position[id] for id in shared]
@@ -114,7 +127,7 @@ class ConceptTree:
         return {id: theme for theme, home in self.themes.items() for id in home.concepts}
 
     def name(self, id: str) -> str:
-        """Of a concept or a theme, as `count` and `kind` are."""
+        """Return the name of a concept or a theme. `count` and `kind` take either too."""
         return self.names[id] if id in self.names else self.themes[id].name
 
     def count(self, id: str) -> int:
@@ -129,7 +142,7 @@ class ConceptTree:
         return [id for id, _ in self.own_papers.most_common(limit)]
 
     def below(self, parent: str | None) -> list[str]:
-        """Its children, or else the roots; in a flat vocabulary, every concept.
+        """Return its children, or else the roots, which in a flat vocabulary are all concepts.
 
         They are ranked by concepts before papers, or routine headings such as Female would lead.
         """
@@ -151,7 +164,7 @@ class ConceptTree:
         return sorted(ids, key=lambda id: (-self.under[id], -self.papers[id], self.names[id], id))
 
     def rows(self, ids: Iterable[str], depth: int, path: tuple[str, ...] = ()) -> Iterator[TreeRow]:
-        """Depth first. A concept stands under each of its parents."""
+        """Walk the tree depth first. A concept stands under each of its parents."""
         for id in ids:
             if (id in self.names or id in self.themes) and id not in path:
                 kind, papers = self.kind(id, path[-1] if path else None), self.count(id)
@@ -161,7 +174,7 @@ class ConceptTree:
                     yield from self.rows(self.below(id), depth, (*path, id))
 
     def lineage(self, id: str) -> list[str]:
-        """Its main parent, that one's, and so on. A thesaurus may hold cycles."""
+        """Return its main parent, that one's, and so on. A thesaurus may hold cycles."""
         line = [id]
         while above := [parent for parent in self.parents.get(line[-1], ()) if parent not in line]:
             line.append(above[0])
@@ -169,16 +182,16 @@ class ConceptTree:
 
     @cached_property
     def labels(self) -> Matrix:
-        """Papers by concepts: 1 for a subject or a tag."""
+        """Return a matrix of papers by concepts, with 1 for a subject or a tag."""
         ids = self.family(self._top) if self._top else None
-        return read_labels(self._graph, None, self.concepts, ids)
+        return read_labels(self._graph, self._papers(), self.concepts, ids)
 
     def _counted(self, labels: Matrix) -> Counter[str]:
         counts = np.bincount(labels.indices, minlength=len(self.names)).tolist()
         return +Counter(dict(zip(self.names, counts, strict=True)))
 
     def _ancestors(self, id: str) -> list[str]:
-        """Nearest first."""
+        """Return all concepts above it, the nearest first."""
         found = [id]
         for each in found:
             found += [parent for parent in self.parents[each] if parent not in found]

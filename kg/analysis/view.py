@@ -1,28 +1,37 @@
-"""What is too slow to work out for each question, kept while the graph stays as it is."""
+"""The papers that questions are about, with what is too slow to work out for each question."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from copy import copy
+from dataclasses import asdict
+from functools import partial
 from threading import Lock
 from typing import Any, TypeVar
 
 from kg.analysis.models import Link, Year
 from kg.analysis.tree import ConceptTree
-from kg.graph.lookup import find_concept
+from kg.filters import EVERY_PAPER, PaperFilter
+from kg.graph.connection import Row
+from kg.graph.lookup import filter_parameters, find_concept
 from kg.graph.stage_states import import_warning, read_states
+from kg.graph.subgraph import read_papers
 from kg.workspace import Workspace
 
 T = TypeVar("T")
 
 
 class GraphView:
-    """The graph as it stands between two changes. With `top`, it serves only that concept."""
+    """The papers that pass the filter `only`, as they stand between two changes of the graph.
+
+    With `top`, it serves only that concept. What no filter changes is kept in the view `whole`.
+    """
 
     tagger_turn = Lock()  # one loaded model serves every view
 
     def __init__(
         self, workspace: Workspace, top: str | None = None, language: str | None = None
     ) -> None:
-        self.language = language
+        self.language, self.only, self.whole = language, EVERY_PAPER, self
         self.workspace, self.graph, self._top = workspace, workspace.graph, top
         self.states = read_states(self.graph)
         self.incomplete = import_warning(self.graph)
@@ -30,8 +39,22 @@ class GraphView:
         self._locks: defaultdict[str, Lock] = defaultdict(Lock)
         self._kept: dict[str, Any] = {}
 
+    def where(self, only: PaperFilter) -> "GraphView":
+        """Return the view of those of its papers that also pass another filter."""
+        if not only:
+            return self
+        view = copy(self)
+        view.only = self.only & PaperFilter(**filter_parameters(self.graph, only))
+        view._locks, view._kept = defaultdict(Lock), {}
+        return view
+
+    def read(self, query: str, only: PaperFilter = EVERY_PAPER, /, **others: Any) -> list[Row]:
+        """Run a query that includes the part `filters/papers` or `filters/passes`."""
+        unscoped = dict.fromkeys(("family", "author", "outlet", "place"))
+        return self.graph.read(query, **unscoped | asdict(self.where(only).only) | others)
+
     def keep(self, name: str, make: Callable[[], T]) -> T:
-        """Requests that need the same thing wait for one of them to make it."""
+        """Make a thing once. Requests that need it meanwhile wait for it."""
         with self._locks[name]:
             if name not in self._kept:
                 self._kept[name] = make()
@@ -45,12 +68,16 @@ class GraphView:
 
     @property
     def tree(self) -> ConceptTree:
+        if self.only:
+            papers = partial(read_papers, self.graph, self.only, abstracts=False)
+            return self.keep("tree", lambda: self.whole.tree.of_papers(papers))
         return self.keep("tree", lambda: ConceptTree(self.graph, self._top, self.language))
 
     @property
     def totals(self) -> dict[str, dict[Any, int]]:
-        """The `venues` of each kind, and the papers of all `years`."""
-        [row] = self.keep("totals", lambda: self.graph.read("analysis/totals"))
+        """Count the `venues` of each kind, the papers of all `years`, and other `counts`."""
+        query = "analysis/totals_of" if self.only else "analysis/totals"
+        [row] = self.keep("totals", lambda: self.read(query))
         return {name: dict(pairs) for name, pairs in row.items()}
 
     def concept(self, term: str) -> Link:
@@ -63,7 +90,7 @@ class GraphView:
         return [Link(id=id, name=self.tree.names[id]) for id in concepts]
 
     def years(self, counts: Iterable[tuple[int, int]]) -> list[Year]:
-        """Every year in which the corpus has papers, so that charts are comparable."""
+        """Return every year in which the view has papers, so that charts are comparable."""
         own = dict(counts)
         return [
             Year(

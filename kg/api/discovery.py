@@ -22,25 +22,23 @@ def discover(
     votes: int = 40,
     terms: bool | None = None,
     max_terms: int | None = None,
-    encoder: str = DEFAULT_ENCODER,
+    encoder: str | None = None,
 ) -> str:
     """Run the stage, and return its summary. The seeds are kept, so their file may move."""
     table = read_seeds(Path(seeds)) if seeds else None
-    options = stage.Options(table, method, votes, terms, max_terms, lasting_name(encoder))
+    model = lasting_name(encoder or DEFAULT_ENCODER)
+    options = stage.Options(table, method, votes, terms, max_terms, model)
     return run_stage(workspace, "discover", options)
 
 
 def discovered(workspace: Workspace) -> pd.DataFrame:
-    """The discovered concepts, the most confident first, with the evidence for each."""
+    """Return the discovered concepts, the most confident first, with the evidence for each."""
     with workspace.reading("discover") as graph:
         return pd.DataFrame(graph.read("discovery/concepts"), columns=COLUMNS)
 
 
 def propose_terms(workspace: Workspace, limit: int | None = None) -> pd.DataFrame:
-    """The papers' terms that name no imported concept, best attested first. Writes nothing.
-
-    Columns: concept, name, source, confidence, evidence, synonyms, papers.
-    """
+    """Return the papers' terms that name no imported concept, best first, and write nothing."""
     with workspace.reading() as graph:
         existing, papers = read_existing(graph), stage.sample_papers(graph)[0]
     attested = {}

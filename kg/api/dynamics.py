@@ -7,7 +7,6 @@ from typing import Literal
 import pandas as pd
 
 from kg.analysis.evaluation.dynamics import back_test
-from kg.analysis.models import counted
 from kg.analysis.tree import ConceptTree
 from kg.analysis.trends import movement, shares
 from kg.analysis.trends.dated import DatedPapers, read_dated
@@ -18,6 +17,7 @@ from kg.graph.lookup import find_concept
 from kg.stages.embedding import catalogue
 from kg.stages.embedding.model import Model, fresh_paper_vectors
 from kg.support.arrays import Vectors
+from kg.support.wording import counted
 from kg.workspace import Workspace
 
 _UNEVEN = "The share of the papers that have subjects, or tags, has changed over the years."
@@ -33,7 +33,7 @@ def trends(
     source: Source | None = None,
     trend: Literal["rising", "new", "fading"] | None = None,
 ) -> pd.DataFrame:
-    """Rising and new concepts, then fading ones. With no limit, the first 20 and the first 10.
+    """List rising and new concepts, then fading ones: with no limit, up to 20 and up to 10.
 
     `attrs` holds the two periods compared and the kind of label counted.
     """
@@ -56,7 +56,7 @@ def concept_history(
     only: PaperFilter = EVERY_PAPER,
     source: Source | None = None,
 ) -> pd.DataFrame:
-    """A row a year: the concept's share and, once there are vectors, its neighbours at the time."""
+    """Return the concept's share of each year and, once there are vectors, its neighbours then."""
     with workspace.reading(optional=("tag", "embed")) as graph:
         found = find_concept(graph, term)
         dated = read_dated(graph, ConceptTree(graph), only, as_of, source)
@@ -93,7 +93,7 @@ def converging(
     source: Source | None = None,
     trend: Literal["converging", "diverging"] | None = None,
 ) -> pd.DataFrame:
-    """Pairs that moved together, then pairs that moved apart; with a term, only its pairs.
+    """List the pairs that moved together, then those that moved apart: all, or a term's.
 
     The saved model has seen every year, so with `as_of` one is trained on the years until then.
     """
@@ -129,10 +129,13 @@ def evaluate_trends(
     limit: int = 20,
     pairs: bool = True,
     source: Source | None = None,
+    only: PaperFilter = EVERY_PAPER,
 ) -> pd.DataFrame:
-    """How many of the first calls of past years held three years on, beside a naive rule's."""
+    """Count how many first calls of past years held three years on, beside a naive rule's."""
     with workspace.reading(optional=("tag",)) as graph:
-        dated = read_dated(graph, ConceptTree(graph), source=source, abstracts=pairs).comparable
+        dated = read_dated(
+            graph, ConceptTree(graph), only, source=source, abstracts=pairs
+        ).comparable
         corpus = dated.corpus(graph) if pairs else None
     return back_test(dated.rolled_up, dated.history, corpus, as_of, limit)
 

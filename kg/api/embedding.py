@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -13,12 +13,12 @@ from kg.errors import InputError, NotFoundError
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph.connection import Graph
 from kg.graph.lookup import Found, current_concepts, find_concept, paper_with_id
+from kg.support.wording import plural, singular
 from kg.workspace import Workspace
 
 if TYPE_CHECKING:
     from kg.analysis.evaluation.embedding import Evaluation
 
-Kind = Literal["concepts", "papers", "authors", "venues"]
 _COLUMNS = {
     "concepts": ["concept", "name"],
     "authors": ["author", "name", "papers"],
@@ -55,35 +55,43 @@ def similar(
     workspace: Workspace,
     *terms: str,
     limit: int = 10,
-    kind: Kind = "concepts",
+    kind: str = "concepts",
     only: PaperFilter = EVERY_PAPER,
     as_text: bool = False,
+    names: bool | None = None,
 ) -> pd.DataFrame:
-    """What lies nearest to the sum of the terms' unit vectors, the terms themselves left out.
+    """List what lies nearest to the sum of the terms' unit vectors, but for the terms themselves.
 
     With a filter, all vectors are made afresh from the papers that pass it. Papers are
-    ranked as `search` ranks them, and the terms may then be ids of papers.
+    ranked as `search` ranks them, and the terms may then be ids of papers. `names` says whether
+    the concepts' names count. By default they do not under a filter of years, since they are the
+    same in every period.
     """
     text = " ".join(terms).strip()
     if not text:
         raise InputError("Give a concept or some text.")
+    kind = plural(singular(kind, ("concept", "paper", "author", "venue")))
     if kind == "papers":
+        if names is not None:
+            raise InputError("Concepts' names play no part in finding papers.")
         return _similar_papers(workspace, terms, limit, only, as_text)
     with workspace.reading("embed") as graph:
         concepts = [] if as_text else _concepts_named(graph, terms)
         wanted = (limit + len(concepts)) * (_SPARE if kind == "concepts" else 1)
-        if only != EVERY_PAPER:
+        drops_names = _drops_names(workspace, names, only)
+        if only or drops_names:
             from kg.stages.embedding.induction import FilteredVectors
 
-            filtered = FilteredVectors(workspace, only)
-            query = _direction(workspace, [filtered.vector(*found) for found in concepts], text)
+            filtered = FilteredVectors(workspace, only, not drops_names)
+            vectors = [filtered.vector(*found) for found in concepts]
+            query = _direction(workspace, vectors, text, not drops_names)
             hits = filtered.nearest(kind, query, wanted)
         else:
             query = _direction(workspace, [_vector(workspace, found) for found in concepts], text)
             hits = _nearest(workspace, kind, query, wanted)
         asked = {found.id for found in concepts if kind == "concepts"}
         rows = _described(graph, kind, [hit for hit in hits if hit[0] not in asked])
-        if asked:
+        if asked and not drops_names:
             rows = rows.loc[_is_borne_out(workspace, concepts, rows)]
         return rows.head(limit).reset_index(drop=True)
 
@@ -91,7 +99,7 @@ def similar(
 def evaluate_embeddings(
     workspace: Workspace, runs: int = 10, compare: bool = False
 ) -> "Evaluation":
-    """Galke et al.'s measures, on the top classes of the imported thesaurus.
+    """Take Galke et al.'s measures on the top classes of the imported thesaurus.
 
     `compare` adds LSA, DeepWalk and the GCN, each trained now from the papers alone.
     """
@@ -99,6 +107,17 @@ def evaluate_embeddings(
 
     with workspace.reading("embed"):
         return evaluate(workspace, runs, compare)
+
+
+def _drops_names(workspace: Workspace, names: bool | None, only: PaperFilter) -> bool:
+    """Say whether the saved vectors have names in them that this question leaves out."""
+    if names is None and not (only.first_year or only.last_year):
+        return False
+    from kg.stages.embedding.induction import has_names
+
+    if not (saved := has_names(workspace)) and names:
+        raise InputError("The saved vectors have no names in them. Run `kg embed --names`.")
+    return saved and not names
 
 
 def _similar_papers(
@@ -117,7 +136,7 @@ def _similar_papers(
 
 
 def _concepts_named(graph: Graph, terms: Sequence[str]) -> list[Found]:
-    """No concept at all means that the terms are free text."""
+    """Return the concepts that the terms name, or none if they are free text."""
     try:
         return [find_concept(graph, term) for term in terms]
     except NotFoundError as error:
@@ -143,12 +162,12 @@ def _vector(workspace: Workspace, concept: Found) -> NDArray[np.float32]:
 
 
 def _direction(
-    workspace: Workspace, vectors: list[NDArray[np.float32]], text: str
+    workspace: Workspace, vectors: list[NDArray[np.float32]], text: str, names: bool = True
 ) -> NDArray[np.float32]:
     if not vectors:
         from kg.stages.embedding.induction import embed_text
 
-        vectors = [embed_text(workspace, text)]
+        vectors = [embed_text(workspace, text, names=names)]
     total = np.sum([v / np.linalg.norm(v) for v in vectors if v.any()], axis=0)
     if not total.any():
         raise NotFoundError(f"The papers say nothing that places {text!r}.")
@@ -156,7 +175,7 @@ def _direction(
 
 
 def _nearest(
-    workspace: Workspace, kind: Kind, query: NDArray[np.float32], limit: int
+    workspace: Workspace, kind: str, query: NDArray[np.float32], limit: int
 ) -> list[tuple[str, float]]:
     if kind == "concepts":
         rows = workspace.graph.read("embedding/nearest", vector=query.tolist(), limit=limit)
@@ -167,9 +186,9 @@ def _nearest(
 
 
 def _is_borne_out(workspace: Workspace, asked: list[Found], hits: pd.DataFrame) -> list[bool]:
-    """The encoder knows a rare word only by its spelling, and takes Baclofen for Bicycling.
+    """Mark the hits to keep: where a name has a rare word, the concepts' papers must be alike too.
 
-    So where a name has one, the two concepts' papers must be alike too.
+    The encoder knows such a word only by its spelling, and takes Baclofen for Bicycling.
     """
     from kg.stages.embedding import catalogue
     from kg.text.tokens import has_rare_word
@@ -187,7 +206,7 @@ def _is_borne_out(workspace: Workspace, asked: list[Found], hits: pd.DataFrame) 
     ]
 
 
-def _described(graph: Graph, kind: Kind, hits: list[tuple[str, float]]) -> pd.DataFrame:
+def _described(graph: Graph, kind: str, hits: list[tuple[str, float]]) -> pd.DataFrame:
     ids = {each: [id for id, _ in hits if each == kind] for each in _COLUMNS}
     details = {row["fields"][0]: row["fields"] for row in graph.read("embedding/describe", **ids)}
     rows = [[*details[id], round(score, 4)] for id, score in hits if id in details]

@@ -7,11 +7,13 @@ import pandas as pd
 
 from kg.analysis.edges import reasons
 from kg.analysis.evaluation.hierarchy import agreement, shape
-from kg.analysis.tree import ConceptTree, TreeRow
+from kg.analysis.tree import TreeRow
+from kg.api.answers import viewing
 from kg.corrections.hierarchy import Constraints
 from kg.errors import InputError
+from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph.hierarchy import read_edges
-from kg.graph.lookup import is_theme
+from kg.graph.lookup import find_branch, is_theme
 from kg.graph.stage_states import saved_encoder
 from kg.graph.subgraph import Concepts, read_concepts, read_given, read_labels
 from kg.importers.identifiers import concept_id
@@ -23,33 +25,46 @@ from kg.text.encoder import Encoder
 from kg.text.model_files import DEFAULT_ENCODER, lasting_name
 from kg.workspace import Workspace
 
+_MIN_PAPERS = 5
+
 
 def build_hierarchy(
     workspace: Workspace,
     method: Literal["evidence", "shen"] = "evidence",
-    threshold: float = stage.SHEN_THRESHOLD,
-    encoder: str = DEFAULT_ENCODER,
+    threshold: float | None = None,
+    encoder: str | None = None,
 ) -> str:
     """Replace the learned edges and the levels, and return a summary."""
-    return run_stage(
-        workspace, "hierarchy", stage.Options(method, threshold, lasting_name(encoder))
-    )
+    least = stage.SHEN_THRESHOLD if threshold is None else threshold
+    options = stage.Options(method, least, lasting_name(encoder or DEFAULT_ENCODER))
+    return run_stage(workspace, "hierarchy", options)
 
 
 def tree(
-    workspace: Workspace, concept_id: str | None, depth: int, language: str | None = None
+    workspace: Workspace,
+    concept_id: str | None = None,
+    depth: int = 2,
+    language: str | None = None,
+    only: PaperFilter = EVERY_PAPER,
+    limit: int | None = None,
 ) -> pd.DataFrame:
-    """A concept or theme, or else every root, with `depth` levels below, in display order."""
-    with workspace.reading(optional=("tag", "hierarchy", "themes")) as graph:
-        whole = ConceptTree(graph, None if is_theme(concept_id or "") else concept_id, language)
-        rows = list(whole.rows([concept_id] if concept_id else whole.below(None), depth))
-    return pd.DataFrame(rows, columns=list(TreeRow._fields))
+    """List a concept or theme, or else every root, with `depth` levels below, in display order.
+
+    With a filter, the branches that have no paper are left out. `attrs` holds the `total` of rows.
+    """
+    id = find_branch(workspace.graph, concept_id).id if concept_id else None
+    with viewing(
+        workspace, only, top=None if is_theme(id or "") else id, language=language
+    ) as view:
+        rows = view.tree.rows([id] if id else view.tree.below(None), depth)
+        listed = [row for row in rows if row.papers or not only or row.concept == id]
+    frame = pd.DataFrame(listed[:limit], columns=list(TreeRow._fields))
+    frame.attrs = {"total": len(listed)}
+    return frame
 
 
 def explain_edge(workspace: Workspace, child_id: str, parent_id: str) -> pd.DataFrame:
-    """Why one concept is under another, or what there is between them if it is not."""
-    if child_id == parent_id:
-        raise InputError("The child and the parent are one concept.")
+    """Say why one concept is under another, or what there is between them if it is not."""
     with workspace.reading(optional=("tag", "hierarchy")) as graph:
         rows = list(reasons(graph, child_id, parent_id))
     return pd.DataFrame(rows, columns=["evidence", "detail"])
@@ -58,7 +73,7 @@ def explain_edge(workspace: Workspace, child_id: str, parent_id: str) -> pd.Data
 def evaluate_hierarchy(
     workspace: Workspace,
     gold: str | Path | None = None,
-    min_papers: int = 5,
+    min_papers: int = _MIN_PAPERS,
     method: Literal["evidence", "shen"] = "evidence",
 ) -> pd.DataFrame:
     """Measure the stored edges against a `gold` table of children and parents.
@@ -77,10 +92,14 @@ def evaluate_hierarchy(
             ).edges
             truth, given = given, []
         else:
+            if method != "evidence":
+                raise InputError("The stored edges are measured as they are, so give no method.")
             with workspace.reading("hierarchy"):
                 edges = read_edges(graph, concepts)
             truth = _gold_pairs(Path(gold), concepts) if gold else []
     figures = shape(edges, given, {concept for concept in papers if papers[concept]})
+    if not truth and min_papers != _MIN_PAPERS:
+        raise InputError("A least number of papers needs a gold table or a thesaurus to judge by.")
     if truth:
         figures |= agreement(edges, truth, {c for c in papers if papers[c] >= min_papers})
     return pd.DataFrame(

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from kg.analysis.finding import ranking
-from kg.analysis.view import GraphView
+from kg.api import answers
 from kg.errors import InputError, NotFoundError
 from kg.exports import frames
 from kg.filters import EVERY_PAPER, PaperFilter
@@ -29,29 +28,31 @@ def search(
     limit: int = 20,
     only: PaperFilter = EVERY_PAPER,
 ) -> pd.DataFrame:
-    """The papers that fit a text, are like some papers and are unlike others, best first.
+    """Rank the papers by how they fit a text, are like some papers and are unlike others.
 
     An example is a paper's id or title, or a Path: a file of records, or of an id a line.
     """
-    with workspace.reading(optional=("themes",) if only.theme else ()) as graph:
-        query = ranking.Query(text, *(_examples(graph, given) for given in (like, unlike)))
-        frame = frames.of_papers(ranking.find(GraphView(workspace), query, limit, only))
+    with answers.viewing(workspace, only, optional=("themes",) if only.theme else ()) as view:
+        liked, unliked = (_examples(view.graph, given) for given in (like, unlike))
+        frame = frames.of_papers(answers.ranked(view, text, liked, unliked, limit))
     others = frame.columns.drop([*FIRST_COLUMNS, "concepts"])
     return frame[[*FIRST_COLUMNS, *others]]
 
 
 def experts(
     workspace: Workspace,
-    submissions: str | Sequence[Path],
+    submissions: str | Path | Sequence[Path],
     limit: int = 10,
     authors: Sequence[str] = (),
     conflicts: bool = True,
     since: int | None = None,
+    only: PaperFilter = EVERY_PAPER,
 ) -> pd.DataFrame:
-    """The authors who know most about a title and abstract, or about each record of some files.
+    """Rank the authors for a title and abstract, or for each record of some files.
 
     `authors` names those of the submission, and leaves out whoever has a conflict with them, as
-    `conflicts=False` does for the authors that its record gives.
+    `conflicts=False` does for the authors that its record gives. Only the papers that pass the
+    filter speak for an author.
     """
     from msgspec.structs import replace
 
@@ -66,12 +67,11 @@ def experts(
     else:
         from kg.importers.loose import read_loose
 
-        papers = read_loose(submissions)
+        papers = read_loose([submissions] if isinstance(submissions, Path) else submissions)
     if not (conflicts or authors or any(paper.authors for _, paper in papers)):
         raise InputError("The submission names no authors to have a conflict with. Add --author.")
     rows = []
-    with workspace.reading():
-        view = GraphView(workspace)
+    with answers.viewing(workspace, only, optional=("themes",) if only.theme else ()) as view:
         for id, paper in papers:
             paper = replace(paper, authors=(*paper.authors, *map(Author, authors)))
             for e in rank(view, paper, limit, conflicts and not authors, since):
@@ -82,14 +82,11 @@ def experts(
 
 
 def _examples(graph: Graph, given: Iterable[str | Path]) -> list[str]:
-    found = (
-        _in_file(graph, g) if isinstance(g, Path) else [find_paper(graph, g).id] for g in given
-    )
-    return list(dict.fromkeys(id for ids in found for id in ids))
+    return [id for g in given for id in (_in_file(graph, g) if isinstance(g, Path) else [g])]
 
 
 def _in_file(graph: Graph, path: Path) -> list[str]:
-    """Those that the graph lacks are counted and passed over."""
+    """Return the ids of a file's papers. Those that the graph lacks are counted and left out."""
     ids = list(_listed(graph, path))
     if not any(ids):
         raise InputError(f"The graph has none of the papers in {path}. Import them first.")

@@ -1,24 +1,30 @@
-"""What the graph knows about one concept."""
+"""What the graph knows about one concept, and why."""
 
 import pandas as pd
 
-from kg.analysis import profiles
 from kg.analysis.models import Concept
-from kg.analysis.view import GraphView
-from kg.graph.lookup import find_concept
-from kg.graph.stage_states import STAGES
+from kg.api import answers
+from kg.filters import EVERY_PAPER, PaperFilter
+from kg.graph.lookup import find_concept, find_paper_or_concept
 from kg.workspace import Workspace
 
 LISTS = ("parents", "children", "related", "papers", "authors", "venues")
 
 
 def show(
-    workspace: Workspace, concept: str, limit: int = 10, language: str | None = None
+    workspace: Workspace,
+    concept: str,
+    limit: int = 10,
+    language: str | None = None,
+    only: PaperFilter = EVERY_PAPER,
 ) -> pd.DataFrame:
-    """Rows by `section`: concept, theme, definition, synonyms, evidence, then each of LISTS."""
-    with workspace.reading(optional=tuple(STAGES)) as graph:
-        id = find_concept(graph, concept).id
-        found = profiles.concept(GraphView(workspace, id, language), id, limit)
+    """Return rows by `section`: concept, theme, definition, synonyms, evidence, then the `LISTS`.
+
+    `attrs` holds how many parents, children and papers the concept has.
+    """
+    id = find_concept(workspace.graph, concept).id
+    with answers.viewing(workspace, only, top=id, language=language) as view:
+        found = answers.concept(view, id, limit)
     rows = [("concept", id, found.name, _facts(found), found.confidence)]
     texts = {
         "definition": [found.definition or ""],
@@ -32,7 +38,24 @@ def show(
         rows += [(section, link.id, link.name, link.detail, link.score) for link in links]
     frame = pd.DataFrame(rows, columns=["section", "id", "name", "detail", "score"])
     frame.attrs = {"parents": len(found.parents), "children": len(found.children)}
+    frame.attrs["papers"] = found.paper_count
     return frame
+
+
+def explain(workspace: Workspace, subject: str, concept: str) -> pd.DataFrame:
+    """Return the evidence for a paper's tag, or for a concept's parent. `attrs` has their names."""
+    target = find_concept(workspace.graph, concept)
+    found, is_paper = find_paper_or_concept(workspace.graph, subject)
+    if is_paper:
+        from kg.api.tagging import explain_tag
+
+        rows = explain_tag(workspace, found.id, target.id)
+    else:
+        from kg.api.hierarchy import explain_edge
+
+        rows = explain_edge(workspace, found.id, target.id)
+    rows.attrs = {"subject": found.name, "concept": target.name}
+    return rows
 
 
 def _facts(found: Concept) -> str:

@@ -1,22 +1,15 @@
 """The landscape of the field: themes, leaders, landmarks and comparisons."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import get_args
 
 import pandas as pd
 
-from kg.analysis import comparison
-from kg.analysis import landmarks as cited
-from kg.analysis import leaders as ranking
-from kg.analysis import themes as reading
 from kg.analysis.landscape import LeaderKind, Measure
-from kg.analysis.models import counted, plural
-from kg.analysis.scope import Scope
-from kg.analysis.view import GraphView
+from kg.api import answers
 from kg.errors import InputError, NotReadyError
 from kg.exports import frames
 from kg.filters import EVERY_PAPER, PaperFilter
+from kg.support.wording import counted, plural, singular
 from kg.workspace import Workspace
 
 
@@ -30,20 +23,25 @@ def build_themes(workspace: Workspace, count: int | None = None, seed: int = 0) 
     return run_stage(workspace, "themes", Options(count, seed))
 
 
-def themes(workspace: Workspace) -> pd.DataFrame:
-    """A row for each top theme. `attrs` holds the two periods that `growth` compares."""
-    with _view(workspace, "themes") as view:
-        found = reading.themes(view)
-    frame = frames.of_themes(found.themes)
+def themes(
+    workspace: Workspace, limit: int | None = None, only: PaperFilter = EVERY_PAPER
+) -> pd.DataFrame:
+    """List the top themes. `attrs` holds the two periods that `growth` compares."""
+    with answers.viewing(workspace, only, "themes") as view:
+        found = answers.themes(view)
+    frame = frames.of_themes(found.themes[:limit])
     periods = [span.period for theme in found.themes[:1] for span in theme.over_time]
     frame.attrs = {"earlier": found.earlier, "later": found.later, "periods": periods}
+    frame.attrs["total"] = len(found.themes)
     return frame
 
 
-def theme(workspace: Workspace, term: str, limit: int = 5) -> pd.DataFrame:
-    """One theme or subtheme, in rows by `section`. The first row is the theme itself."""
-    with _view(workspace, "themes") as view:
-        it = reading.theme(view, term, limit)
+def theme(
+    workspace: Workspace, term: str, limit: int = 5, only: PaperFilter = EVERY_PAPER
+) -> pd.DataFrame:
+    """Describe one theme or subtheme, in rows by `section`. The first row is the theme itself."""
+    with answers.viewing(workspace, only, "themes") as view:
+        it = answers.theme(view, term, limit)
     facts = [f"{it.share:.0%} of the papers", it.trend]
     if it.growth and it.growth.value is not None:
         facts.append(f"growth {it.growth.value:.2f} ({it.growth.low:.2f} to {it.growth.high:.2f})")
@@ -80,18 +78,16 @@ def theme(workspace: Workspace, term: str, limit: int = 5) -> pd.DataFrame:
 
 def leaders(
     workspace: Workspace,
-    kind: LeaderKind = "author",
+    kind: str = "author",
     of: str | None = None,
     by: Measure = "papers",
     limit: int = 20,
     only: PaperFilter = EVERY_PAPER,
 ) -> pd.DataFrame:
-    """Who has most papers or citations in the corpus, or in the concept or theme `of`."""
-    for given, choices in ((kind, get_args(LeaderKind)), (by, get_args(Measure))):
-        if given not in choices:
-            raise InputError(f"{given!r} is not one of {', '.join(choices)}.")
-    with _view(workspace) as view:
-        return frames.of_leaders(ranking.leaders(view, Scope.of(view, of, only), kind, limit, by))
+    """Rank the authors, institutions, countries or venues of the corpus, or `of` a topic."""
+    ranked, by = singular(kind, get_args(LeaderKind)), singular(by, get_args(Measure))
+    with answers.viewing(workspace, only) as view:
+        return frames.of_leaders(answers.leaders(view, ranked, by, of or "", limit))
 
 
 def landmarks(
@@ -101,24 +97,17 @@ def landmarks(
     limit: int = 20,
     only: PaperFilter = EVERY_PAPER,
 ) -> pd.DataFrame:
-    """Return the works that the papers cite most; with `missing`, those that the graph lacks."""
-    with _view(workspace) as view:
-        found = cited.landmarks(view, Scope.of(view, of, only), limit, missing=missing)
-        if view.incomplete and not found.works:
-            raise NotReadyError(view.incomplete)
-        return frames.of_landmarks(found)
+    """Rank the works that the papers cite most. With `missing`, only those that the graph lacks."""
+    with answers.viewing(workspace, only) as view:
+        found = answers.landmarks(view, of or "", missing, limit)
+    if view.incomplete and not found.works:
+        raise NotReadyError(view.incomplete)
+    return frames.of_landmarks(found)
 
 
 def compare(
     workspace: Workspace, first: str, second: str, limit: int = 10, only: PaperFilter = EVERY_PAPER
 ) -> pd.DataFrame:
-    """Two institutions, countries or periods, by theme and by concept. `attrs` has the sides."""
-    with _view(workspace) as view:
-        return frames.of_comparison(comparison.compare(view, first, second, limit, only))
-
-
-@contextmanager
-def _view(workspace: Workspace, *needed: str) -> Iterator[GraphView]:
-    optional = tuple(stage for stage in ("tag", "hierarchy", "themes") if stage not in needed)
-    with workspace.reading(*needed, optional=optional):
-        yield GraphView(workspace)
+    """Compare two institutions, countries or periods by theme and concept. `attrs` has both."""
+    with answers.viewing(workspace, only) as view:
+        return frames.of_comparison(answers.compare(view, first, second, limit))

@@ -5,37 +5,47 @@ from typing import Annotated, Literal
 
 import typer
 
-from kg.cli.options import IMPROVE, Format, FormatOption, app, open_workspace
+from kg.cli.options import (
+    IMPROVE,
+    Commands,
+    Format,
+    FormatOption,
+    Workspace,
+    app,
+    kind_option,
+    open_workspace,
+    refuse,
+)
 from kg.cli.output import print_rows, say
 
-correct = typer.Typer(
+correct = Commands(
     help="Correct concepts, tags, themes, authors and the rest, for this and every later run.",
     no_args_is_help=True,
 )
 app.add_typer(correct, name="correct", rich_help_panel=IMPROVE)
 
 _NEXT = "`kg run` lets the other stages learn from it."
-
+_SPLIT = ("author", "institution", "venue", "paper")
 
 Concept = Annotated[str, typer.Argument(help="A concept's name or id.")]
 Parent = Annotated[str | None, typer.Option(help="Judge its edge to this parent instead.")]
 EdgeKind = Annotated[Literal["broader", "topic"], typer.Option(help="The kind of the edge.")]
 Paper = Annotated[str | None, typer.Option(help="Judge it as a tag of this paper instead.")]
 Thing = Annotated[str, typer.Argument(help="A name or id.")]
-Kind = Annotated[
-    Literal["concept", "theme", "author", "institution", "venue", "paper"],
-    typer.Option(help="What it is."),
-]
+Kind = Annotated[str, kind_option(("concept", "theme", *_SPLIT), "What it is.")]
 
 
 @correct.command()
 def accept(
+    context: typer.Context,
     concept: Concept,
     parent: Parent = None,
     paper: Paper = None,
     kind: EdgeKind = "broader",
 ) -> None:
     """Keep or add a concept, an edge or a tag. "term:NAME" adds a concept."""
+    if parent is None:
+        refuse(context, "without --parent", "kind")
     _correct("accept", concept, parent, paper, kind)
 
 
@@ -70,9 +80,7 @@ def split(
     thing: Annotated[
         str, typer.Argument(help="An author, a spelling, or the id of a paper's record.")
     ],
-    kind: Annotated[
-        Literal["author", "institution", "venue", "paper"], typer.Option(help="What it is.")
-    ] = "author",
+    kind: Annotated[str, kind_option(_SPLIT, "What it is.")] = "author",
     paper: Annotated[
         list[str] | None, typer.Option(help="A paper by the author's namesake. Repeat it for more.")
     ] = None,
@@ -82,12 +90,13 @@ def split(
 
 
 @correct.command()
-def load(file: Annotated[Path, typer.Argument(help="A CSV or TSV file.")]) -> None:
+def load(
+    workspace: Workspace, file: Annotated[Path, typer.Argument(help="A CSV or TSV file.")]
+) -> None:
     """Add a table of corrections, reviewed rows of `kg suggest`, or a VOSviewer thesaurus."""
     from kg.api.corrections import load_corrections
 
-    with open_workspace() as workspace:
-        batches = load_corrections(workspace, file)["batch"]
+    batches = load_corrections(workspace, file)["batch"]
     if batches.empty:
         say(f"Every correction in {file} is in force already.")
     else:
@@ -96,6 +105,7 @@ def load(file: Annotated[Path, typer.Argument(help="A CSV or TSV file.")]) -> No
 
 @correct.command("list")
 def list_all(
+    workspace: Workspace,
     history: Annotated[
         bool, typer.Option("--history", help="Show the undos too, and what they withdrew.")
     ] = False,
@@ -104,21 +114,20 @@ def list_all(
     """Print every correction. As TSV or CSV, the list loads into another workspace."""
     from kg.api.corrections import list_corrections
 
-    with open_workspace() as workspace:
-        frame = list_corrections(workspace, history)
+    frame = list_corrections(workspace, history)
     shown = ["key", "meaning", "status", "by", "at", "batch"]
     print_rows(frame[shown] if format is Format.TABLE else frame, format)
 
 
 @correct.command()
 def undo(
+    workspace: Workspace,
     key: Annotated[str, typer.Argument(help="A key or a batch, from `kg correct list`.")],
 ) -> None:
     """Withdraw a correction, a whole batch, or an earlier undo."""
     from kg.api.corrections import undo_correction
 
-    with open_workspace() as workspace:
-        first, *others = undo_correction(workspace, key).itertuples()
+    first, *others = undo_correction(workspace, key).itertuples()
     more = f" and {len(others):,} more" if others else ""
     say(f"{'Withdrawn' if first.status == 'withdrawn' else 'Restored'}: {first.meaning}{more}.")
 

@@ -11,14 +11,17 @@ from kg.cli.options import (
     Format,
     FormatOption,
     SchedulerOption,
+    Workspace,
     app,
-    open_workspace,
+    refuse,
 )
 from kg.cli.output import print_rows, say
 
 
 @app.command(rich_help_panel=BUILD)
 def discover(
+    context: typer.Context,
+    workspace: Workspace,
     seeds: Annotated[
         Path | None,
         typer.Option(
@@ -51,14 +54,16 @@ def discover(
     scheduler: SchedulerOption = None,
 ) -> None:
     """Find concepts: among Wikipedia pages, or in the papers' keywords, titles and abstracts."""
-    if votes != 40 and method != "shen":
-        raise typer.BadParameter("it goes with --method shen.", param_hint="--votes")
     from kg.api import discovery
-    from kg.text.model_files import DEFAULT_ENCODER
 
-    with open_workspace(scheduler) as workspace:
-        if list_only:
-            print_rows(discovery.discovered(workspace), format)
-        else:
-            options = (method, votes, terms, max_terms, encoder or DEFAULT_ENCODER)
-            say(discovery.discover(workspace, seeds, *options))
+    if list_only:
+        refuse(context, "with --list", but=["list_only", "format"])
+        print_rows(discovery.discovered(workspace), format)
+        return
+    refuse(context, "without --list", "format")
+    if method != "shen":
+        refuse(context, "without --method shen", "votes")
+    if terms is False:
+        refuse(context, "with --no-terms", "max_terms")
+    workspace.scheduler = scheduler
+    say(discovery.discover(workspace, seeds, method, votes, terms, max_terms, encoder))

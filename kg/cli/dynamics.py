@@ -8,19 +8,14 @@ import typer
 
 from kg.cli.options import (
     EXPLORE,
-    CountryOption,
     Format,
     FormatOption,
-    InstitutionOption,
-    ThemeOption,
-    TypeOption,
-    VenueOption,
-    YearsOption,
+    Workspace,
     app,
     evaluate,
-    open_workspace,
 )
 from kg.cli.output import print_rows, with_interval
+from kg.filters import PaperFilter
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -35,6 +30,8 @@ log = logging.getLogger(__name__)
 
 @app.command(rich_help_panel=EXPLORE)
 def trends(
+    workspace: Workspace,
+    only: PaperFilter,
     concept: Annotated[
         list[str] | None, typer.Argument(help="Show this concept's curve and neighbours.")
     ] = None,
@@ -47,15 +44,10 @@ def trends(
         typer.Option("--only", help="Show one kind of row."),
     ] = None,
     limit: Annotated[
-        int | None, typer.Option(min=1, help="The most rows. Default: 20 up and 10 down.")
+        int | None,
+        typer.Option(min=1, help="The most rows (20 up, 10 down), or a concept's neighbours (5)."),
     ] = None,
     source: SourceOption = None,
-    years: YearsOption = None,
-    type: TypeOption = None,
-    venue: VenueOption = None,
-    institution: InstitutionOption = None,
-    country: CountryOption = None,
-    theme: ThemeOption = None,
     chart: Annotated[
         Path | None, typer.Option(dir_okay=False, help="Also draw it: .png, .svg or .pdf.")
     ] = None,
@@ -63,33 +55,30 @@ def trends(
 ) -> None:
     """Show rising, new and fading concepts, or one concept's history."""
     from kg.api import dynamics
-    from kg.filters import PaperFilter
     from kg.support.charts import check_chart_path
 
     check_chart_path(chart)
-    only = PaperFilter.parse(
-        years, type=type, venue=venue, institution=institution, country=country, theme=theme
-    )
     term = " ".join(concept or [])
     shared: dict[str, Any] = {"as_of": as_of, "only": only, "source": source}
-    with open_workspace() as workspace:
-        if trend == "converging" or trend == "diverging" or (converging and trend is None):
-            rows = dynamics.converging(workspace, term, limit=limit, trend=trend, **shared)
-        elif converging or (term and trend):
-            raise typer.BadParameter(f"--only {trend} belongs to the plain list of trends.")
-        elif term:
-            rows = dynamics.concept_history(workspace, term, neighbours=limit or 5, **shared)
-        else:
-            rows = dynamics.trends(workspace, limit=limit, trend=trend, **shared)
+    if trend == "converging" or trend == "diverging" or (converging and trend is None):
+        rows = dynamics.converging(workspace, term, limit=limit, trend=trend, **shared)
+    elif converging or (term and trend):
+        raise typer.BadParameter(f"--only {trend} belongs to the plain list of trends.")
+    elif term:
+        rows = dynamics.concept_history(workspace, term, neighbours=limit or 5, **shared)
+    else:
+        rows = dynamics.trends(workspace, limit=limit, trend=trend, **shared)
     (_print_history if "year" in rows else _print_changes)(rows, format)
     if chart:
-        from kg.analysis.trends.charts import draw
+        from kg.rendering.trends import draw
 
         draw(rows, chart)
 
 
 @evaluate.command("trends")
 def evaluate_trends(
+    workspace: Workspace,
+    only: PaperFilter,
     as_of: Annotated[
         list[int] | None,
         typer.Option(help="A year to call from; repeat it for more. Default: the last five."),
@@ -104,8 +93,7 @@ def evaluate_trends(
     """Back-test kg trends: how many past calls held three years on."""
     from kg.api import dynamics
 
-    with open_workspace() as workspace:
-        rows = dynamics.evaluate_trends(workspace, as_of or (), limit, pairs, source)
+    rows = dynamics.evaluate_trends(workspace, as_of or (), limit, pairs, source, only)
     print_rows(rows, format, title=f"Calls as of {', '.join(map(str, rows.attrs['as_of']))}")
 
 

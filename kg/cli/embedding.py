@@ -12,17 +12,20 @@ from kg.cli.options import (
     Format,
     FormatOption,
     LimitOption,
-    ThemeOption,
-    YearsOption,
+    Workspace,
     app,
     evaluate,
-    open_workspace,
+    kind_option,
+    refuse,
 )
 from kg.cli.output import print_rows, say
+from kg.filters import PaperFilter
 
 
 @app.command(rich_help_panel=BUILD)
 def embed(
+    context: typer.Context,
+    workspace: Workspace,
     method: Annotated[
         Literal["gcn", "deepwalk", "lsa"], typer.Option(help="How to learn from the papers.")
     ] = "gcn",
@@ -53,45 +56,47 @@ def embed(
     """Give every concept that has a paper a vector."""
     from kg.api import embedding
 
-    with open_workspace() as workspace:
-        summary = embedding.embed(
-            workspace,
-            method=method,
-            names=names,
-            preset=preset,
-            broader=broader,
-            keep_model=keep_model,
-            encoder=encoder,
-            epochs=epochs,
-            seed=seed,
-        )
-    say(summary)
+    if keep_model:
+        refuse(context, "with --keep-model", but=["keep_model"])
+    if method == "lsa":
+        refuse(context, "with --method lsa", "epochs", "preset")
+    if names is False or (names is None and (method, preset) != ("gcn", "default")):
+        refuse(context, "without --names", "encoder")
+    model = {"method": method, "preset": preset, "epochs": epochs, "seed": seed}
+    inputs = {"names": names, "encoder": encoder, "broader": broader}
+    say(embedding.embed(workspace, keep_model=keep_model, **model, **inputs))
 
 
 @app.command(rich_help_panel=EXPLORE)
 def similar(
+    workspace: Workspace,
+    only: PaperFilter,
     terms: Annotated[list[str], typer.Argument(help="Concepts to add up, or free text.")],
     kind: Annotated[
-        Literal["concepts", "papers", "authors", "venues"], typer.Option(help="What to find.")
+        str, kind_option(("concept", "paper", "author", "venue"), "What to find.")
     ] = "concepts",
+    names: Annotated[
+        bool | None,
+        typer.Option(
+            help="Let the concepts' names count. Default: not with --years.", show_default=False
+        ),
+    ] = None,
     text: Annotated[bool, typer.Option("--text", help="Read the terms as free text.")] = False,
-    years: YearsOption = None,
-    theme: ThemeOption = None,
     limit: LimitOption = 10,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Find what lies nearest to some concepts or a text: kg similar Tax Theory."""
     from kg.api import embedding
-    from kg.filters import PaperFilter
 
-    only = PaperFilter.parse(years, theme=theme)
-    with open_workspace() as workspace:
-        rows = embedding.similar(workspace, *terms, limit=limit, kind=kind, only=only, as_text=text)
+    rows = embedding.similar(
+        workspace, *terms, limit=limit, kind=kind, only=only, as_text=text, names=names
+    )
     print_rows(rows, format)
 
 
 @evaluate.command()
 def embeddings(
+    workspace: Workspace,
     compare: Annotated[
         bool, typer.Option("--compare", help="Also train LSA, DeepWalk and a GCN without names.")
     ] = False,
@@ -106,8 +111,7 @@ def embeddings(
     from kg.support.charts import check_chart_path
 
     check_chart_path(chart)
-    with open_workspace() as workspace:
-        evaluation = embedding.evaluate_embeddings(workspace, runs, compare)
+    evaluation = embedding.evaluate_embeddings(workspace, runs, compare)
     if format is Format.TABLE:
         for title, table in evaluation.tables():
             print_rows(table, format, title=title)

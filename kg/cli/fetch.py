@@ -6,9 +6,16 @@ from typing import Annotated
 import typer
 
 from kg.cli.import_options import print_import
-from kg.cli.options import BUILD, Format, FormatOption, app, open_workspace
+from kg.cli.options import (
+    BUILD,
+    Commands,
+    Format,
+    FormatOption,
+    Workspace,
+    app,
+)
 
-fetch = typer.Typer(help="Download papers or Wikipedia, and import them.", no_args_is_help=True)
+fetch = Commands(help="Download papers or Wikipedia, and import them.", no_args_is_help=True)
 app.add_typer(fetch, name="fetch", rich_help_panel=BUILD)
 
 OutputOption = Annotated[
@@ -22,6 +29,7 @@ RestartOption = Annotated[bool, typer.Option("--restart", help="Fetch anew, and 
 
 @fetch.command()
 def openalex(
+    workspace: Workspace,
     search: Annotated[str | None, typer.Option(help="Words to search for.")] = None,
     filters: Annotated[
         list[str] | None,
@@ -40,15 +48,15 @@ def openalex(
     """Fetch works from OpenAlex. A key, if you have one, goes in OPENALEX_API_KEY."""
     from kg.api.fetch import fetch_openalex
 
-    with open_workspace() as workspace:
-        print_import(
-            lambda: fetch_openalex(workspace, search, filters or (), limit, output, url, restart),
-            format,
-        )
+    print_import(
+        lambda: fetch_openalex(workspace, search, filters or (), limit, output, url, restart),
+        format,
+    )
 
 
 @fetch.command()
 def wikipedia(
+    workspace: Workspace,
     wiki: Annotated[str, typer.Argument(help="simplewiki is about 350 MB; enwiki, 24 GB.")],
     output: OutputOption = None,
     url: Annotated[
@@ -60,5 +68,4 @@ def wikipedia(
     """Fetch the articles of a Wikipedia, from which `kg discover` takes concepts."""
     from kg.api.fetch import fetch_wikipedia
 
-    with open_workspace() as workspace:
-        print_import(lambda: fetch_wikipedia(workspace, wiki, output, url, restart), format)
+    print_import(lambda: fetch_wikipedia(workspace, wiki, output, url, restart), format)

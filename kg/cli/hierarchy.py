@@ -12,9 +12,11 @@ from kg.cli.options import (
     EncoderOption,
     Format,
     FormatOption,
+    Workspace,
     app,
     evaluate,
-    open_workspace,
+    refuse,
+    typed_options,
 )
 from kg.cli.output import print_rows, say
 
@@ -37,6 +39,8 @@ MethodOption = Annotated[
 
 @app.command("build-hierarchy", rich_help_panel=BUILD)
 def build_hierarchy(
+    context: typer.Context,
+    workspace: Workspace,
     method: MethodOption = "evidence",
     threshold: Annotated[
         float | None,
@@ -46,18 +50,15 @@ def build_hierarchy(
 ) -> None:
     """Arrange the concepts in at most six levels."""
     from kg.api import hierarchy
-    from kg.stages.hierarchy.stage import SHEN_THRESHOLD
-    from kg.text.model_files import DEFAULT_ENCODER
 
-    if threshold is not None and method != "shen":
-        raise typer.BadParameter("It goes with --method shen.", param_hint="--threshold")
-    threshold = SHEN_THRESHOLD if threshold is None else threshold
-    with open_workspace() as workspace:
-        say(hierarchy.build_hierarchy(workspace, method, threshold, encoder or DEFAULT_ENCODER))
+    if method != "shen":
+        refuse(context, "without --method shen", "threshold")
+    say(hierarchy.build_hierarchy(workspace, method, threshold, encoder))
 
 
 @evaluate.command("hierarchy")
 def evaluate_hierarchy(
+    workspace: Workspace,
     gold: Annotated[
         Path | None, typer.Option(help="A table of concept ids, with columns child and parent.")
     ] = None,
@@ -70,13 +71,16 @@ def evaluate_hierarchy(
     """Compare learned edges with a gold table, else with the imported thesaurus, held out."""
     from kg.api import hierarchy
 
-    with open_workspace() as workspace:
-        print_rows(hierarchy.evaluate_hierarchy(workspace, gold, min_papers, method), format)
+    print_rows(hierarchy.evaluate_hierarchy(workspace, gold, min_papers, method), format)
 
 
 @app.command(rich_help_panel=IMPROVE)
 def audit(
-    only: Annotated[list[Finding] | None, typer.Option(help="Only this sort of finding.")] = None,
+    context: typer.Context,
+    workspace: Workspace,
+    sorts: Annotated[
+        list[Finding] | None, typer.Option("--only", help="Only this sort of finding.")
+    ] = None,
     limit: Annotated[int, typer.Option(min=1, help="The most findings of each sort.")] = 20,
     corrections: Annotated[
         bool, typer.Option("--corrections", help="Print a table to edit for `kg correct load`.")
@@ -87,10 +91,11 @@ def audit(
     from kg.api.audit import as_corrections
     from kg.api.audit import audit as find
 
-    with open_workspace() as workspace:
-        findings = find(workspace, [sort.value for sort in only or Finding], limit)
+    findings = find(workspace, [sort.value for sort in sorts or Finding], limit)
     if corrections:
-        print_rows(as_corrections(findings), Format.CSV if format is Format.TABLE else format)
+        print_rows(
+            as_corrections(findings), format if "format" in typed_options(context) else Format.CSV
+        )
     elif format is not Format.TABLE:
         print_rows(findings, format)
     elif findings.empty:

@@ -13,12 +13,14 @@ from kg.cli.import_options import (
     print_import,
     split_options,
 )
-from kg.cli.options import BUILD, app, open_workspace
+from kg.cli.options import BUILD, Workspace, app, refuse
 from kg.cli.output import print_rows
 
 
 @app.command("import", rich_help_panel=BUILD)
 def import_(
+    context: typer.Context,
+    workspace: Workspace,
     files: Annotated[list[Path], typer.Argument(help="Files, folders or archives.")],
     formats: FormatsOption = None,
     language: LanguageOption = "en",
@@ -32,8 +34,9 @@ def import_(
     from kg.api.importing import import_files, remove_files
 
     output, reading = split_options(formats, language, columns, encoding)
-    with open_workspace() as workspace:
-        if remove:
-            print_rows(remove_files(workspace, files), output)
-        else:
-            print_import(lambda: import_files(workspace, files, **reading), output)
+    if remove:
+        unused = ["formats"] * ("format" in reading) + ["language", "columns", "encoding"]
+        refuse(context, "with --remove", *unused)
+        print_rows(remove_files(workspace, files), output)
+    else:
+        print_import(lambda: import_files(workspace, files, **reading), output)

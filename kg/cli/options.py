@@ -2,14 +2,23 @@
 
 import os
 import shlex
+import sys
+from collections.abc import Callable, Sequence
 from enum import StrEnum
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from kg.errors import InputError
+from kg.filters import FILTERS, PaperFilter
+from kg.support.wording import singular
+
 if TYPE_CHECKING:
-    from kg.workspace import Workspace
+    from kg.workspace import Workspace as Workspace
+else:
+    Workspace = object  # the real one loads Neo4j's driver, which `kg --help` has no use for
 
 # Headings in `kg --help`.
 START = "Start here"
@@ -18,14 +27,49 @@ EXPLORE = "Explore"
 IMPROVE = "Check and improve"
 MANAGE = "Take out and manage"
 
-app = typer.Typer(
+
+class Commands(typer.Typer):
+    """A group whose commands may ask for the open `workspace`, and for the filters as `only`."""
+
+    def command(self, *arguments: Any, **settings: Any) -> Callable[[Any], Any]:
+        register = super().command(*arguments, **settings)
+        return lambda function: register(_supplied(function))
+
+
+def _supplied(function: Callable[..., None]) -> Callable[..., None]:
+    own = dict(signature(function).parameters)
+    needs_workspace, is_filtered = (bool(own.pop(name, None)) for name in ("workspace", "only"))
+    for name, help in FILTERS.items() if is_filtered else ():
+        option = Annotated[str | None, typer.Option(help=help, rich_help_panel="Filters")]
+        own[name] = Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=option)
+
+    def command(**given: Any) -> None:
+        if is_filtered:
+            texts = {name: given.pop(name) for name in FILTERS}
+            if empty := [
+                name for name, text in texts.items() if text is not None and not text.strip()
+            ]:
+                raise typer.BadParameter("It is empty.", param_hint=f"--{empty[0]}")
+            given["only"] = PaperFilter.parse(**texts)
+        if not needs_workspace:
+            return function(**given)
+        with open_workspace() as workspace:
+            return function(workspace=workspace, **given)
+
+    command.__name__, command.__doc__ = function.__name__, function.__doc__
+    command.__signature__ = Signature([*own.values()])  # type: ignore[attr-defined]
+    command.__annotations__ = {name: each.annotation for name, each in own.items()}
+    return command
+
+
+app = Commands(
     name="kg",
     help="Turn bibliographic records into a knowledge graph of their field, in Neo4j.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-evaluate = typer.Typer(help="Measure a stage on your own data.", no_args_is_help=True)
+evaluate = Commands(help="Measure a stage on your own data.", no_args_is_help=True)
 app.add_typer(evaluate, name="evaluate", rich_help_panel=IMPROVE)
 
 
@@ -42,6 +86,9 @@ FormatOption = Annotated[Format, typer.Option("--format", help="How to print the
 LimitOption = Annotated[int, typer.Option("--limit", min=1, help="The most rows to print.")]
 SchedulerOption = Annotated[
     str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")
+]
+OutputOption = Annotated[
+    Path | None, typer.Option("--output", "-o", dir_okay=False, help="Write to this file.")
 ]
 EncoderOption = Annotated[
     str | None, typer.Option("--encoder", help="A sentence-transformers model, by name or folder.")
@@ -72,14 +119,14 @@ def choose_home(home: Path | None) -> None:
 
 
 def open_workspace(scheduler: str | None = None) -> "Workspace":
-    """The workspace that --home or the environment names. Use it in a `with`."""
+    """Return the workspace that --home or the environment names."""
     from kg.workspace import Workspace
 
     return Workspace(_home, scheduler)
 
 
 def home_argument() -> str:
-    """What a suggested command needs in order to reach the same workspace."""
+    """Return what a suggested command needs in order to reach the same workspace."""
     return f" --home {shlex.quote(str(_home))}" if _home else ""
 
 
@@ -93,8 +140,45 @@ def parse_pairs(pairs: list[str] | None, option: str) -> dict[str, str]:
     return parsed
 
 
+def typed_options(context: typer.Context) -> dict[str, str]:
+    """Return the name and the spelling of each parameter that the user gave."""
+    return {
+        each.name: each.opts[0]
+        for each in context.command.params
+        if each.name and each.name != "home"
+        if (source := context.get_parameter_source(each.name)) and source.name == "COMMANDLINE"
+    }
+
+
+def refuse(context: typer.Context, case: str, *names: str, but: Sequence[str] = ()) -> None:
+    """Stop if the user gave an option that would be ignored: one of `names`, or any `but` those."""
+    for name, spelling in typed_options(context).items():
+        if name in names or (but and name not in but):
+            raise typer.BadParameter(f"It has no effect {case}.", param_hint=spelling)
+
+
+def kind_option(nouns: Sequence[str], help: str) -> Any:
+    """Return an option that takes one of some nouns in either number, and gives its singular."""
+
+    def read(word: str) -> str:
+        try:
+            return singular(word, nouns)
+        except InputError as error:
+            raise typer.BadParameter(str(error)) from None
+
+    return typer.Option(callback=read, help=help, metavar=f"[{'|'.join(nouns)}]")
+
+
+def text_or_files(words: list[str] | None) -> str | list[Path]:
+    """Read the arguments as files if they all are, else as one text, which stdin may give."""
+    words = [word for word in words or () if word != "-"]
+    if words and all(map(is_path, words)):
+        return [Path(word) for word in words]
+    return " ".join(words) or ("" if sys.stdin.isatty() else sys.stdin.read())
+
+
 def is_path(word: str) -> bool:
-    """A mistyped file name must be an error, not a text."""
+    """Say whether a word is meant as a file, so that a mistyped name is an error and no text."""
     has_suffix = Path(word).suffix.lower() in (".txt", ".jsonl", ".gz", ".csv", ".ris", ".bib")
     return os.path.exists(word) or (has_suffix and " " not in word)  # noqa: PTH110  (long texts)
 

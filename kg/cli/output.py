@@ -21,7 +21,7 @@ _WIDTH_WHEN_PIPED = 200
 
 
 def plain(value: object, style: str = "") -> Text:
-    """Text that a terminal will neither interpret nor take for markup."""
+    """Return text that a terminal will neither interpret nor take for markup."""
     return Text(CONTROL.sub(" ", str(value)), style=style)
 
 
@@ -53,14 +53,14 @@ def print_rows(
 
 
 def say_if_cut(rows: "DataFrame") -> None:
-    if (total := rows.attrs["total"]) > len(rows):
+    if (total := rows.attrs.get("total", 0)) > len(rows):
         logging.getLogger("kg").info(
             "%s of %s; --limit shows more.", f"{len(rows):,}", f"{total:,}"
         )
 
 
 def with_interval(ratio: float, low: float, high: float) -> str:
-    """A ratio to zero is NaN, and so is its upper end."""
+    """Write a ratio with its interval. A ratio to zero is NaN, and so is its upper end."""
     if isnan(ratio):
         return "" if isnan(low) else f"– (over {low:.2f})"
     return f"{ratio:.2f} ({low:.2f}–{f'{high:.2f}' if high < 100 else '100+'})"

@@ -16,16 +16,13 @@ ListFormat = Literal["table", "tsv", "csv", "json", "ris", "bibtex"]
 ListFormatOption = Annotated[
     ListFormat | None, typer.Option(help="Default: by the file's ending, else a table.")
 ]
-OutputOption = Annotated[
-    Path | None, typer.Option("--output", "-o", dir_okay=False, help="Write to this file.")
-]
 _BY_ENDING = {f".{format}": format for format in get_args(ListFormat)} | {".bib": "bibtex"}
 
 
 def write_papers(
     rows: "DataFrame", shown: list[str], saved: list[str], format: str | None, output: Path | None
 ) -> None:
-    """`shown` are the columns of a table, and `saved` those of the other formats of rows."""
+    """Write the papers: the columns `shown` in a table, and those `saved` as other rows."""
     chosen = format or _BY_ENDING.get(output.suffix.lower() if output else "", "table")
     with text_destination(output) as stream:
         if chosen in ("ris", "bibtex"):

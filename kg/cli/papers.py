@@ -7,24 +7,22 @@ import typer
 
 from kg.cli.options import (
     EXPLORE,
-    CountryOption,
-    InstitutionOption,
     LimitOption,
-    ThemeOption,
-    TypeOption,
-    VenueOption,
-    YearsOption,
+    OutputOption,
+    Workspace,
     app,
-    open_workspace,
 )
 from kg.cli.output import say_if_cut
-from kg.cli.paper_lists import ListFormatOption, OutputOption, write_papers
+from kg.cli.paper_lists import ListFormatOption, write_papers
+from kg.filters import PaperFilter
 
 log = logging.getLogger(__name__)
 
 
 @app.command(rich_help_panel=EXPLORE)
 def papers(
+    workspace: Workspace,
+    only: PaperFilter,
     concepts: Annotated[
         list[str] | None,
         typer.Argument(metavar="CONCEPT...", help="Names or ids. One may be a theme's."),
@@ -33,12 +31,6 @@ def papers(
         bool, typer.Option("--any", help="Papers on any of the concepts, not on all of them.")
     ] = False,
     narrower: Annotated[bool, typer.Option(help="Count the concepts under each too.")] = True,
-    years: YearsOption = None,
-    type: TypeOption = None,
-    venue: VenueOption = None,
-    institution: InstitutionOption = None,
-    country: CountryOption = None,
-    theme: ThemeOption = None,
     limit: LimitOption = 20,
     format: ListFormatOption = None,
     output: OutputOption = None,
@@ -46,16 +38,11 @@ def papers(
     """List the papers to read on some concepts, as a table or for a reference manager."""
     from kg.api import reading
     from kg.exports.frames import MAIN_COLUMNS
-    from kg.filters import PaperFilter
 
     concepts = concepts or []
-    only = PaperFilter.parse(
-        years, type=type, venue=venue, institution=institution, country=country, theme=theme
+    rows = reading.papers(
+        workspace, *concepts, limit=limit, only=only, any_of=any_of, narrower=narrower
     )
-    with open_workspace() as workspace:
-        rows = reading.papers(
-            workspace, *concepts, limit=limit, only=only, any_of=any_of, narrower=narrower
-        )
     if rows.empty:
         hint = " on all of those concepts; try --any" if concepts[1:] and not any_of else ""
         log.warning("Found no paper%s.", hint)

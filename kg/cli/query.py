@@ -1,18 +1,21 @@
 """kg query."""
 
 import json
+import re
 from importlib.resources import files
 from typing import Annotated
 
 import typer
 
-from kg.cli.options import EXPLORE, Format, FormatOption, app, open_workspace, parse_pairs
+from kg.cli.options import EXPLORE, Format, FormatOption, Workspace, app, parse_pairs, refuse
 from kg.cli.output import print_rows, say
 from kg.errors import InputError
 
 
 @app.command(rich_help_panel=EXPLORE)
 def query(
+    context: typer.Context,
+    workspace: Workspace,
     text: Annotated[str, typer.Argument(metavar="CYPHER|NAME", show_default=False)] = "",
     parameters: Annotated[
         list[str] | None,
@@ -32,16 +35,22 @@ def query(
 
     values = {name: _value(value) for name, value in parse_pairs(parameters, "--param").items()}
     if style:
+        refuse(context, "with --style", but=["style"])
         say(files("kg.cypher").joinpath("library/style.grass").read_text(encoding="utf-8"))
     elif list_them:
+        refuse(context, "with --list", but=["list_them", "format"])
         print_rows(api.named_queries(), format)
     elif not text:
         raise InputError("Give a query in Cypher, or a name from `kg query --list`.")
     elif print_it:
+        refuse(context, "with --print", "format")
         say(api.named_query(text, values))
+    elif unused := [
+        name for name in values if " " in text and not re.search(rf"\$`?{re.escape(name)}\b", text)
+    ]:
+        raise InputError(f"The query has no parameter ${unused[0]}.")
     else:
-        with open_workspace() as workspace:
-            print_rows(api.query(workspace, text, values), format)
+        print_rows(api.query(workspace, text, values), format)
 
 
 def _value(text: str) -> object:

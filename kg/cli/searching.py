@@ -1,6 +1,5 @@
 """kg search, experts and mcp."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -8,21 +7,18 @@ import typer
 
 from kg.cli.options import (
     EXPLORE,
-    CountryOption,
     Format,
     FormatOption,
-    InstitutionOption,
     LimitOption,
-    ThemeOption,
-    TypeOption,
-    VenueOption,
-    YearsOption,
+    OutputOption,
+    Workspace,
     app,
     is_path,
-    open_workspace,
+    refuse,
+    text_or_files,
 )
 from kg.cli.output import print_rows
-from kg.cli.paper_lists import ListFormatOption, OutputOption, write_papers
+from kg.cli.paper_lists import ListFormatOption, write_papers
 from kg.errors import InputError
 from kg.filters import PaperFilter
 
@@ -31,6 +27,8 @@ _EXAMPLE = "a paper, or a file of records or of ids. Repeat it for more."
 
 @app.command(rich_help_panel=EXPLORE)
 def search(
+    workspace: Workspace,
+    only: PaperFilter,
     words: Annotated[
         list[str] | None, typer.Argument(metavar="[TEXT]", help="A question, or some words.")
     ] = None,
@@ -40,12 +38,6 @@ def search(
     unlike: Annotated[
         list[str] | None, typer.Option(metavar="PAPER", help=f"Less like {_EXAMPLE}")
     ] = None,
-    years: YearsOption = None,
-    type: TypeOption = None,
-    venue: VenueOption = None,
-    institution: InstitutionOption = None,
-    country: CountryOption = None,
-    theme: ThemeOption = None,
     limit: LimitOption = 20,
     format: ListFormatOption = None,
     output: OutputOption = None,
@@ -53,14 +45,10 @@ def search(
     """Rank the papers for a question, or by their likeness to papers that you name."""
     from kg.api import searching
 
-    only = PaperFilter.parse(
-        years, type=type, venue=venue, institution=institution, country=country, theme=theme
-    )
     liked, unliked = (
         [Path(each) if is_path(each) else each for each in given or ()] for given in (like, unlike)
     )
-    with open_workspace() as workspace:
-        rows = searching.search(workspace, " ".join(words or ()), liked, unliked, limit, only)
+    rows = searching.search(workspace, " ".join(words or ()), liked, unliked, limit, only)
     shown = ["title", "year", "score", "passage" if words else "authors", "paper"]
     saved = [*searching.FIRST_COLUMNS, "authors", "venue", "citations", "type", "doi", "passage"]
     write_papers(rows, shown, saved, format, output)
@@ -68,6 +56,9 @@ def search(
 
 @app.command(rich_help_panel=EXPLORE)
 def experts(
+    context: typer.Context,
+    workspace: Workspace,
+    only: PaperFilter,
     words: Annotated[
         list[str] | None,
         typer.Argument(
@@ -92,19 +83,18 @@ def experts(
     """List the authors who could review a paper, with the papers that speak for them."""
     from kg.api import searching
 
-    words = [word for word in words or () if word != "-"]
-    files = [Path(word) for word in words] if all(map(is_path, words)) else []
-    text = "" if files else " ".join(words) or ("" if sys.stdin.isatty() else sys.stdin.read())
-    with open_workspace() as workspace:
-        rows = searching.experts(workspace, files or text, limit, author or (), conflicts, since)
+    if author and conflicts:
+        refuse(context, "with --author, which leaves them out", "conflicts")
+    given = text_or_files(words)
+    rows = searching.experts(workspace, given, limit, author or (), conflicts, since, only)
     if format is Format.TABLE:
         rows = rows.assign(papers=["\n".join(titles) for titles in rows["titles"]])
-        rows = rows.drop(columns=["author", "titles", *([] if files else ["query"])])
+        rows = rows.drop(columns=["author", "titles", *["query"] * isinstance(given, str)])
     print_rows(rows, format)
 
 
 @app.command(rich_help_panel=EXPLORE)
-def mcp() -> None:
+def mcp(workspace: Workspace) -> None:
     """Serve the graph to an assistant over the Model Context Protocol, on standard input."""
     from importlib.util import find_spec
 
@@ -114,5 +104,4 @@ def mcp() -> None:
         )
     from kg.web.assistant import create_server
 
-    with open_workspace() as workspace:
-        create_server(workspace).run()
+    create_server(workspace).run()

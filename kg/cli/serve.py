@@ -6,15 +6,24 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.options import EXPLORE, MANAGE, LabelsOption, app, open_workspace
+from kg.cli.options import (
+    EXPLORE,
+    MANAGE,
+    LabelsOption,
+    Workspace,
+    app,
+    typed_options,
+)
 from kg.cli.output import say
-from kg.exports.files import text_destination
+from kg.filters import PaperFilter
 
 log = logging.getLogger(__name__)
 
 
 @app.command(rich_help_panel=EXPLORE)
 def serve(
+    context: typer.Context,
+    workspace: Workspace,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="Default: 8474, or else a free one.")
@@ -28,7 +37,7 @@ def serve(
         bool, typer.Option("--edit", help="Open the review desk, and take corrections.")
     ] = False,
     browser: Annotated[
-        bool, typer.Option(help="Open the explorer in a web browser, when run from a terminal.")
+        bool, typer.Option(help="Open the explorer in a web browser. Default: from a terminal.")
     ] = True,
 ) -> None:
     """Explore the graph in a web browser, and serve a JSON API and Annif's API."""
@@ -38,26 +47,27 @@ def serve(
 
     from kg.web.server import Server
 
-    with open_workspace() as workspace:
-        server = Server(workspace, host, port, allow_host or (), language, edit)
-        if not server.is_private:
-            log.warning("Whoever can reach %s can read the whole graph: there is no sign-in.", host)
-        say(f"The explorer is at {server.address} (Ctrl+C stops it).")
-        if edit:
-            say(f"To edit, open {server.first_page}")
-        if browser and sys.stdout.isatty():
-            threading.Thread(target=webbrowser.open, args=[server.first_page], daemon=True).start()
-        # The pages say which stages are stale; the terminal need not, at every request.
-        staleness = logging.getLogger("kg.graph.stage_states")
-        staleness.setLevel(logging.ERROR)
-        try:
-            server.serve_until_stopped()
-        finally:
-            staleness.setLevel(logging.NOTSET)
+    server = Server(workspace, host, port, allow_host or (), language, edit)
+    if not server.is_private:
+        log.warning("Whoever can reach %s can read the whole graph: there is no sign-in.", host)
+    say(f"The explorer is at {server.address} (Ctrl+C stops it).")
+    if edit:
+        say(f"To edit, open {server.first_page}")
+    if browser and (sys.stdout.isatty() or "browser" in typed_options(context)):
+        threading.Thread(target=webbrowser.open, args=[server.first_page], daemon=True).start()
+    # The pages say which stages are stale; the terminal need not, at every request.
+    staleness = logging.getLogger("kg.graph.stage_states")
+    staleness.setLevel(logging.ERROR)
+    try:
+        server.serve_until_stopped()
+    finally:
+        staleness.setLevel(logging.NOTSET)
 
 
 @app.command(rich_help_panel=MANAGE)
 def report(
+    workspace: Workspace,
+    only: PaperFilter,
     output: Annotated[
         Path, typer.Option("--output", "-o", dir_okay=False, help="Write to this file.")
     ] = Path("kg-report.html"),
@@ -68,8 +78,6 @@ def report(
     ] = None,
 ) -> None:
     """Write the landscape of the field as one HTML file, to print or to hand in."""
-    from kg.web.report import report as render
+    from kg.api import report as api
 
-    with open_workspace() as workspace, text_destination(output) as stream:
-        stream.write(render(workspace, title, compare))
-    say(f"Wrote {output}.")
+    say(f"Wrote {api.report(workspace, output, title, compare, only)}.")

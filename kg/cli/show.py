@@ -9,12 +9,13 @@ from kg.cli.options import (
     Format,
     FormatOption,
     LabelsOption,
-    LimitOption,
+    Workspace,
     app,
-    open_workspace,
+    refuse,
 )
-from kg.cli.output import plain, print_rows, stdout
+from kg.cli.output import plain, print_rows, say_if_cut, stdout
 from kg.errors import InputError
+from kg.filters import PaperFilter
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -22,61 +23,58 @@ if TYPE_CHECKING:
 
 @app.command(rich_help_panel=EXPLORE)
 def show(
+    context: typer.Context,
+    workspace: Workspace,
+    only: PaperFilter,
     concept: Annotated[list[str] | None, typer.Argument(help="A name, synonym or id.")] = None,
     tree: Annotated[
         bool, typer.Option("--tree", help="Print the hierarchy under it, or from the roots.")
     ] = False,
     depth: Annotated[int, typer.Option(min=1, help="How many levels of the tree.")] = 2,
-    limit: LimitOption = 10,
+    limit: Annotated[
+        int | None,
+        typer.Option(min=1, help="The most rows of each list. Default: 10, or the whole tree."),
+    ] = None,
     language: LabelsOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Show a concept: its definition, neighbours, papers, authors and venues."""
-    from kg.api.show import show as describe
-    from kg.graph.lookup import find_branch
-
     term = " ".join(concept or ())
     if not (term or tree):
         raise InputError("Name a concept, or ask for the whole hierarchy with --tree.")
-    with open_workspace() as workspace:
-        if tree:
-            from kg.api import hierarchy
+    if tree:
+        from kg.api import hierarchy
 
-            root = find_branch(workspace.graph, term).id if term else None
-            rows = hierarchy.tree(workspace, root, depth, language)
-        else:
-            rows = describe(workspace, term, limit, language)
+        rows = hierarchy.tree(workspace, term, depth, language, only, limit)
+    else:
+        from kg.api.show import show as describe
+
+        refuse(context, "without --tree", "depth")
+        rows = describe(workspace, term, limit or 10, language, only)
     if format is not Format.TABLE:
         print_rows(rows, format)
     elif tree:
         _print_tree(rows)
     else:
         _print_concept(rows)
+    say_if_cut(rows)
 
 
 @app.command(rich_help_panel=EXPLORE)
 def explain(
+    workspace: Workspace,
     subject: Annotated[str, typer.Argument(metavar="PAPER|CHILD", help="A paper or a concept.")],
     concept: Annotated[str, typer.Argument(metavar="CONCEPT", help="Its tag or its parent.")],
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Show the evidence for a paper's tag, or for a concept's parent."""
-    from kg.graph.lookup import find_concept, find_paper_or_concept
+    from kg.api import show as api
 
-    with open_workspace() as workspace:
-        target = find_concept(workspace.graph, concept)
-        found, is_paper = find_paper_or_concept(workspace.graph, subject)
-        if is_paper:
-            from kg.api.tagging import explain_tag
-
-            rows = explain_tag(workspace, found.id, target.id)
-        else:
-            from kg.api.hierarchy import explain_edge
-
-            rows = explain_edge(workspace, found.id, target.id)
+    rows = api.explain(workspace, subject, concept)
+    title = "{subject} → {concept}".format(**rows.attrs)
     if format is Format.TABLE:
         rows = rows.dropna(axis="columns", how="all")
-    print_rows(rows, format, title=f"{found.name} → {target.name}")
+    print_rows(rows, format, title=title)
 
 
 def _print_concept(rows: "DataFrame") -> None:

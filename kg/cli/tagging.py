@@ -1,7 +1,6 @@
 """kg tag, suggest and evaluate tags."""
 
 import logging
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -15,10 +14,11 @@ from kg.cli.options import (
     FormatOption,
     LabelsOption,
     SchedulerOption,
+    Workspace,
     app,
     evaluate,
-    is_path,
-    open_workspace,
+    refuse,
+    text_or_files,
 )
 from kg.cli.output import print_rows, say
 from kg.errors import InputError
@@ -40,6 +40,8 @@ Scheme = Annotated[
 
 @app.command(rich_help_panel=BUILD)
 def tag(
+    context: typer.Context,
+    workspace: Workspace,
     limit: Limit = None,
     threshold: Threshold = None,
     scheme: Scheme = None,
@@ -65,13 +67,16 @@ def tag(
     """Give each paper scored concepts, learning from any subjects that people assigned."""
     from kg.api import tagging
 
+    if method == "shen":
+        refuse(context, "with --method shen", "encoder")
     options = (limit, threshold, scheme, method, encoder or "", transformer, venues)
-    with open_workspace(scheduler) as workspace:
-        say(tagging.tag(workspace, *options, exclude or ()))
+    workspace.scheduler = scheduler
+    say(tagging.tag(workspace, *options, exclude or ()))
 
 
 @app.command(rich_help_panel=EXPLORE)
 def suggest(
+    workspace: Workspace,
     words: Annotated[
         list[str] | None,
         typer.Argument(metavar="TEXT|FILE...", help="A text, or files. Default: standard input."),
@@ -88,20 +93,15 @@ def suggest(
     """Suggest concepts for new text with the saved tagger. Writes nothing."""
     from kg.api import tagging
 
-    words = [word for word in words or () if word != "-"]
     if words and file:
         raise InputError("Give a text or --file, not both.")
-    paths = file or ([Path(word) for word in words] if all(map(is_path, words)) else [])
-    with open_workspace() as workspace:
-        if paths:
-            rows = tagging.suggest_for_files(workspace, paths, limit, threshold, scheme, language)
-        else:
-            text = " ".join(words) or ("" if sys.stdin.isatty() else sys.stdin.read())
-            if not text.strip():
-                raise InputError("Give a text or a file to suggest concepts for.")
-            rows = tagging.suggest(workspace, text, limit, threshold, scheme, language).drop(
-                columns="paper"
-            )
+    given, options = file or text_or_files(words), (limit, threshold, scheme, language)
+    if isinstance(given, list):
+        rows = tagging.suggest_for_files(workspace, given, *options)
+    elif given.strip():
+        rows = tagging.suggest(workspace, given, *options).drop(columns="paper")
+    else:
+        raise InputError("Give a text or a file to suggest concepts for.")
     if rows.empty:
         log.info(
             "No concept fits: the text is from another field, or says too little. "
@@ -115,6 +115,8 @@ def suggest(
 
 @evaluate.command("tags")
 def evaluate_tags(
+    context: typer.Context,
+    workspace: Workspace,
     k: Annotated[int, typer.Option("--k", min=1, help="How many tags of a paper to judge.")] = 5,
     share: Annotated[
         float, typer.Option(min=0, max=1, help="The share of labelled papers to hold out.")
@@ -134,5 +136,8 @@ def evaluate_tags(
     """Train without some of your labelled papers, and compare their tags with their subjects."""
     from kg.api import tagging
 
-    with open_workspace() as workspace:
-        print_rows(tagging.evaluate_tags(workspace, k, share, scheme, precision, test, by), format)
+    if test:
+        refuse(context, "with --test", "share")
+    if by == "heading":
+        refuse(context, "with --by heading", "precision")
+    print_rows(tagging.evaluate_tags(workspace, k, share, scheme, precision, test, by), format)

@@ -8,31 +8,21 @@ import typer
 from kg.cli.options import (
     BUILD,
     EXPLORE,
-    CountryOption,
     Format,
     FormatOption,
-    InstitutionOption,
     LimitOption,
-    ThemeOption,
-    TypeOption,
-    VenueOption,
-    YearsOption,
+    Workspace,
     app,
-    open_workspace,
+    kind_option,
 )
 from kg.cli.output import plain, print_rows, say, say_if_cut, stdout, with_interval
 from kg.filters import PaperFilter
+from kg.support.wording import counted, plural
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 _BARS = "▁▂▃▄▅▆▇█"
-_KINDS = {
-    "authors": "author",
-    "institutions": "institution",
-    "countries": "country",
-    "venues": "venue",
-}
 
 Of = Annotated[
     list[str] | None, typer.Argument(metavar="[CONCEPT|THEME]", help="Default: the whole corpus.")
@@ -43,6 +33,7 @@ log = logging.getLogger(__name__)
 
 @app.command("build-themes", rich_help_panel=BUILD)
 def build_themes(
+    workspace: Workspace,
     count: Annotated[
         int | None,
         typer.Option(min=2, max=200, help="Default: 8 to 15, or fewer for a small corpus."),
@@ -52,59 +43,61 @@ def build_themes(
     """Group the papers into themes and subthemes."""
     from kg.api import themes
 
-    with open_workspace() as workspace:
-        say(themes.build_themes(workspace, count, seed))
+    say(themes.build_themes(workspace, count, seed))
 
 
 @app.command(rich_help_panel=EXPLORE)
 def themes(
-    theme: Annotated[list[str] | None, typer.Argument(help="A theme's number or name.")] = None,
-    limit: LimitOption = 5,
+    workspace: Workspace,
+    only: PaperFilter,
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="[THEME]", help="A number or name.")
+    ] = None,
+    limit: Annotated[
+        int | None,
+        typer.Option(min=1, help="The most themes, or rows of each of a theme's lists (5)."),
+    ] = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """List the themes and how they moved, or show one with its landmarks and leaders."""
     from kg.api import themes as api
 
-    with open_workspace() as workspace:
-        rows = api.theme(workspace, " ".join(theme), limit) if theme else api.themes(workspace)
+    term = " ".join(words or ())
+    rows = (
+        api.theme(workspace, term, limit or 5, only) if term else api.themes(workspace, limit, only)
+    )
     if format is not Format.TABLE:
         print_rows(rows, format)
-    elif theme:
+    elif term:
         _print_theme(rows)
+    elif rows.empty:
+        say("No paper of any theme passes the filters.")
     else:
         print_themes(rows)
+    say_if_cut(rows)
 
 
 @app.command(rich_help_panel=EXPLORE)
 def leaders(
+    workspace: Workspace,
+    only: PaperFilter,
     of: Of = None,
     kind: Annotated[
-        Literal["authors", "institutions", "countries", "venues"],
-        typer.Option(help="What to rank."),
+        str, kind_option(("author", "institution", "country", "venue"), "What to rank.")
     ] = "authors",
     by: Annotated[
         Literal["papers", "fractional", "citations", "normalised", "impact"],
         typer.Option(help="What to rank by. Impact needs three papers with counts."),
     ] = "papers",
-    years: YearsOption = None,
-    type: TypeOption = None,
-    venue: VenueOption = None,
-    institution: InstitutionOption = None,
-    country: CountryOption = None,
-    theme: ThemeOption = None,
     limit: LimitOption = 20,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Rank authors, institutions, countries or venues."""
     from kg.api import themes
 
-    only = PaperFilter.parse(
-        years, type=type, venue=venue, institution=institution, country=country, theme=theme
-    )
-    with open_workspace() as workspace:
-        rows = themes.leaders(workspace, _KINDS[kind], " ".join(of or ()), by, limit, only)  # type: ignore[arg-type]
+    rows = themes.leaders(workspace, kind, " ".join(of or ()), by, limit, only)
     if rows.empty:
-        lacking = f"{kind} with years and citations" if by == "impact" else kind
+        lacking = plural(kind) + " with years and citations" * (by == "impact")
         log.warning("The records of these papers name no %s.", lacking)
     elif by == "impact":
         log.info(
@@ -118,21 +111,19 @@ def leaders(
 
 @app.command(rich_help_panel=EXPLORE)
 def landmarks(
+    workspace: Workspace,
+    only: PaperFilter,
     of: Of = None,
     missing: Annotated[
         bool, typer.Option("--missing", help="Only the works that you lack.")
     ] = False,
-    years: YearsOption = None,
-    theme: ThemeOption = None,
     limit: LimitOption = 20,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """List the works that the papers cite most, inside the corpus or outside it."""
     from kg.api import themes
 
-    with open_workspace() as workspace:
-        only = PaperFilter.parse(years, theme=theme)
-        rows = themes.landmarks(workspace, " ".join(of or ()), missing, limit, only)
+    rows = themes.landmarks(workspace, " ".join(of or ()), missing, limit, only)
     if not rows.attrs["lists"]:
         log.warning("These papers have no references. Export them with their cited references.")
     elif format is Format.TABLE:
@@ -147,20 +138,17 @@ def landmarks(
 
 @app.command(rich_help_panel=EXPLORE)
 def compare(
+    workspace: Workspace,
+    only: PaperFilter,
     first: Annotated[str, typer.Argument(metavar="A", help="An institution, a country or years.")],
     second: Annotated[str, typer.Argument(metavar="B", help="Another, such as 2015-2019.")],
-    years: YearsOption = None,
-    theme: ThemeOption = None,
     limit: Annotated[int, typer.Option(min=1, help="The most concepts for each side.")] = 10,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Show where each of two institutions, countries or periods specialises."""
     from kg.api import themes
 
-    with open_workspace() as workspace:
-        rows = themes.compare(
-            workspace, first, second, limit, PaperFilter.parse(years, theme=theme)
-        )
+    rows = themes.compare(workspace, first, second, limit, only)
     a, b = (f"{side['name']} ({side['papers']:,} papers)" for side in rows.attrs["sides"])
     log.info("A is %s, and B is %s. %s papers belong to both.", a, b, f"{rows.attrs['both']:,}")
     if format is not Format.TABLE:
@@ -201,8 +189,6 @@ def print_themes(rows: "DataFrame", title: str = "") -> None:
 
 
 def _print_theme(rows: "DataFrame") -> None:
-    from kg.analysis.models import counted
-
     console = stdout()
     for section, part in rows.astype(object).where(rows.notna(), 0).groupby("section", sort=False):
         if section == "concepts":

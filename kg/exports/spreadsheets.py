@@ -20,6 +20,11 @@ def delimited(frame: "DataFrame", separator: str = ",") -> str:
     return cells.to_csv(sep=separator, index=False, lineterminator="\n")
 
 
+def for_excel(frame: "DataFrame") -> bytes:
+    """Return CSV with a byte-order mark, without which Excel garbles accents."""
+    return delimited(frame).encode("utf-8-sig")
+
+
 def flat(value: Any) -> str:
     if isinstance(value, str):
         return value

@@ -7,25 +7,19 @@ from scipy import sparse
 from kg.analysis.concept_map import concept_map
 from kg.analysis.view import GraphView
 from kg.errors import NotReadyError
-from kg.graph.stage_states import STAGES
 from kg.graph.subgraph import read_labels, read_papers
-from kg.workspace import Workspace
 
 
-def tables(workspace: Workspace) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The map and the network, whose links count shared papers.
+def tables(view: GraphView) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the map and the network, whose links count shared papers.
 
     The clusters are the themes. Without those, VOSviewer makes its own.
     """
-    with workspace.reading(optional=tuple(STAGES)) as graph:
-        view = GraphView(workspace)
-        tree, points = view.tree, concept_map(view).points
-        places = {point.id: (point.x, point.y) for point in points}
-        ids = sorted(places)
-        if not ids:
-            raise NotReadyError("No paper has a concept yet. Run `kg run`.")
-        papers = read_papers(graph, abstracts=False)
-        labels = read_labels(graph, papers, tree.concepts, ids)
+    tree, places = view.tree, {point.id: (point.x, point.y) for point in concept_map(view).points}
+    if not (ids := sorted(places)):
+        raise NotReadyError("No paper has a concept yet. Run `kg run`.")
+    papers = read_papers(view.graph, view.only, abstracts=False)
+    labels = read_labels(view.graph, papers, tree.concepts, ids)
     labels = labels[:, [tree.concepts.position[id] for id in ids]].astype(np.int64)
     items = pd.DataFrame({"id": range(1, len(ids) + 1), "label": [tree.names[id] for id in ids]})
     items[["x", "y"]] = [places[id] for id in ids]

@@ -12,12 +12,12 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.staticfiles import StaticFiles
 
+from kg.api.answers import Explorer
 from kg.errors import AmbiguousError, InputError, KgError, NotFoundError, ServerError
-from kg.web import annif, desk, downloads, landscape, pages, routes
+from kg.web import annif, desk, downloads, pages, routes
 from kg.web.editing import Desk
 from kg.web.examples import with_examples
-from kg.web.explorer import Current, Explorer
-from kg.web.rendering import STATIC
+from kg.web.explorer import Current
 from kg.workspace import Workspace
 
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
@@ -43,7 +43,7 @@ log = logging.getLogger(__name__)
 def create_app(
     workspace: Workspace, hosts: Iterable[str] = (), language: str | None = None, edit: bool = False
 ) -> FastAPI:
-    """`hosts` are the names, besides loopback's, by which browsers may address the server."""
+    """Return the explorer. Browsers may address it by loopback's names, and by `hosts`."""
     app = FastAPI(
         title="kg",
         version="1",
@@ -55,14 +55,14 @@ def create_app(
     )
     app.state.explorer = Explorer(workspace, language)
     app.state.desk = Desk() if edit else None
-    for module in (routes, landscape, annif, downloads, pages, desk):
+    for module in (routes, annif, downloads, pages, desk):
         app.include_router(module.router)
 
     @app.get("/openapi.json", include_in_schema=False)
     def description(view: Current) -> dict[str, Any]:
         return view.keep("openapi", lambda: with_examples(app.openapi(), view))
 
-    app.mount("/static", StaticFiles(directory=STATIC))
+    app.mount("/static", StaticFiles(packages=[("kg.web", "static"), ("kg.rendering", "static")]))
     app.mount("/plotly", StaticFiles(packages=[("plotly", "package_data")]))
     app.mount("/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
     for error in (KgError, HTTPException, RequestValidationError):

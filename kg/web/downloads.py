@@ -1,26 +1,24 @@
 """Each table whole, as a file. The parameters are those of its page."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
 
 import pandas as pd
 from fastapi import APIRouter, Depends, Response
 
-from kg.analysis.finding import ranking
-from kg.analysis.landscape import Comparison, LeaderKind, Measure
-from kg.analysis.themes import theme
+from kg.analysis.models import Listing
+from kg.api import answers
 from kg.exports import frames, references
-from kg.exports.spreadsheets import delimited
-from kg.graph.lookup import find_paper
-from kg.web import landscape, routes
+from kg.exports.spreadsheets import for_excel
 from kg.web.explorer import Current
-from kg.web.parameters import Examples, Only, OptionalId, Question
+from kg.web.parameters import Filtered, OptionalId, endpoint
 
 MOST_ROWS = 100_000
-BEST_FOUND = 200
-_TYPES = {
-    "csv": "text/csv",
-    "ris": "application/x-research-info-systems",
-    "bib": "application/x-bibtex",
+BEST_FOUND = 200  # a ranking holds every paper, so only its best go into the file
+_FORMATS: dict[str, tuple[str, Callable[[pd.DataFrame], str | bytes]]] = {
+    "csv": ("text/csv", for_excel),
+    "ris": ("application/x-research-info-systems", references.ris),
+    "bib": ("application/x-bibtex", references.bibtex),
 }
 
 Ending = Literal["csv", "ris", "bib"]
@@ -28,68 +26,40 @@ Ending = Literal["csv", "ris", "bib"]
 router = APIRouter(prefix="/download", include_in_schema=False)
 
 
-def as_csv(frame: pd.DataFrame) -> bytes:
-    """With a byte-order mark, without which Excel garbles accents."""
-    return delimited(frame).encode("utf-8-sig")
-
-
-def paper_file(name: str, ending: Ending, papers: pd.DataFrame) -> Response:
-    if ending == "csv":
-        return _file(f"{name}.csv", as_csv(papers))
-    write = references.ris if ending == "ris" else references.bibtex
-    return _file(f"{name}.{ending}", write(papers).encode())
-
-
 @router.get("/papers.{ending}")
-def papers(view: Current, ending: Ending, only: Only, id: OptionalId = "") -> Response:
-    _, found = routes.reading_list(view, id, only, MOST_ROWS)
-    return paper_file("papers", ending, frames.of_papers(found))
+def papers(view: Filtered, ending: Ending, id: OptionalId = "") -> Response:
+    listed = answers.reading_list(view, [id] if id else [], MOST_ROWS)
+    return _file("papers", frames.of_papers(listed), ending)
 
 
 @router.get("/found.{ending}")
 def found(
-    view: Current,
     ending: Ending,
-    only: Only,
-    q: Question = "",
-    like: Examples = None,
-    unlike: Examples = None,
+    it: Annotated[Listing, Depends(endpoint(answers.ranked, Filtered, limit=BEST_FOUND, offset=0))],
 ) -> Response:
-    """A ranking holds every paper, so only its best go into the file."""
-    examples = ([find_paper(view.graph, id).id for id in ids or ()] for ids in (like, unlike))
-    papers = ranking.find(view, ranking.Query(q, *examples), BEST_FOUND, only)
-    return paper_file("found", ending, frames.of_papers(papers))
+    return _file("found", frames.of_papers(it), ending)
 
 
 @router.get("/themes.csv")
 def themes(view: Current, id: OptionalId = "") -> Response:
-    found = theme(view, id, 1).subthemes if id else landscape.themes(view).themes
-    return _file("themes.csv", as_csv(frames.of_themes(found)))
+    listed = answers.theme(view, id, 1).subthemes if id else answers.themes(view).themes
+    return _file("themes", frames.of_themes(listed))
 
 
-@router.get("/leaders.csv")
-def leaders(
-    view: Current,
-    only: Only,
-    kind: LeaderKind = "author",
-    by: Measure = "papers",
-    id: OptionalId = "",
-) -> Response:
-    found = landscape.leaders(view, only, kind, by, id, MOST_ROWS)
-    return _file("leaders.csv", as_csv(frames.of_leaders(found)))
+def _table(
+    answer: Callable[..., Any], as_frame: Callable[[Any], pd.DataFrame], **fixed: int
+) -> None:
+    @router.get(f"/{answer.__name__}.csv")
+    def download(it: Annotated[Any, Depends(endpoint(answer, Filtered, **fixed))]) -> Response:
+        return _file(answer.__name__, as_frame(it))
 
 
-@router.get("/landmarks.csv")
-def landmarks(view: Current, only: Only, id: OptionalId = "", missing: bool = False) -> Response:
-    found = landscape.landmarks(view, only, id, missing, MOST_ROWS)
-    return _file("landmarks.csv", as_csv(frames.of_landmarks(found)))
+_table(answers.leaders, frames.of_leaders, limit=MOST_ROWS, offset=0)
+_table(answers.landmarks, frames.of_landmarks, limit=MOST_ROWS, offset=0)
+_table(answers.compare, frames.of_comparison)
 
 
-@router.get("/compare.csv")
-def compare(found: Annotated[Comparison, Depends(landscape.compare)]) -> Response:
-    return _file("compare.csv", as_csv(frames.of_comparison(found)))
-
-
-def _file(name: str, content: bytes) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(content, media_type=_TYPES[name.rpartition(".")[2]], headers=headers)
+def _file(name: str, rows: pd.DataFrame, ending: Ending = "csv") -> Response:
+    media_type, write = _FORMATS[ending]
+    headers = {"Content-Disposition": f'attachment; filename="{name}.{ending}"'}
+    return Response(write(rows), media_type=media_type, headers=headers)

@@ -3,14 +3,13 @@
 from copy import deepcopy
 from typing import Any
 
-from kg.analysis.view import GraphView
-from kg.graph.connection import Row
+from kg.api.answers import GraphView, examples
 
 _KINDS = ("paper", "author", "venue", "institution", "country", "theme")
 
 
-def with_examples(schema: Row, view: GraphView) -> Row:
-    [found] = view.graph.read("analysis/examples")
+def with_examples(schema: dict[str, Any], view: GraphView) -> dict[str, Any]:
+    found = examples(view)
     concept, paper = found["concept"], found["paper"]
     text = found["title"] or "A title"
     values: dict[str, dict[str, Any]] = {

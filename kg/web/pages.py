@@ -1,24 +1,24 @@
 """The pages. Each takes the parameters of its JSON twin, and works without JavaScript."""
 
-from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Form, Request
 from fastapi.responses import HTMLResponse, Response
 
-from kg.analysis import profiles
-from kg.analysis.choices import choices
-from kg.analysis.view import GraphView
-from kg.web import charts, landscape, routes
+from kg.api import answers
+from kg.api.answers import GraphView
+from kg.rendering import charts, html
 from kg.web.downloads import BEST_FOUND
 from kg.web.explorer import Current
-from kg.web.parameters import Id, Only, OptionalId
-from kg.web.rendering import templates
+from kg.web.parameters import LONGEST_TEXT, Filtered, Id, OptionalId
+from kg.web.routes import PROFILES, ROUTES
 
 _BEST_GUESSES = 5
 _SVG = "image/svg+xml"
 
 router = APIRouter(include_in_schema=False)
+templates = html.templates.overlay(loader=html.loader(Path(__file__).with_name("templates")))
 
 
 def page(
@@ -31,43 +31,36 @@ def page(
         invented=view and view.is_demo,
         incomplete=view and view.incomplete,
         editing=request.app.state.desk is not None,
-        choices=lambda: choices(view) if view else {},
+        choices=lambda: answers.choices(view) if view else {},
         **values,
     )
     return HTMLResponse(html, status)
 
 
-def _show(path: str, template: str, route: Callable[..., Any], **values: Any) -> None:
-    @router.get(path)
-    def show(request: Request, view: Current, it: Annotated[Any, Depends(route)]) -> HTMLResponse:
-        return page(request, template, view, it=it, **values)
+def _show(name: str, template: str = "", path: str = "", **values: Any) -> None:
+    @router.get(path or f"/{name}")
+    def show(
+        request: Request, view: Current, it: Annotated[Any, Depends(ROUTES[name])]
+    ) -> HTMLResponse:
+        return page(request, template or name, view, it=it, **values)
 
 
-_show("/", "home", routes.home)
-_show("/search", "search", routes.search)
-_show("/concept", "concept", routes.concept)
-_show("/papers", "papers", routes.papers)
-_show("/find", "find", routes.find, best=BEST_FOUND)
-_show("/paper", "paper", routes.paper)
-_show("/author", "profile", routes.author, kind="author")
-_show("/venue", "profile", routes.venue, kind="venue")
-_show("/institution", "profile", routes.institution, kind="institution")
-_show("/country", "profile", routes.country, kind="country")
-_show("/theme", "theme", landscape.theme)
-_show("/leaders", "leaders", landscape.leaders)
-_show("/landmarks", "landmarks", landscape.landmarks)
-_show("/hierarchy", "hierarchy", routes.hierarchy)
-_show("/edge", "evidence", routes.edge, kind="concept")
-_show("/tag", "evidence", routes.tag, kind="paper")
+for _name in ("search", "concept", "papers", "paper", "theme", "leaders", "landmarks", "hierarchy"):
+    _show(_name)
+for _name in PROFILES:
+    _show(_name, "profile", kind=_name)
+_show("overview", "home", "/")
+_show("find", best=BEST_FOUND)
+_show("edge", "evidence", kind="concept")
+_show("tag", "evidence", kind="paper")
 
 
 @router.get("/compare")
 def compare(
-    request: Request, view: Current, only: Only, a: OptionalId = "", b: OptionalId = ""
+    request: Request, view: Filtered, a: OptionalId = "", b: OptionalId = ""
 ) -> HTMLResponse:
-    return page(
-        request, "compare", view, it=landscape.compare(view, only, a, b) if a and b else None
-    )
+    found = answers.compare(view, a, b) if a and b else None
+    return page(request, "compare", view.whole, it=found)
 
 
 @router.get("/map")
@@ -85,10 +78,10 @@ def suggestion_form(request: Request, view: Current) -> HTMLResponse:
 def suggest(
     request: Request,
     view: Current,
-    text: Annotated[str, Form(max_length=routes.LONGEST_TEXT)] = "",
+    text: Annotated[str, Form(max_length=LONGEST_TEXT)] = "",
 ) -> HTMLResponse:
-    sure = routes.suggest(view, text)
-    found = sure or routes.suggest(view, text, _BEST_GUESSES, threshold=0)
+    sure = answers.suggest(view, text)
+    found = sure or answers.suggest(view, text, _BEST_GUESSES, threshold=0)
     return page(request, "suggest", view, text=text, found=found, sure=bool(sure))
 
 
@@ -99,7 +92,7 @@ def documentation(request: Request) -> HTMLResponse:
 
 @router.get("/map.svg")
 def map_picture(view: Current) -> Response:
-    svg = view.keep("map.svg", lambda: charts.concept_map(routes.concept_map(view)))
+    svg = view.keep("map.svg", lambda: charts.concept_map(answers.concept_map(view)))
     return Response(svg, media_type=_SVG)
 
 
@@ -109,6 +102,6 @@ def year_chart(
     of: Literal["concept", "theme", "author", "venue", "institution", "country"],
     id: Id,
 ) -> Response:
-    """A picture of its own, so that its page need not wait for it."""
-    _, years = profiles.scope_of(view, of, id).years(view)
+    """Serve the chart as a picture of its own, so that its page need not wait for it."""
+    years = answers.years(view, of, id)
     return Response(charts.year_bars(years, share=of in ("concept", "theme")), media_type=_SVG)

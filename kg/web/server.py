@@ -4,14 +4,14 @@ import ipaddress
 import socket
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from threading import Thread
 
 import psutil
 import uvicorn
-from fastapi import FastAPI
 
+from kg.api import answers
 from kg.errors import InputError, KgError
-from kg.web import routes
 from kg.web.app import create_app
 from kg.workspace import Workspace
 
@@ -49,9 +49,22 @@ class Server(uvicorn.Server):
         super().__init__(uvicorn.Config(self.app, log_level="warning", server_header=False))
 
     def serve_until_stopped(self) -> None:
-        Thread(target=_warm_up, args=[self.app], daemon=True).start()
+        warming = Thread(target=self._warm_up, daemon=True)
+        warming.start()
         with self.socket, suppress(KeyboardInterrupt):
             self.run([self.socket])
+            warming.join()  # or it would connect again, after its workspace has been closed
+
+    def _warm_up(self) -> None:
+        """Work out what the first pages need. A fault is left for the page that meets it."""
+        with suppress(KgError), self.app.state.explorer.reading() as view:
+            for warm in (
+                answers.overview,
+                partial(answers.search, q="is it warm"),
+                answers.concept_map,
+            ):
+                if not self.should_exit:
+                    warm(view)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
@@ -74,11 +87,3 @@ def _own_names() -> list[str]:
     internet = (socket.AF_INET, socket.AF_INET6)
     addresses = [each.address for card in cards for each in card if each.family in internet]
     return [socket.gethostname(), *map(_bracketed, addresses)]
-
-
-def _warm_up(app: FastAPI) -> None:
-    """A fault is left for the page that meets it to report."""
-    with suppress(KgError), app.state.explorer.reading() as view:
-        routes.home(view)
-        routes.search(view, "is it warm")
-        routes.concept_map(view)

@@ -10,9 +10,9 @@ import pytest
 from kg.api.corrections import correct, list_corrections
 from kg.api.importing import import_demo, import_files, remove_files
 from kg.api.overview import run, stages
+from kg.api.report import report_html
 from kg.graph.stage_states import STAGES
 from kg.ingest.importing import Importer
-from kg.web.report import report
 from tests.web.small import import_small
 
 
@@ -21,7 +21,11 @@ def test_half_an_import_is_shown_as_such(workspace, tmp_path, jsonl, serving, mo
         raise KeyboardInterrupt
 
     def warnings(client):
-        texts = [client.get("/").text, client.get("/paper?id=p1").text, report(workspace, "Field")]
+        texts = [
+            client.get("/").text,
+            client.get("/paper?id=p1").text,
+            report_html(workspace, "Field"),
+        ]
         texts += [client.get("/api/paper?id=p1").headers.get("Kg-Warning", "")]
         return {"the graph is incomplete" in text for text in texts}
 
@@ -54,9 +58,9 @@ def test_the_demo_leaves_completely(workspace, cli, jsonl, snapshot):
     mined = cli("discover", "--list", "--format", "json").rows[0]["concept"]
     correct(workspace, "rename", mined, value="Renamed")
     correct(workspace, "accept", "term:added", parent=mined)
-    assert "invented" in report(workspace, "Field")
+    assert "invented" in report_html(workspace, "Field")
     import_files(workspace, [own])
-    assert snapshot() == alone and "invented" not in report(workspace, "Field")
+    assert snapshot() == alone and "invented" not in report_html(workspace, "Field")
     assert not workspace.demo.exists() and set(stages(workspace)["status"]) == {"not run"}
 
 

@@ -88,20 +88,21 @@ def test_similar_finds_papers_authors_and_venues(library, cli, similar):
 
 
 def test_years_answer_from_their_own_papers_with_no_retraining(library, cli, similar, jsonl):
-    cli("embed", "--no-names")
-    everything = cli("similar", "Tax", "--years", "1900-", *JSON).rows
+    cli("embed")
+    everything = cli("similar", "Tax", "--years", "1900-", "--names", *JSON).rows
     scores = [row["score"] for row in cli("similar", "Tax", *JSON).rows]
     assert [row["score"] for row in everything] == pytest.approx(scores, abs=1e-3)
+    unnamed = cli("similar", "Tax", "--no-names", "--kind", "concept", *JSON).rows
+    assert unnamed == cli("similar", "Tax", "--years", "1900-", *JSON).rows != everything
+    assert cli("similar", "inflation1 trade2", "--text", "--no-names", "--kind", "venue").code == 0
     rng = random.Random(0)
     pairs = [["Comet", "Tax"], ["Trade", "Inflation"]] * 5
     old = [invented.paper(f"old{n}", 1995, pair, rng) for n, pair in enumerate(pairs)]
     import_files(library, [jsonl("old.jsonl", *old)])
     found = similar("Tax", "--years", "1990-1999", "--limit", 9)
     assert (found[0], len(found)) == ("Comet", 3)
-    assert (
-        "No paper of those years is about Asthma" in cli("similar", "Asthma", "--years", 1995).err
-    )
-    assert "No paper of those years" in cli("similar", "Tax", "--years", 1800).err
+    assert "passes the filters is about Asthma" in cli("similar", "Asthma", "--years", 1995).err
+    assert "No paper that passes the filters" in cli("similar", "Tax", "--years", 1800).err
 
 
 def test_a_kept_model_places_new_papers_and_concepts(library, cli, similar, jsonl):
@@ -114,7 +115,7 @@ def test_a_kept_model_places_new_papers_and_concepts(library, cli, similar, json
     assert (library.model_dir("embed") / "weights.safetensors").read_bytes() == weights
     assert similar("Asteroid")[0] == "Comet"
     assert similar("Asteroid", "--kind", "papers", column="paper")[0] == "new"
-    assert "give no other" in cli("embed", "--keep-model", "--method", "lsa").err
+    assert "no effect" in cli("embed", "--keep-model", "--method", "lsa").err
 
 
 def test_an_update_adds_new_papers_once_and_agrees_with_a_full_pass(

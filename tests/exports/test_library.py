@@ -11,7 +11,7 @@ PAIRS = "source target weight"
 ANSWERS = {
     "bridges": ({"concept": "Tax", "other": "Climate"}, "title", [["A carbon tax"], ["Warm seas"]]),
     "coauthors": ({"author": "ash"}, "coauthor papers concepts", [["Bö B.C.", 1, ["Tax"]]]),
-    "companions": ({"concept": "Carbon tax"}, "companion shared lift", [["Climate", 2, 2.5]]),
+    "companions": ({"concept": "Carbon tax"}, "companion shared", [["El Niño", 1], ["Climate", 2]]),
     "discovery-round": (
         {"votes": 1, "neighbours": 5},
         "page votes nearest_voters",

@@ -13,9 +13,10 @@ from kg.api.discovery import discover
 from kg.api.export import export_concepts, export_themes
 from kg.api.hierarchy import build_hierarchy, tree
 from kg.api.importing import import_files
+from kg.api.report import report_html
 from kg.api.tagging import tag
+from kg.filters import PaperFilter
 from kg.stages.runner import _new_job, _update
-from kg.web.report import report
 from tests.themes import invented
 
 
@@ -67,6 +68,45 @@ def test_a_theme_is_a_filter(landscape, cli):
         rows = cli("papers", *arguments, "--limit", 99, "--format", "json").rows
         assert rows and {row["paper"][0] for row in rows} == {"k"}
     assert "No theme is called" in cli("papers", "--theme", "tides").err
+
+
+def test_a_filter_leaves_the_same_papers_to_every_command(landscape, cli, tmp_path):
+    def rows(*command):
+        return cli(*command, "--years", "2013-", "--country", "Norway", "--format", "json").rows
+
+    late = {f"k{number}" for number in range(3, invented.EACH, 4)}
+    assert {row["paper"] for row in rows("papers")} == late
+    assert {row["paper"] for row in rows("export", "tags")} == late
+    assert {row["paper"] for row in rows("export", "themes")} == late
+    assert {id for row in rows("experts", "Kelp forests") for id in row["papers"]} <= late
+    counts = [
+        rows("themes")[0]["papers"],
+        rows("themes", "kelp")[0]["papers"],
+        rows("show", "--tree")[0]["papers"],
+        int(re.search(r"papers: (\d+)", rows("show", "kelp forest")[0]["detail"])[1]),
+        {row["name"]: row["all_papers"] for row in rows("export", "concepts")}["kelp forest"],
+        rows("leaders", "--kind", "country")[0]["papers"],
+        rows("landmarks")[0]["cited_by"],
+    ]
+    assert counts == [len(late)] * len(counts) and len(rows("themes")) == 1
+    page = report_html(landscape, only=PaperFilter(2013, country="NO"))
+    assert "covers 7 papers" in page and "years 2013-, country NO" in page
+    assert "Wrenfield" not in page
+    assert "only one country" in cli("compare", "NO", "GB", "--country", "DE").err
+    assert "No paper passes" in cli("report", "--years", 1900, "-o", tmp_path / "r.html").err
+
+
+def test_a_limit_cuts_the_themes_and_the_tree(landscape, cli):
+    for command in (["themes"], ["show", "--tree"]):
+        outcome = cli(*command, "--limit", 2, "--format", "json")
+        assert len(outcome.rows) == 2 and "--limit shows more" in outcome.err
+
+
+def test_cypher_finds_the_same_related_concepts(landscape, cli):
+    shown = cli("show", "sea urchin", "--limit", 25, "--format", "json").rows
+    asked = cli("query", "companions", "--param", "concept=sea urchin", "--format", "json").rows
+    related = [row["name"] for row in shown if row["section"] == "related"]
+    assert related and related == [row["companion"] for row in asked]
 
 
 def test_leaders_have_full_fractional_and_normalised_counts(landscape, cli):
@@ -152,7 +192,7 @@ def test_every_page_and_download(landscape, serving):
 
 
 def test_the_report_is_whole_and_its_tables_download(landscape):
-    page = report(landscape, "Monitoring")
+    page = report_html(landscape, "Monitoring")
     for text in (
         "fall into 3 themes",
         "grew most for “Urban traffic",

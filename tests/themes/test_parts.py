@@ -4,12 +4,12 @@ from hypothesis import strategies as st
 
 from kg.analysis.models import Year
 from kg.analysis.trends.periods import even_periods, papers_in
+from kg.rendering.charts import _series, _shares
 from kg.stages.themes import grouping
 from kg.stages.themes.grouping import Wanted, group, neighbour_graph
 from kg.stages.themes.identity import Numbering, report_changes
 from kg.support.arrays import unit
 from kg.support.sparse import matrix
-from kg.web.charts import _series, _shares
 
 
 @given(st.integers(0, 99), st.integers(2, 6))

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from kg.analysis.finding.index import PaperIndex
-from kg.analysis.finding.ranking import LONGEST_TEXT, index_of, word_scores
+from kg.analysis.finding.ranking import LONGEST_TEXT, index_of, passing, word_scores
 from kg.analysis.models import Expert, Link
 from kg.analysis.view import GraphView
 from kg.errors import NothingToDoError
@@ -15,7 +15,7 @@ from kg.ingest.entities.institutions import institution_key
 from kg.ingest.entities.mentions import can_be_one, read_name
 from kg.ingest.paper_rows import institutions_of
 from kg.support.arrays import Array
-from kg.support.sparse import row_of
+from kg.support.sparse import only_columns, row_of
 from kg.text.paper_vectors import paper_text
 from kg.text.tokens import normalise, tokenize
 
@@ -27,7 +27,7 @@ _TELLING_WORDS = 4  # a shorter title may be that of several papers
 def experts(
     view: GraphView, submission: Paper, limit: int, conflicts: bool = True, since: int | None = None
 ) -> list[Expert]:
-    """Rank the authors of the corpus, but never the submission's own.
+    """Rank the authors of the view's papers, but never the submission's own.
 
     Without `conflicts`, their recent co-authors and their colleagues are left out too.
     With `since`, so is whoever has no paper from that year on.
@@ -36,14 +36,16 @@ def experts(
     if not index.authors:
         raise NothingToDoError("The papers name no authors.")
     likeness, wrote = _likeness(index, submission), index.authors_by_papers
+    last_years = wrote.multiply(index.years).max(axis=1).toarray().ravel().astype(int)
+    if view.only:
+        wrote = only_columns(wrote, np.flatnonzero(view.keep("passing", lambda: passing(view))))
     order = np.lexsort((-likeness[wrote.indices], row_of(wrote)))
     best = order[np.arange(wrote.nnz) - wrote.indptr[row_of(wrote)] < PAPERS]
     # An author of fewer papers has average ones for the rest.
     gains = likeness[wrote.indices[best]] - likeness.mean()
     scores = likeness.mean() + np.bincount(row_of(wrote)[best], gains, len(index.authors)) / PAPERS
-    last_years = wrote.multiply(index.years).max(axis=1).toarray().ravel().astype(int)
     is_author = _wrote_it(view, index, submission, int(likeness.argmax()))
-    is_eligible = (last_years >= (since or 0)) & ~is_author
+    is_eligible = (last_years >= (since or 0)) & (np.diff(wrote.indptr) > 0) & ~is_author
     if not conflicts:
         is_eligible &= ~_in_conflict(view, index, submission, is_author)
     ranked = np.flatnonzero(is_eligible)[np.argsort(-scores[is_eligible], kind="stable")][:limit]

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kg.analysis.finding.index import PaperIndex, open_index
+from kg.analysis.finding.index import PaperIndex, is_built, open_index
 from kg.analysis.models import Listing
 from kg.analysis.scope import Scope, listing
 from kg.analysis.view import GraphView
 from kg.errors import InputError
-from kg.filters import EVERY_PAPER, PaperFilter
+from kg.graph.shards import count_papers
 from kg.support.arrays import Array
 from kg.text.tokens import split, tokenize
 
@@ -22,11 +22,12 @@ _WEIGHT_OF_SYNONYMS = 0.5
 _WEIGHT_OF_UNLIKE = 0.5
 _LONGEST_NAME, _MOST_EXPANDED = 5, 60  # words
 _LONGEST_PASSAGE = 300
+_INDEXED_AT_ONCE = 300  # papers
 
 
 @dataclass(frozen=True)
 class Query:
-    """`like` and `unlike` are ids of papers, which the result leaves out."""
+    """A text, and the ids of papers to be `like` and `unlike`, which the result leaves out."""
 
     text: str = ""
     like: Sequence[str] = ()
@@ -34,13 +35,27 @@ class Query:
 
 
 def index_of(view: GraphView) -> PaperIndex:
-    return view.keep("index", lambda: open_index(view.workspace))
+    return view.whole.keep("index", lambda: open_index(view.workspace))
 
 
-def find(
-    view: GraphView, query: Query, limit: int, only: PaperFilter = EVERY_PAPER, offset: int = 0
-) -> Listing:
-    """A score is a sum of standard deviations above the corpus's mean, so 0 is chance."""
+def is_ready(view: GraphView) -> bool:
+    """Say whether a page can have a ranking without waiting long for the papers to be indexed."""
+    if view.whole.has_kept("index"):
+        return True
+    papers = count_papers(view.graph)
+    return papers > 1 and (papers <= _INDEXED_AT_ONCE or is_built(view.workspace))
+
+
+def passing(view: GraphView) -> Array:
+    """Mark the papers of the index that pass the view's filter."""
+    index = index_of(view)
+    if not view.only:
+        return np.ones(len(index.ids), bool)
+    return np.isin(np.arange(len(index.ids)), [index.position[id] for id in Scope().ids(view)])
+
+
+def find(view: GraphView, query: Query, limit: int, offset: int = 0) -> Listing:
+    """Rank the papers. A score is a sum of standard deviations above the corpus's mean."""
     if not (tokenize(query.text) or query.like):
         raise InputError("Give a question, or a paper that the results should be like.")
     if both := set(query.like) & set(query.unlike):
@@ -62,9 +77,7 @@ def find(
             scores += weight * sum(
                 _standard(each, is_candidate) for each in _likenesses(index, rows)
             )
-    if only != EVERY_PAPER:
-        passing = [index.position[id] for id in Scope(only).ids(view)]
-        is_candidate &= np.isin(np.arange(len(scores)), passing)
+    is_candidate &= passing(view)
     ranked = np.flatnonzero(is_candidate)[np.argsort(-scores[is_candidate], kind="stable")]
     shown = [[index.ids[row], float(scores[row])] for row in ranked[offset : offset + limit]]
     found = listing(view.graph.read("analysis/given_papers", rows=shown, total=len(ranked)), offset)
@@ -75,14 +88,14 @@ def find(
 
 
 def word_scores(index: PaperIndex, words: Mapping[str, float]) -> Array:
-    """BM25, with a weight for each word."""
+    """Score the papers by BM25, with a weight for each word."""
     known = [word for word in words if word in index.vocabulary]
     weights = np.array([words[word] for word in known], np.float32)
     return weights @ index.words_by_papers[[index.vocabulary[word] for word in known]]
 
 
 def _expanded(view: GraphView, text: str) -> tuple[str, dict[str, float]]:
-    """The text with its acronyms spelled out, and its words with those of their synonyms."""
+    """Return the text with its acronyms spelled out, and its words with those of their synonyms."""
     written = split(text)[:_MOST_EXPANDED]
     phrases = {
         phrase
@@ -105,7 +118,7 @@ def _expanded(view: GraphView, text: str) -> tuple[str, dict[str, float]]:
 
 
 def _likenesses(index: PaperIndex, rows: list[int]) -> tuple[Array, Array, Array]:
-    """The cosines with some papers, added up: by meaning, by words and by references."""
+    """Add up the cosines with some papers: by meaning, by words and by references."""
     chosen = np.bincount(rows, minlength=len(index.ids)).astype(np.float32)
     words = index.words_by_papers @ (chosen / index.lengths).astype(np.float32)
     used = np.flatnonzero(words)
@@ -129,7 +142,7 @@ def _rarity(index: PaperIndex, word: str) -> float:
 
 
 def _passage(abstract: str, rarity: dict[str, float]) -> str:
-    """The sentence with most of the question in it; none if it has only everyday words of it."""
+    """Return the sentence with most of the question in it, unless that is only everyday words."""
     sentences = re.split(r"(?<=[.?!]) (?=[A-Z])", abstract) if rarity else []
     scores = [sum(rarity.get(word, 0) for word in set(tokenize(each))) for each in sentences]
     if max(scores, default=0) <= 0.1 * sum(rarity.values()):

@@ -5,5 +5,6 @@ WITH t, [t] + COLLECT { MATCH (merged:RetiredTheme) WHERE merged.merged_into = t
 RETURN t.id AS id, t.name AS name, head([(t)-[:IN_THEME]->(parent) | parent.id]) AS parent,
        [part IN parts | part._telling] AS telling, [part IN parts | coalesce(part._regrouped, '[]')] AS regrouped,
        COLLECT {
-         MATCH (t)<-[:IN_THEME|IN_SUBTHEME]-(p:Paper) WITH p.year AS year, count(*) AS papers RETURN [year, papers]
+         MATCH (t)<-[:IN_THEME|IN_SUBTHEME]-(p:Paper) WHERE // include filters/passes
+         WITH p.year AS year, count(*) AS papers RETURN [year, papers]
        } AS years

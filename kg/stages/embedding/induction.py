@@ -1,5 +1,7 @@
 """Answers from the saved model about what it has not seen: free text, or some papers only."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kg.errors import NotFoundError
@@ -15,36 +17,47 @@ from kg.text.tokens import tokenize
 from kg.workspace import Workspace
 
 
-def embed_text(workspace: Workspace, text: str, definition: str = "") -> Vectors:
-    """The vector of a concept with this name, whose one paper has this text."""
-    model = Model.load(workspace.model_dir("embed"))
+def embed_text(
+    workspace: Workspace, text: str, definition: str = "", names: bool = True
+) -> Vectors:
+    """Return the vector of a concept with this name, whose one paper has this text."""
+    model = _model(workspace, names)
     encoder, whole = model.require_encoder(), f"{text} {definition}"
     has_known_word = not set(tokenize(whole)).isdisjoint(encoder.vocabulary)
     learned = encoder.encode(loose_texts([whole])) * has_known_word
     if blend := model.blend:
-        names = encode_names(Encoder(blend.encoder_name, workspace.cache), [text], [definition])
-        return blend.apply(learned, names)[0]
+        name = encode_names(Encoder(blend.encoder_name, workspace.cache), [text], [definition])
+        return blend.apply(learned, name)[0]
     if not has_known_word:
         raise NotFoundError(f"No word of {text!r} is known from the papers.")
     return learned[0]
 
 
+def has_names(workspace: Workspace) -> bool:
+    return _model(workspace, True).blend is not None
+
+
+def _model(workspace: Workspace, names: bool) -> Model:
+    model = Model.load(workspace.model_dir("embed"))
+    return model if names else replace(model, blend=None)
+
+
 class FilteredVectors:
     """The vectors that the papers which pass a filter give, with no retraining."""
 
-    def __init__(self, workspace: Workspace, only: PaperFilter) -> None:
-        self._model = Model.load(workspace.model_dir("embed"))
+    def __init__(self, workspace: Workspace, only: PaperFilter, names: bool) -> None:
+        self._model = _model(workspace, names)
         encoder = self._model.require_encoder()
         self._inputs = inputs = EmbeddingInputs.read(workspace.graph, only)
         if not len(inputs.in_use):
-            raise NotFoundError("No paper of those years has a subject or a tag.")
+            raise NotFoundError("No paper that passes the filters has a subject or a tag.")
         self._usage = Embeddings.induce(encoder, inputs.corpus)
         vectors = inputs.concept_vectors(workspace.graph, self._model, self._usage, workspace.cache)
         self._ids, self._vectors = inputs.used(inputs.concepts.ids), unit(vectors)
 
     def vector(self, concept: str, name: str) -> Vectors:
         if concept not in self._ids:
-            raise NotFoundError(f"No paper of those years is about {name}.")
+            raise NotFoundError(f"No paper that passes the filters is about {name}.")
         return self._vectors[self._ids.index(concept)]
 
     def nearest(self, kind: str, query: Vectors, limit: int) -> list[tuple[str, float]]:

@@ -44,7 +44,7 @@ Series = tuple[tuple[int, int, int], ...]  # each year with its papers, and with
 
 
 def colour(theme: int | None) -> str:
-    """Past the palette's end, the colours repeat."""
+    """Return a theme's colour. Past the palette's end, the colours repeat."""
     return PALETTE[-1 if theme is None else theme % (len(PALETTE) - 1)]
 
 
@@ -53,7 +53,7 @@ def year_bars(years: Sequence[Year], share: bool = True) -> bytes:
 
 
 def sparkline(years: Sequence[Year]) -> bytes:
-    """All cover the same years, so that they can be compared."""
+    """Draw the last twenty years, which are the same for all, so that they can be compared."""
     return _sparkline(tuple((year.year, year.papers, year.all_papers) for year in years[-20:]))
 
 
@@ -93,7 +93,7 @@ def _sparkline(series: Series) -> bytes:
 
 
 def concept_map(found: Map) -> bytes:
-    """The largest concepts get labels, as many as fit."""
+    """Draw the map, with labels on as many of the largest concepts as fit."""
     svg, (width, height) = io.BytesIO(), (8, 5.2)
     points = found.points
     most = max((point.papers for point in points), default=1)
@@ -134,7 +134,7 @@ def concept_map(found: Map) -> bytes:
 
 
 def _series(years: Sequence[Year]) -> Series:
-    """Without the thin first years, so that one stray date does not stretch the axis."""
+    """Leave out the thin first years, so that one stray date does not stretch the axis."""
     before = np.cumsum([year.papers for year in years])
     first = int(np.argmax(before > before[-1] / 200)) if len(years) else 0
     first = max(0, min(first, len(years) - 12))
@@ -142,7 +142,7 @@ def _series(years: Sequence[Year]) -> Series:
 
 
 def _shares(series: Series) -> tuple[list[int], list[float]]:
-    """Without the years, most often the first and the last, whose few papers say nothing."""
+    """Return the years and their shares, but for the years whose few papers say nothing."""
     least = max((total for _, _, total in series), default=0) / THIN_YEAR
     kept = [(year, papers / total) for year, papers, total in series if total >= least]
     return [year for year, _ in kept], [share for _, share in kept]

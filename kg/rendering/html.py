@@ -3,36 +3,35 @@
 import re
 from base64 import b64encode
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
-from starlette.datastructures import QueryParams
 
-from kg.analysis.models import counted, plural
 from kg.importers.cleaning import prose
+from kg.rendering import charts
+from kg.support.wording import counted, plural
 from kg.text.tex import readable
-from kg.web import charts
 
 _ACRONYM = re.compile(r"\W*(?:IEEE|ACM|[IVX]+|USA?|[^AEIOUY\W]{2,4})\W*")
-STATIC = Path(__file__).with_name("static")
 
 
 def _url(page: str, id: str | None = None, **parameters: object) -> str:
-    """Ids are URIs and DOIs, full of slashes and dots, so they travel in the query."""
+    """Return a page's address. Ids are full of slashes and dots, so they travel in the query."""
     query = urlencode(({"id": id} if id else {}) | parameters, safe=":/")
     return f"/{page}?{query}" if query else f"/{page}"
 
 
-def _changed(address: str, asked: QueryParams, **changes: object) -> str:
-    """The address with the parameters of this page, some of them changed or, by None, left out."""
+def _changed(address: str, asked: Any, **changes: object) -> str:
+    """Return the address with this page's parameters, some changed or, by None, left out."""
     given = {name: asked.getlist(name) for name in asked} | changes
     query = {name: value for name, value in given.items() if value and value != [""]}
     return f"{address}?{urlencode(query, doseq=True, safe=':/')}".rstrip("?")
 
 
 def _softened(name: str) -> str:
-    """Web of Science writes its sources in capitals."""
+    """Give title case to a name in capitals, as Web of Science writes its sources."""
     if not name.replace(", p. ", "").isupper() or len(name) < 7:
         return name
     small = ("p.", "of", "and", "the", "in", "on", "for", "de")
@@ -44,7 +43,7 @@ def _softened(name: str) -> str:
 
 
 def _commands(message: str) -> Markup:
-    """Shows the `commands` in one of kg's messages as code."""
+    """Show the `commands` in one of kg's messages as code."""
     parts = message.split("`")
     return Markup().join(
         Markup("<code>{}</code>").format(part) if place % 2 else part
@@ -52,8 +51,15 @@ def _commands(message: str) -> Markup:
     )
 
 
+def loader(*more: Path) -> FileSystemLoader:
+    """Return a loader of the shared templates, and of those in some more folders."""
+    return FileSystemLoader(
+        [*more, Path(__file__).with_name("templates"), Path(__file__).with_name("static")]
+    )
+
+
 templates = Environment(
-    loader=FileSystemLoader([Path(__file__).with_name("templates"), STATIC]),
+    loader=loader(),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

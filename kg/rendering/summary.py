@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from math import inf
 
 from kg.analysis.landscape import Landmarks, Leaders, Overview, Theme
-from kg.analysis.models import counted
+from kg.support.wording import counted
 
 _NAMED = 3
 
 
 def summary(overview: Overview, rankings: Sequence[Leaders], landmarks: Landmarks) -> list[str]:
-    """A paragraph each on the themes, their movement, the leaders and the landmarks."""
+    """Write a paragraph each on the themes, their movement, the leaders and the landmarks."""
     paragraphs = (
         _corpus(overview),
         _movement(overview),
@@ -78,7 +78,7 @@ def _growth(theme: Theme) -> float:
 
 
 def _listed(items: Sequence[str]) -> str:
-    """With semicolons if the items have commas, as the names of people do."""
+    """Join the items, with semicolons if they have commas, as the names of people do."""
     if len(items) > 2 and any("," in item.partition(" (")[0] and item[0] != "“" for item in items):
         return f"{'; '.join(items[:-1])}; and {items[-1]}"
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

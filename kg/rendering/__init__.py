@@ -1,0 +1,1 @@
+"""Draws the read models as charts and HTML, for the report, the explorer and notebooks."""
