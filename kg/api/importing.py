@@ -2,7 +2,7 @@
 
 import logging
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from kg.graph.stage_states import STAGES
 from kg.importers.inputs import ReadOptions, find_inputs, size_of
 from kg.ingest.importing import Importer
 from kg.ingest.report import Report, remarks
+from kg.support.parallel import meanwhile
 from kg.workspace import Workspace
 
 OUTCOMES = ("new", "updated", "unchanged", "skipped")
@@ -37,14 +38,21 @@ def import_files(
     language: str = "en",
     columns: Mapping[str, str] | None = None,
     encoding: str = "utf-8",
+    while_starting: Callable[[], object] | None = None,
 ) -> pd.DataFrame:
-    """Import papers, vocabularies and Wikipedia pages. Returns a row of counts for each file."""
+    """Import papers, vocabularies and Wikipedia pages, and return a row of counts for each file.
+
+    Once the files are known to be readable, `while_starting` is called while Neo4j starts.
+    """
     options = ReadOptions(
         format=format, language=language, columns=dict(columns or {}), encoding=encoding
     )
     named = [Path(path).expanduser().resolve() for path in paths]
     inputs = find_inputs(named, options)
     workspace.expect(size_of(named))
+    if while_starting:
+        with meanwhile([lambda: workspace.connect(create=True)]):
+            while_starting()
     with workspace.writing(create=True) as graph, Importer(graph) as importer:
         # Vocabularies first, so that no paper has to be written twice.
         inputs.sort(key=lambda source: source.holds != "concepts")

@@ -1,6 +1,6 @@
 """The whole pipeline, and what the graph holds."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,22 +11,28 @@ from kg.workspace import Workspace
 
 
 def run(
-    workspace: Workspace, paths: Iterable[str | Path] = (), retrain: bool = False, **reading: Any
+    workspace: Workspace,
+    paths: Iterable[str | Path] = (),
+    retrain: bool = False,
+    on_import: Callable[[pd.DataFrame], object] = lambda summary: None,
+    **reading: Any,
 ) -> pd.DataFrame:
-    """Import any files, as `import_files` does, then bring every stage up to date."""
+    """Import any files, as `import_files` does, then bring every stage up to date.
+
+    `on_import` is given the import's summary before the stages begin.
+    """
     from kg.analysis.finding.index import open_index
-    from kg.api.head_start import head_start
     from kg.api.importing import finish_import, import_files
     from kg.graph.shards import count_papers
-    from kg.stages.runner import run_stale_stages
+    from kg.stages.runner import load_stages, run_stale_stages
     from kg.text.paper_vectors import MOST_ENCODED
 
-    with head_start(workspace, paths := list(paths), **reading):
-        if paths:
-            import_files(workspace, paths, **reading)
-        with workspace.writing():
-            finish_import(workspace)
-            run_stale_stages(workspace, retrain)
+    if paths := list(paths):
+        preparing = None if workspace.models.exists() else load_stages
+        on_import(import_files(workspace, paths, while_starting=preparing, **reading))
+    with workspace.writing():
+        finish_import(workspace)
+        run_stale_stages(workspace, retrain)
     # A larger corpus is indexed when it is first searched.
     if 0 < count_papers(workspace.graph) <= MOST_ENCODED:
         open_index(workspace)

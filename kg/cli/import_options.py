@@ -1,6 +1,7 @@
 """The options and the summary that the commands which import share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -45,16 +46,23 @@ def split_options(
 
 
 def print_import(do_import: Callable[[], "DataFrame"], output: Format) -> None:
-    """Print an import's summary, also when some of its files failed."""
+    with import_printer(output) as show:
+        show(do_import())
+
+
+@contextmanager
+def import_printer(output: Format | None) -> Iterator[Callable[["DataFrame"], None]]:
+    """Yield a function that prints an import's summary. That of a failed one is printed too."""
     from kg.api.importing import IncompleteImportError
 
     def show(summary: "DataFrame") -> None:
         if output is Format.TABLE:
             summary["file"] = [Path(file).name for file in summary["file"]]
-        print_rows(summary, output)
+        if output:
+            print_rows(summary, output)
 
     try:
-        show(do_import())
+        yield show
     except IncompleteImportError as error:
         show(error.summary)
         raise

@@ -11,7 +11,7 @@ from kg.cli.import_options import (
     EncodingOption,
     FormatsOption,
     LanguageOption,
-    print_import,
+    import_printer,
     split_options,
 )
 from kg.cli.options import (
@@ -26,6 +26,8 @@ from kg.cli.options import (
 from kg.cli.output import print_rows, say
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from kg.workspace import Workspace
 
 
@@ -43,28 +45,29 @@ def run(
 ) -> None:
     """Import files, then run every stage that the data allows and that is out of date."""
     from kg.api import overview
-    from kg.api.head_start import head_start
-    from kg.api.importing import import_files
 
     output, reading = split_options(formats, language, columns, encoding)
-    with open_workspace(scheduler) as workspace:
-        if output is not Format.TABLE:
-            print_rows(overview.run(workspace, files or (), retrain, **reading), output)
-            return
-        with head_start(workspace, files or (), **reading):
-            if files:
-                print_import(lambda: import_files(workspace, files, **reading), output)
-            _run_and_summarise(workspace, retrain)
+    is_table = output is Format.TABLE
+    with (
+        open_workspace(scheduler) as workspace,
+        import_printer(output if is_table else None) as show,
+    ):
+        stages = overview.run(workspace, files or (), retrain, show, **reading)
+        if is_table:
+            _summarise(workspace, stages)
+        else:
+            print_rows(stages, output)
 
 
 @app.command(rich_help_panel=START)
 def demo() -> None:
     """Run everything on a small example of invented papers."""
+    from kg.api import overview
     from kg.api.importing import import_demo
 
-    with open_workspace() as workspace:
-        print_import(lambda: import_demo(workspace), Format.TABLE)
-        _run_and_summarise(workspace)
+    with open_workspace() as workspace, import_printer(Format.TABLE) as show:
+        show(import_demo(workspace))
+        _summarise(workspace, overview.run(workspace))
     say("\nThe demo's papers and authors are invented. Importing your own files takes them out.")
 
 
@@ -95,10 +98,8 @@ def _print_counts(workspace: "Workspace") -> None:
     say(f"The graph holds {held or 'nothing'}.")
 
 
-def _run_and_summarise(workspace: "Workspace", retrain: bool = False) -> None:
-    from kg.api import overview
-
-    stages = overview.run(workspace, retrain=retrain).set_index("stage")["status"]
+def _summarise(workspace: "Workspace", states: "DataFrame") -> None:
+    stages = states.set_index("stage")["status"]
     say("")
     _print_counts(workspace)
     from kg.cli.themes import print_themes

@@ -10,7 +10,7 @@ import msgspec
 
 from kg.corrections.apply import apply_corrections
 from kg.corrections.log import Correction, in_force, read_log
-from kg.errors import InputError, NotFoundError
+from kg.errors import InputError, NotFoundError, ServerError
 from kg.graph.connection import Graph, Row
 from kg.graph.retiring import count_retired, reinstate_concepts
 from kg.graph.stage_states import touch
@@ -99,7 +99,8 @@ class Importer:
         self._flush(batches, earlier, report)
         self._papers.wait()
         if report.outcomes["new"] >= RESAMPLE_RECORDS:
-            self._graph.write("ingest/resample")
+            with suppress(ServerError):  # it only saves time, and a server may keep it for admins
+                self._graph.write("ingest/resample")
         if not (report.records or report.error or report.may_be_empty):
             report.is_empty = not report.outcomes
             report.error = f"{source.name} gave no records (read as {source.format})."

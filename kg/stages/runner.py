@@ -5,17 +5,19 @@ import json
 import logging
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 
 import msgspec
 
 from kg.errors import NothingToDoError, NotReadyError
 from kg.graph.connection import Graph
+from kg.graph.shards import count_papers, id_shards, read_shard
 from kg.graph.stage_states import (
     STAGES,
     State,
@@ -23,12 +25,16 @@ from kg.graph.stage_states import (
     import_is_unfinished,
     import_warning,
     read_states,
+    saved_encoder,
 )
+from kg.stages.encoders import corpus_encoder
+from kg.support.parallel import meanwhile
 from kg.support.progress import step
 from kg.workspace import Workspace
 
 # Saved models serve until this share of the papers, or of their subjects, is new to them.
 RETRAIN_SHARE = 0.1
+_AT_ONCE = 25  # papers that are encoded beside the stages
 
 log = logging.getLogger(__name__)
 
@@ -102,7 +108,7 @@ def run_stale_stages(workspace: Workspace, retrain: bool = False) -> None:
     """Bring every stage up to date, each with the options that it last had."""
     updated: list[str] = []
     has_retrained, news = False, ""
-    with workspace.writing() as graph:
+    with workspace.writing() as graph, meanwhile(_encoding_tasks(graph, workspace.cache)):
         if warning := import_warning(graph):
             log.warning("%s", warning)
         new_share = cache(partial(_new_share, graph))
@@ -134,6 +140,29 @@ def run_stale_stages(workspace: Workspace, retrain: bool = False) -> None:
         )
 
 
+def load_stages() -> None:
+    """Import the stages' code, which takes about as long as Neo4j takes to start."""
+    for module in (*(stage.module for stage in STAGES.values()), "kg.stages.embedding.training"):
+        import_module(module)
+
+
+def _encoding_tasks(graph: Graph, cache_dir: Path) -> list[Callable[[], object]]:
+    """Return tasks that cache the new papers' vectors, on the core that the stages leave idle."""
+    from kg.text.encoder import Encoder
+    from kg.text.model_files import DEFAULT_ENCODER
+    from kg.text.paper_vectors import MOST_ENCODED, paper_text
+
+    name = saved_encoder(graph, "tag") or corpus_encoder(graph)
+    if name != DEFAULT_ENCODER or count_papers(graph) > MOST_ENCODED:
+        return []
+    ids = list(chain(*id_shards(graph, read_states(graph)["themes"].papers_seen)))
+    papers = read_shard(graph, ids).papers
+    # From the end, since a stage that catches up begins at the start.
+    texts = list(map(paper_text, papers.titles, papers.abstracts))[::-1]
+    encode = partial(Encoder(name, cache_dir, quick=True).encode, threads=False)
+    return [partial(encode, texts[n : n + _AT_ONCE]) for n in range(0, len(texts), _AT_ONCE)]
+
+
 def _new_share(graph: Graph, since: int) -> tuple[float, str]:
     [row] = graph.read("store/new_share", since=since)
     what = "papers" if row["papers"] >= row["subjects"] else "subjects"
@@ -160,7 +189,7 @@ def _new_job(workspace: Workspace, name: str, options_json: str, is_update: bool
     else:
         model_dir = workspace.models / name / str(state.runs + 1)
         shutil.rmtree(model_dir, ignore_errors=True)
-        model_dir.mkdir(parents=True)
+        model_dir.mkdir(mode=0o700, parents=True)
     return Job(workspace, graph, model_dir, state, options, is_update)
 
 

@@ -4,7 +4,10 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
+from itertools import takewhile
+from threading import Event, Thread
 from typing import Any, TypeVar
 
 from kg.errors import InputError, KgError
@@ -34,6 +37,28 @@ def ahead(items: Iterator[Result]) -> Iterator[Result]:
         while (item := coming.result()) is not None:
             coming = pool.submit(next, items, None)
             yield item
+
+
+@contextmanager
+def meanwhile(tasks: Iterable[Callable[[], object]]) -> Iterator[None]:
+    """Do tasks in another thread while the block runs. Those not begun by its end are dropped."""
+    ended, errors = Event(), []
+
+    def work() -> None:
+        try:
+            for task in takewhile(lambda _: not ended.is_set(), tasks):
+                task()
+        except Exception as error:
+            errors.append(error)
+
+    (thread := Thread(target=work, daemon=True)).start()  # a daemon, so that Ctrl-C need not wait
+    try:
+        yield
+    finally:
+        ended.set()
+    thread.join()
+    if errors:
+        raise errors[0]
 
 
 def map_shards(

@@ -15,6 +15,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import psutil
 import pytest
 
+from kg import cypher as queries
 from kg.api.backup import backup, restore
 from kg.api.importing import import_files
 from kg.errors import InputError, ServerError
@@ -121,6 +122,21 @@ def test_only_an_explicit_command_upgrades_an_outside_server(
     finally:
         assert run("db", "upgrade").code == 0
     assert cypher(format) == [{"n": store.FORMAT}] and run("status").code == 0
+
+
+def test_an_import_needs_no_administrator(workspace, jsonl, monkeypatch):
+    load, refused = queries.load, []
+
+    def load_or_refuse(name):
+        if name != "ingest/resample":
+            return load(name)
+        refused.append(name)
+        return "CALL db.keptForAdministrators()"  # Community has no roles, so this is unknown
+
+    monkeypatch.setattr(queries, "load", load_or_refuse)
+    monkeypatch.setattr("kg.ingest.importing.RESAMPLE_RECORDS", 1)
+    assert list(import_files(workspace, [jsonl("a.jsonl", {"title": "A"})])["new"]) == [1]
+    assert refused
 
 
 def test_reading_creates_no_workspace(cli, tmp_path, monkeypatch):

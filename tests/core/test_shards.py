@@ -1,11 +1,15 @@
 import gc
 import operator
 import sys
+import threading
+import time
+from functools import partial
+from itertools import chain, repeat
 
 import psutil
 import pytest
 
-from kg.support.parallel import map_shards
+from kg.support.parallel import map_shards, meanwhile
 
 
 @pytest.mark.parametrize("count", [0, 2, 30])
@@ -29,3 +33,13 @@ def test_a_batch_is_freed_as_soon_as_it_is_written(workspace):
         assert sys.getrefcount(rows) == references
     finally:
         gc.enable()
+
+
+def test_tasks_beside_a_block_end_with_it_and_their_errors_are_raised():
+    begun, done = threading.Event(), []
+    with meanwhile(chain([begun.set], repeat(partial(done.append, 1)))):
+        assert begun.wait(30)
+    assert len(done) == (time.sleep(0.01) or len(done))
+    begun.clear()
+    with pytest.raises(ZeroDivisionError), meanwhile([lambda: (begun.set(), 1 / 0)]):
+        assert begun.wait(30)
