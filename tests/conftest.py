@@ -12,8 +12,12 @@ import httpx
 import pytest
 from hypothesis import settings
 
+from kg.api.importing import import_demo
+from kg.api.overview import run as run_stages
 from kg.cli import options
 from kg.cli.app import main
+from kg.demo import write_demo
+from kg.graph import server as managed
 from kg.web.server import Server
 from kg.workspace import Workspace
 
@@ -22,6 +26,13 @@ settings.load_profile("seeded")
 
 ROOT = Path(__file__).parents[1]
 COMPOSE_PASSWORD = "only-for-these-tests"
+# The longest files start first, so that the two workers end together. The last one kills its
+# worker's Neo4j, and with it the query plans that would serve later tests.
+FIRST = (
+    *("core/test_server", "upgrade/test_formats", "core/test_pipeline", "corrections/test_model"),
+    *("core/test_sequences", "web/test_demo", "core/test_large", "embedding/test_commands"),
+)
+LAST = "core/test_crash"
 
 
 def pytest_addoption(parser):
@@ -40,6 +51,11 @@ def pytest_configure():
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 
 
+def pytest_collection_modifyitems(items):
+    places = {name: place for place, name in enumerate(FIRST)} | {LAST: len(FIRST) + 1}
+    items.sort(key=lambda i: places.get(f"{i.path.parent.name}/{i.path.stem}", len(FIRST)))
+
+
 @pytest.fixture(scope="session")
 def docker_compose_file():
     # Port 0 takes a free port, so that a compose server already running is left alone.
@@ -53,6 +69,10 @@ def home(request, tmp_path_factory):
     if request.config.getoption("--compose"):
         port = request.getfixturevalue("docker_services").port_for("neo4j", 7687)
         os.environ["NEO4J_URI"] = f"bolt://127.0.0.1:{port}"
+    # The graph is emptied and filled all the time, and each time Neo4j would plan every query anew.
+    settings = tmp_path_factory.mktemp("settings") / "neo4j.conf"
+    settings.write_text(managed.SETTINGS.read_text() + "dbms.cypher.min_replan_interval=600m\n")
+    managed.SETTINGS = settings
     yield folder
     Workspace(folder).server.stop()
 
@@ -80,6 +100,46 @@ def workspace(home):
 def module_workspace(home):
     """The same, emptied once for a module whose tests share a graph."""
     with empty_workspace(home) as workspace:
+        yield workspace
+
+
+@pytest.fixture(scope="session")
+def saved_demo(home, tmp_path_factory):
+    """What running the demo leaves: its nodes, edges, vector indexes and files."""
+    with empty_workspace(home) as workspace:
+        import_demo(workspace)
+        run_stages(workspace)
+        [graph] = workspace.graph.driver.execute_query(
+            """RETURN
+            COLLECT { MATCH (n) RETURN [elementId(n), labels(n), properties(n)] } AS nodes,
+            COLLECT { MATCH (a)-[r]->(b)
+                RETURN [elementId(a), elementId(b), type(r), properties(r)] } AS edges"""
+        ).records
+        indexes = workspace.graph.driver.execute_query("SHOW VECTOR INDEXES YIELD createStatement")
+    models = shutil.copytree(workspace.models, tmp_path_factory.mktemp("demo") / "models")
+    return graph["nodes"], graph["edges"], [each[0] for each in indexes.records], models
+
+
+@pytest.fixture(scope="module")
+def demo(home, saved_demo):
+    """The demo with every stage run. That takes long, so a module gets a copy of one run."""
+    nodes, edges, indexes, models = saved_demo
+    with empty_workspace(home) as workspace:
+        ask = workspace.graph.driver.execute_query
+        ask("MATCH (s:KgStore) DELETE s")
+        create = "UNWIND $nodes AS node CREATE (n:$(node[1])) SET n = node[2] "
+        new = dict(map(tuple, ask(create + "RETURN node[0], elementId(n)", nodes=nodes).records))
+        ask(
+            """UNWIND $edges AS edge MATCH (a) WHERE elementId(a) = edge[0]
+            MATCH (b) WHERE elementId(b) = edge[1]
+            CREATE (a)-[r:$(edge[2])]->(b) SET r = edge[3]""",
+            edges=[[new[start], new[end], *rest] for start, end, *rest in edges],
+        )
+        for statement in indexes:
+            ask(statement.replace(" FOR ", " IF NOT EXISTS FOR ", 1))
+        ask("CALL db.awaitIndexes()")
+        shutil.copytree(models, workspace.models)
+        write_demo(workspace.demo)
         yield workspace
 
 

@@ -14,6 +14,7 @@ _LEAST_GB, _MOST_GB = 0.5, 4096
 SMALL_GRAPH_MB = 100  # about 10,000 abstracts
 # On a small graph, the optimising compiler costs more time than it ever saves.
 SMALL_FLAGS = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m", "-Xmn128m")
+_CODE_CACHE = "-XX:ReservedCodeCacheSize=128m"  # with those it would be 48 MB, which Neo4j fills
 
 
 def heap_and_page_cache() -> tuple[int, int]:
@@ -36,7 +37,7 @@ def heap_and_page_cache() -> tuple[int, int]:
 def jvm_flags(heap_mb: int, graph_mb: int) -> list[str]:
     """A batch should die young, and a large graph's scattered reads gain much from huge pages."""
     if graph_mb < SMALL_GRAPH_MB:
-        return [f"-Xmx{heap_mb}m", *SMALL_FLAGS]
+        return [f"-Xmx{heap_mb}m", *SMALL_FLAGS, _CODE_CACHE]
     young_mb = min(max(heap_mb // 2, heap_mb - 1024), max(384, graph_mb))
     least_mb = min(heap_mb, young_mb + 512)
     flags = [f"-Xms{least_mb}m", f"-Xmx{heap_mb}m", f"-Xmn{young_mb}m", "-XX:MinSurvivorRatio=8"]

@@ -32,6 +32,7 @@ JAVA_FLAGS = (
     "-Dfile.encoding=UTF-8",
     "-XX:+ExitOnOutOfMemoryError",
 )
+SETTINGS = Path(__file__).with_name("neo4j.conf")
 START_ATTEMPTS = 3
 SLOW_START_SECONDS = 45
 _STORED_PER_IMPORTED = 5  # bytes
@@ -174,7 +175,7 @@ class ManagedServer:
         from kg.graph import install
 
         heap_mb, page_cache_mb = memory.heap_and_page_cache()
-        template = Template(Path(__file__).with_name("neo4j.conf").read_text())
+        template = Template(SETTINGS.read_text())
         for folder in ("conf", "logs"):
             (self.folder / folder).mkdir(exist_ok=True)
         self._settings_file.write_text(

@@ -6,21 +6,12 @@ import pytest
 from kg.api import export
 from kg.api.embedding import embed, similar
 from kg.api.hierarchy import build_hierarchy
-from kg.api.importing import import_demo
-from kg.api.overview import run
 from kg.api.tagging import explain_tag, tag
 from kg.api.themes import build_themes
 from kg.graph import shards
 from kg.stages.embedding import catalogue
 from kg.stages.embedding import stage as embedding
 from kg.stages.themes import stage as themes
-
-
-@pytest.fixture(scope="module")
-def demo(module_workspace):
-    import_demo(module_workspace)
-    run(module_workspace)
-    return module_workspace
 
 
 @pytest.fixture

@@ -6,11 +6,9 @@ import sys
 
 import pytest
 
-from kg.api import overview
-from kg.api.importing import import_demo, import_files, remove_files
+from kg.api.importing import import_files, remove_files
 from kg.graph.connection import Graph
 from kg.graph.stage_states import STAGES
-from kg.workspace import Workspace
 
 # Runs kg, which signals itself after the given write.
 SIGNAL_AFTER_WRITE = """
@@ -43,9 +41,7 @@ MAIN_WRITE = {
 
 
 @pytest.fixture(scope="module")
-def undisturbed(module_workspace, snapshot):
-    import_demo(module_workspace)
-    overview.run(module_workspace)
+def undisturbed(demo, snapshot):
     return snapshot()
 
 
@@ -99,57 +95,56 @@ def test_quick_commands_load_no_heavy_library(undisturbed, home, command):
     assert "typer" in loaded and not loaded & {"torch", "sklearn", "gensim", "numba"}
 
 
-@pytest.mark.parametrize("stage", STAGES)
-def test_kg_is_killed_in_a_stage(undisturbed, home, cli, snapshot, stage):
-    command = STAGES[stage].command.split()[1]
-    assert signalled(home, signal.SIGKILL, MAIN_WRITE[stage], command).returncode == -signal.SIGKILL
+class Killed(BaseException):
+    pass
+
+
+def check_that_run_mends(cli, stage):
     assert status_of(cli, stage) == "unfinished"
     assert "did not finish" in cli("show", "Flood").err
     assert cli("run").code == 0
+
+
+def test_kg_is_killed_in_a_stage(undisturbed, home, cli, snapshot):
+    result = signalled(home, signal.SIGKILL, MAIN_WRITE["hierarchy"], "build-hierarchy")
+    assert result.returncode == -signal.SIGKILL
+    check_that_run_mends(cli, "hierarchy")
     assert snapshot() == undisturbed
 
 
-def test_neo4j_is_killed_in_each_stage(undisturbed, home, cli, snapshot, monkeypatch):
-    server = Workspace(home).server
-    if not server.process():
-        pytest.skip("The server is not kg's to kill.")
-    write = Graph.write
-    for stage, trigger in MAIN_WRITE.items():
+@pytest.mark.parametrize("stage", [stage for stage in STAGES if stage != "hierarchy"])
+def test_a_stage_breaks_off_after_its_main_write(undisturbed, cli, snapshot, monkeypatch, stage):
+    """As after a kill, nothing more reaches the graph, but no new process loads the libraries."""
+    write, written = Graph._write, set()
 
-        def write_then_kill(self, name, /, trigger=trigger, **parameters):
-            rows = write(self, name, **parameters)
-            if name == trigger:
-                process = server.process()
-                process.kill()
-                process.wait()
-            return rows
+    def write_until_killed(self, name, parameters):
+        if MAIN_WRITE[stage] in written:
+            raise Killed
+        written.add(name)
+        return write(self, name, parameters)
 
-        with monkeypatch.context() as patched:
-            patched.setattr(Graph, "write", write_then_kill)
-            result = cli(STAGES[stage].command.split()[1])
-        assert result.code == 1 and "does not answer" in result.err
-        assert status_of(cli, stage) == "unfinished"
-        assert cli("run").code == 0
+    with monkeypatch.context() as patched, pytest.raises(Killed):
+        patched.setattr(Graph, "_write", write_until_killed)
+        cli(STAGES[stage].command.split()[1])
+    check_that_run_mends(cli, stage)
     assert snapshot() == undisturbed
 
 
-@pytest.mark.parametrize(
-    "sent, trigger",
-    [(signal.SIGINT, "ingest/write_papers"), (signal.SIGKILL, "ingest/link_concepts")],
-)
-def test_an_import_is_interrupted(
-    undisturbed, module_workspace, home, cli, snapshot, sent, trigger
-):
-    remove_files(module_workspace, [module_workspace.demo])
-    result = signalled(home, sent, trigger, "demo")
-    assert result.returncode in (130, -signal.SIGKILL) and "Traceback" not in result.stderr
-    assert "unfinished" in cli("status").out
+def test_an_import_is_interrupted_twice(undisturbed, demo, home, cli, snapshot):
+    remove_files(demo, [demo.demo])
+    for sent, trigger in (
+        (signal.SIGINT, "ingest/write_papers"),
+        (signal.SIGKILL, "ingest/link_concepts"),
+    ):
+        result = signalled(home, sent, trigger, "demo")
+        assert result.returncode in (130, -signal.SIGKILL) and "Traceback" not in result.stderr
+        assert "unfinished" in cli("status").out
     assert cli("demo").code == 0
     assert snapshot() == undisturbed
 
 
-def test_own_records_never_mix_with_the_demo(undisturbed, module_workspace, cli, jsonl, cypher):
-    import_files(module_workspace, [jsonl("mine.jsonl", {"title": "Mine"})])
+def test_own_records_never_mix_with_the_demo(undisturbed, demo, cli, jsonl, cypher):
+    import_files(demo, [jsonl("mine.jsonl", {"title": "Mine"})])
     assert cypher("MATCH (p:Paper) RETURN p.title AS title") == [{"title": "Mine"}]
     assert "--home" in cli("demo").err
     assert cli("run").code == 0

@@ -201,9 +201,7 @@ def test_a_full_disk_loses_nothing(small_disk, cli, jsonl, monkeypatch):
     assert "3,001 papers" in run("status").out
 
 
-def test_a_renamed_workspace_keeps_its_server_behind_a_forking_launcher(
-    tmp_path, monkeypatch, jsonl
-):
+def test_a_server_behind_a_forking_launcher_is_renamed_idles_and_is_kept(tmp_path, monkeypatch):
     launcher = tmp_path / "jdk" / "bin" / "java"
     launcher.parent.mkdir(parents=True)
     launcher.write_text(f'#!/bin/sh\n"{install.java()}" "$@" &\nwait $!\n')
@@ -214,16 +212,26 @@ def test_a_renamed_workspace_keeps_its_server_behind_a_forking_launcher(
     before, after = Workspace(tmp_path / "before"), Workspace(tmp_path / "after")
     try:
         with before:
-            import_files(before, [jsonl("a.jsonl", {"title": "A"})])
+            before.connect(create=True)
         jvm = before.server.process()
         assert jvm.name() == "java" and "-Xmx921m" in jvm.cmdline()
         before.home.rename(after.home)
         assert (before.server.process(), after.server.process()) == (None, jvm)
+
+        monkeypatch.setenv("KG_IDLE_MINUTES", "0.03")
         with after:
-            assert after.graph.read("store/counts")[0]["papers"] == 1
-        running = processes.working_in(after.server.folder)
-        assert len(running) == 2 and after.server.stop()
+            graph, running = after.graph, processes.working_in(after.server.folder)
+            time.sleep(3)
+            assert graph.read("subgraph/size") == [{"papers": 0}] and len(running) == 2
+        for _ in range(600):
+            time.sleep(0.2 * any(map(processes.is_alive, running)))
         assert not any(map(processes.is_alive, [jvm, *running])) and not before.home.exists()
+        assert "Stopped" in (after.server.folder / "logs/neo4j.log").read_text()
+
+        after.server.start()
+        after.server.start(keep=True)
+        time.sleep(3.5)
+        assert after.server.stop() and not after.server.process()
     finally:
         for workspace in (before, after):
             processes.end(processes.working_in(workspace.server.folder), cleanly=False)
@@ -278,24 +286,3 @@ def test_an_outside_server_must_be_recent_enough(workspace, tmp_path, monkeypatc
     monkeypatch.setattr(store, "OLDEST_NEO4J", (5, 99))
     with pytest.raises(ServerError, match=r"is Neo4j 5\.26.*needs 5\.99"):
         Workspace(tmp_path).connect(create=False)
-
-
-def test_an_idle_server_stops_unless_it_was_started_by_hand(tmp_path, monkeypatch, request):
-    monkeypatch.delenv("NEO4J_URI", raising=False)
-    monkeypatch.setenv("KG_IDLE_MINUTES", "0.05")
-    with Workspace(tmp_path) as workspace:
-        server = workspace.server
-        request.addfinalizer(server.stop)
-        workspace.connect(create=True)
-        time.sleep(4)
-        assert workspace.graph.read("subgraph/size") and (process := server.process())
-    for _ in range(600):
-        time.sleep(0.2 * bool(server.process()))
-    assert (
-        not processes.is_alive(process)
-        and "Stopped" in (server.folder / "logs/neo4j.log").read_text()
-    )
-    server.start()
-    server.start(keep=True)
-    time.sleep(5)
-    assert server.process()

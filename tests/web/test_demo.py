@@ -7,8 +7,7 @@ import pytest
 from annif_client import AnnifClient
 
 from kg.api.marc import export_marc
-from kg.api.overview import run
-from kg.demo import THESAURUS, write_demo
+from kg.demo import THESAURUS
 from tests.exports.test_marc import marc_record
 
 TITLE = "Offshore wind power and the design of wind turbine blades"
@@ -16,10 +15,8 @@ WIND = THESAURUS + "wind-power"
 
 
 @pytest.fixture(scope="module")
-def client(module_workspace, tmp_path_factory, serving):
-    write_demo(folder := tmp_path_factory.mktemp("demo"))
-    run(module_workspace, [folder])
-    with serving(module_workspace) as client:
+def client(demo, serving):
+    with serving(demo) as client:
         yield client
 
 
@@ -132,9 +129,9 @@ def test_annifs_client_gets_suggestions(annif):
     ]
 
 
-def test_a_marc_record_that_was_never_imported_gets_suggestions(client, module_workspace, tmp_path):
+def test_a_marc_record_that_was_never_imported_gets_suggestions(client, demo, tmp_path):
     (path := tmp_path / "new.mrc").write_bytes(marc_record(title=TITLE).as_marc())
-    export_marc(module_workspace, path, written := io.BytesIO())
+    export_marc(demo, path, written := io.BytesIO())
     assert WIND in [field.get("0") for field in pymarc.Record(written.getvalue()).get_fields("650")]
 
 
