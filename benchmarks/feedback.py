@@ -1,4 +1,4 @@
-"""What true verdicts do to other papers' tags: python benchmarks/feedback.py DATA [--refit].
+"""What true corrections do to other papers' tags: python benchmarks/feedback.py DATA [--refit].
 
 DATA holds econbiz/, tib-de/ and medline/, each a vocabulary and train.jsonl.gz. Each set is scored
 with weights fitted on the other two. --refit saves those of all three in the tagger's folder.
@@ -32,13 +32,13 @@ from scratch import training_corpus
 
 SETS = {"econbiz": [""], "tib-de": ["", " titles"], "medline": [""]}
 RIDGE = 0.001
-VERDICTS = (50, 200, 1000)
+CORRECTIONS = (50, 200, 1000)
 # Of 3,000 papers, the first third may keep its subjects, the second is reviewed, the last held out.
 LABELLED, REVIEWED, HELD_OUT = np.arange(3000).reshape(3, -1)
 
 
 class Case(NamedTuple):
-    """A tagger that has seen no verdict, and the verdicts that it might get."""
+    """A tagger that has seen no correction, and the corrections that it might get."""
 
     set: str
     name: str
@@ -58,24 +58,26 @@ def cases(set: str, corpus: TrainingData) -> Iterator[Case]:
         texts = [Text(text.title) for text in texts] if variant else texts
         hidden = np.arange(0 if labels == "without labels" else len(LABELLED), len(rows))
         records = replace(Records.of_texts(texts), ids=ids, subjects=truth).without_subjects(hidden)
-        shown = replace(corpus, records=records, verdicts=matrix([], [], truth.shape))
+        shown = replace(corpus, records=records, corrections=matrix([], [], truth.shape))
         tagger, papers = Tagger.fit(shown, Settings(), Encoder())
         reviewed = papers.shard(tagger.space, REVIEWED)
         right, wrong = truth[REVIEWED], -tagger.tag(reviewed, TagFilter()).sign()
-        verdicts = {"accepts": right, "accepts and rejects": (wrong + 2 * right).sign()}
+        corrections = {"accepts": right, "accepts and rejects": (wrong + 2 * right).sign()}
         reviews = {
-            (kind, count): first(verdicts[kind], count, reviewed)
-            for kind, count in product(verdicts, VERDICTS)
+            (kind, count): first(corrections[kind], count, reviewed)
+            for kind, count in product(corrections, CORRECTIONS)
         }
         held_out = papers.shard(tagger.space, HELD_OUT)
         yield Case(set, set + variant, labels, tagger, held_out, truth[HELD_OUT], reviews)
 
 
-def first(verdicts: Matrix, count: int, papers: Shard) -> Feedback:
+def first(corrections: Matrix, count: int, papers: Shard) -> Feedback:
     """As if a person went through the papers in order."""
-    rows = row_of(verdicts)[:count]
+    rows = row_of(corrections)[:count]
     size = rows[-1] + 1
-    given = matrix(rows, verdicts.indices[:count], (size, verdicts.shape[1]), verdicts.data[:count])
+    given = matrix(
+        rows, corrections.indices[:count], (size, corrections.shape[1]), corrections.data[:count]
+    )
     return Feedback(papers.ids[:size], papers.own.words[:size], given)
 
 
@@ -118,7 +120,7 @@ def scores(case: Case) -> Iterator[dict]:
         )
         yield {
             "set": f"{case.name} {case.labels}",
-            "verdicts": f"{kind} {count:4d}",
+            "corrections": f"{kind} {count:4d}",
             "F1@5": overlap(best, case.truth)[2],
             "F1 of the default tags": overlap(default, case.truth)[2],
             "tags": default.nnz,

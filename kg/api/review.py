@@ -100,7 +100,6 @@ def learn(workspace: Workspace, documents: Sequence[tuple[str, Sequence[str]]], 
     papers = {find_paper(workspace.graph, f"learned:{id}").id: subjects[id] for id in subjects}
     accepted = [Request("accept", uri, paper=p) for p, own in papers.items() for uri in own]
     correct_together(workspace, accepted + [Request("finish", paper=p) for p in papers], editor)
-    tagging.hear_verdicts(workspace, papers)
 
 
 def _digest(text: str) -> str:

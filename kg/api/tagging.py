@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -27,6 +26,7 @@ from kg.stages.tagging.explaining import Reason, Suggestion
 from kg.stages.tagging.features import Text
 from kg.stages.tagging.stage import Options
 from kg.stages.tagging.tagger import Method, TagFilter, Tagger
+from kg.support.parallel import meanwhile
 from kg.text.encoder import Encoder
 from kg.text.model_files import lasting_name
 from kg.workspace import Workspace
@@ -94,9 +94,8 @@ def suggest_for_files(
     """The same for the records in files of any format that kg imports, or for plain text files."""
     from kg.importers.loose import read_loose
 
-    with ThreadPoolExecutor(1) as pool:
-        workspace.connect(create=False)
-        pool.submit(_saved_tagger, workspace)  # which is kept, or else fails again below
+    folder = workspace.model_dir("tag")
+    with meanwhile([lambda: _load(folder, folder.stat().st_mtime_ns)]):
         ids, papers = zip(*read_loose(list(paths)), strict=True)
     records = Records.of_texts([Text.of_record(paper) for paper in papers])
     keep, titles = TagFilter(limit, threshold, scheme), [paper.title for paper in papers]
@@ -119,18 +118,6 @@ def schemes(workspace: Workspace) -> list[str]:
     return list(_saved_tagger(workspace).members)
 
 
-def hear_verdicts(workspace: Workspace, papers: Iterable[str]) -> None:
-    """Let the loaded model use the verdicts on some papers now. `kg run` makes that last."""
-    tagger = _saved_tagger(workspace)
-    records = store.read_records(workspace.graph, sorted({*papers}), {}, with_links=False)
-    if records:
-        rows, columns = (
-            {id: n for n, id in enumerate(ids)} for ids in (records.ids, tagger.concept_ids)
-        )
-        shape = len(records), len(columns)
-        tagger.hear(records, store.read_verdicts(workspace.graph, rows, columns, shape))
-
-
 def explain_tag(workspace: Workspace, paper_id: str, concept_id: str) -> pd.DataFrame:
     """Why a paper has a tag, or how near it came. Columns `evidence, detail, value, paper`."""
     with workspace.reading("tag") as graph:
@@ -141,12 +128,12 @@ def explain_tag(workspace: Workspace, paper_id: str, concept_id: str) -> pd.Data
             raise NotFoundError(f"No paper has the id {paper_id!r}.")
         [stored] = graph.read("tagging/tag", paper=paper_id, concept=concept_id)
         corrections = read_corrections(graph)
-    verdict = "not tagged" if stored["score"] is None else "tagged"
+    outcome = "not tagged" if stored["score"] is None else "tagged"
     if (paper_id, concept_id) in corrections.accepted_tags:
-        verdict = "accepted in a correction"
+        outcome = "accepted in a correction"
     if (paper_id, concept_id) in corrections.rejected_tags:
-        verdict = "rejected in a correction"
-    rows = [Reason("score", verdict, stored["score"])]
+        outcome = "rejected in a correction"
+    rows = [Reason("score", outcome, stored["score"])]
     if stored["by_machine"] is not None:
         giver = "a machine, as its record says" if stored["by_machine"] else "an indexer"
         rows.insert(0, Reason("subject", f"given by {giver}"))
@@ -155,7 +142,7 @@ def explain_tag(workspace: Workspace, paper_id: str, concept_id: str) -> pd.Data
     columns = [position[id] for id in (concept_id, *stored["merged"]) if id in position]
     found = list(explaining.reasons(tagger, records, columns, stored["venue"])) if columns else []
     parts = [each.value or 0 for each in found if each.evidence in explaining.PARTS]
-    if verdict == "tagged" and abs(rest := stored["score"] - sum(parts)) > _ROUNDING:
+    if outcome == "tagged" and abs(rest := stored["score"] - sum(parts)) > _ROUNDING:
         detail = (
             "what was known when the paper was tagged; its text, links or corrections differ now"
         )
@@ -217,7 +204,8 @@ def _suggest(
     language: str | None,
 ) -> pd.DataFrame:
     with workspace.reading("tag") as graph:
-        tagger = _saved_tagger(workspace)
+        folder = workspace.model_dir("tag")
+        tagger = _corrected(workspace, folder, folder.stat().st_mtime_ns, store.log_size(graph))
     if keep.scheme and keep.scheme not in tagger.members:
         known = ", ".join(tagger.members)
         raise NotFoundError(f"The tagger has no scheme {keep.scheme!r}. It has: {known}.")
@@ -249,6 +237,19 @@ def _saved_tagger(workspace: Workspace) -> Tagger:
 @lru_cache(maxsize=1)
 def _load(folder: Path, _written: int) -> Tagger:
     return Tagger.load(folder)
+
+
+@lru_cache(maxsize=1)
+def _corrected(workspace: Workspace, folder: Path, written: int, log_size: int) -> Tagger:
+    """Return the saved tagger, or a copy that knows the corrections made since it was trained."""
+    tagger, graph = _load(folder, written), workspace.graph
+    if log_size == tagger.log_size:
+        return tagger
+    columns = {concept: column for column, concept in enumerate(tagger.concept_ids)}
+    papers = store.corrected_since(graph, tagger.log_size)
+    if not (records := store.read_records(graph, papers, columns, with_links=False)):
+        return tagger
+    return tagger.corrected(records, store.read_corrected(graph, records, columns))
 
 
 def _concept_venues(graph: Graph, path: Path) -> Iterator[tuple[str, str]]:

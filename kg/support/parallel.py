@@ -1,6 +1,7 @@
 """Runs one function over shards of the work, in threads or on a Dask cluster."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -51,12 +52,13 @@ def meanwhile(tasks: Iterable[Callable[[], object]]) -> Iterator[None]:
         except Exception as error:
             errors.append(error)
 
-    (thread := Thread(target=work, daemon=True)).start()  # a daemon, so that Ctrl-C need not wait
+    (thread := Thread(target=work, daemon=True)).start()
     try:
         yield
     finally:
         ended.set()
-    thread.join()
+        if not isinstance(sys.exception(), KeyboardInterrupt):  # a task may be a long download
+            thread.join()
     if errors:
         raise errors[0]
 

@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any
 
-import pandas as pd
 from fastapi import APIRouter, Body, Request
 from fastapi.responses import HTMLResponse
 
@@ -98,24 +97,15 @@ def correct(
     """Make all of these corrections, or none."""
     fields = corrections.Request._fields
     wanted = [corrections.Request(*(each.get(f, "") for f in fields)) for each in asked]
-    return _heard(view, corrections.correct_together(view.workspace, wanted, me))
+    return corrections.correct_together(view.workspace, wanted, me).to_dict("records")
 
 
 @router.post("/api/undo")
 def undo(_: Permitted, me: Reviewer, view: Current, key: Annotated[str, Body(embed=True)]) -> Any:
-    return _heard(view, corrections.undo_correction(view.workspace, key, me))
+    return corrections.undo_correction(view.workspace, key, me).to_dict("records")
 
 
 def _page(request: Request, template: str, view: GraphView, **values: Any) -> HTMLResponse:
     response = page(request, template, view, **values)
     response.set_cookie(COOKIE, request.state.browser, _COOKIE_SECONDS, samesite="strict")
     return response
-
-
-def _heard(view: GraphView, made: pd.DataFrame) -> Any:
-    from kg.api.tagging import hear_verdicts
-
-    if (papers := {*made["paper"][made["kind"] == "concept"]} - {""}) and view.has_run("tag"):
-        with view.tagger_turn:
-            hear_verdicts(view.workspace, papers)
-    return made.to_dict("records")

@@ -23,7 +23,7 @@ RARE = ["Volcano", "Beekeeping", "Chess", "Lighthouse"]
 FILLER = "study evidence results method review data analysis recent effects survey".split()  # noqa: SIM905
 
 
-def corpus(texts, concepts, subjects=(), verdicts=(), links=(), venues=None):
+def corpus(texts, concepts, subjects=(), corrections=(), links=(), venues=None):
     """A concept is a name, or a dict of `name` and any of `text`, `scheme`, `level`, `parents`."""
     concepts = [{"name": c} if isinstance(c, str) else c for c in concepts]
     names = [concept["name"] for concept in concepts]
@@ -59,7 +59,7 @@ def corpus(texts, concepts, subjects=(), verdicts=(), links=(), venues=None):
     )
     venue_names = {venue: venue for venue in records.venues}
     return TrainingData(
-        records, known, matrix([], [], (len(names),) * 2), table(verdicts), venue_names
+        records, known, matrix([], [], (len(names),) * 2), table(corrections), venue_names
     )
 
 

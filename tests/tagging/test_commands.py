@@ -3,6 +3,7 @@ import json
 import psutil
 import pytest
 
+from kg.api.corrections import correct, undo_correction
 from kg.api.importing import import_files
 from kg.api.tagging import suggest, tag
 from kg.stages.tagging.corpus import Records
@@ -138,6 +139,18 @@ def test_mistakes_are_named_and_lose_no_tags(cli, cypher, tmp_path):
         assert outcome.code == 1
         assert message in outcome.err
     assert cypher(TAGS) == before
+
+
+def test_suggestions_follow_corrections_and_their_undoing_without_training(module_workspace):
+    def scores():
+        found = suggest(module_workspace, "Glaciers and meltwater", threshold=0)
+        return dict(zip(found["name"], found["score"], strict=True))
+
+    before = scores()
+    made = correct(module_workspace, "reject", "Glacier", paper="new")
+    assert scores()["Glacier"] < before["Glacier"]
+    undo_correction(module_workspace, made["key"][0])
+    assert scores() == before
 
 
 def test_corrections_outlast_a_run(cli, cypher):

@@ -81,16 +81,18 @@ def test_a_given_venue_teaches_a_field(method):
     assert after["Art"] > before.get("Art", 0)
 
 
-def test_verdicts_carry_over_to_similar_papers_only():
+def test_corrections_carry_over_to_similar_papers_only():
     texts = [f"Bank erosion along the river {river}" for river in ("Elbe", "Oder", "Main", "Ems")]
     texts += ["Bank lending and interest rates", "Violin sonatas"]
     concepts = ["Bank", "Hydrology", "Violin"]
-    verdicts = [(row, *verdict) for row in (0, 1) for verdict in [("Bank", -1), ("Hydrology", 1)]]
+    corrections = [
+        (row, *correction) for row in (0, 1) for correction in [("Bank", -1), ("Hydrology", 1)]
+    ]
     before = tags(*fit(corpus(texts, concepts)))
-    after = tags(*fit(corpus(texts, concepts, verdicts=verdicts)))
+    after = tags(*fit(corpus(texts, concepts, corrections=corrections)))
     assert (set(before[3]), set(after[3])) == ({"Bank"}, {"Hydrology"})
     assert ("Hydrology" in after[4], after[5]) == (False, before[5])
-    scores = tags(*fit(corpus(texts, concepts, verdicts=verdicts)), threshold=0)
+    scores = tags(*fit(corpus(texts, concepts, corrections=corrections)), threshold=0)
     assert scores[4]["Bank"] > 3 * scores[3]["Bank"]
 
 
@@ -118,11 +120,13 @@ def test_a_paper_on_a_general_concept_is_not_tagged_with_its_kinds():
     assert "Convolutional neural network" in specific
 
 
-def test_one_verdict_does_not_spread_over_a_language_that_the_encoder_lacks():
+def test_one_correction_does_not_spread_over_a_language_that_the_encoder_lacks():
     stems = "Gewerk Betriebs Verkehrs Wasser Forst Bau Steuer Schiff Strom Woh".split()  # noqa: SIM905
     ends = "wirtschaft ordnung technik geschichte verwaltung planung".split()  # noqa: SIM905
     texts = [f"Die {a}{b} und der {a}{c}" for a in stems for b, c in pairwise(ends)]
-    found = tags(*fit(corpus(texts, ["Arbeitsrecht", "Chemie"], verdicts=[(0, "Arbeitsrecht", 1)])))
+    found = tags(
+        *fit(corpus(texts, ["Arbeitsrecht", "Chemie"], corrections=[(0, "Arbeitsrecht", 1)]))
+    )
     assert sum("Arbeitsrecht" in paper for paper in found) <= 2
 
 

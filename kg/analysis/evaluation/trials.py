@@ -57,8 +57,10 @@ def held_out(
         truth = only_columns(subjects, np.flatnonzero(schemes == name))
         labelled = np.flatnonzero(np.diff(truth.indptr))
         rows = sample(labelled, int(np.clip(share * len(labelled), 1, _MOST_HELD_OUT)))
-        verdicts = where(corpus.verdicts, ~np.isin(row_of(corpus.verdicts), rows))
-        shown = replace(corpus, records=corpus.records.without_subjects(rows), verdicts=verdicts)
+        corrections = where(corpus.corrections, ~np.isin(row_of(corpus.corrections), rows))
+        shown = replace(
+            corpus, records=corpus.records.without_subjects(rows), corrections=corrections
+        )
         tagger, papers = Tagger.fit(shown, structs.replace(settings, scheme=name), encoder)
         yield _trial(tagger, papers, rows, name, k, truth, corpus.broader, named)
 

@@ -51,7 +51,7 @@ class TrainingData:
     records: Records
     concepts: Concepts
     broader: Matrix  # children by parents
-    verdicts: Matrix  # papers by concepts: 1 for an accepted tag, -1 for a rejected one
+    corrections: Matrix  # papers by concepts: 1 for an accepted tag, -1 for a rejected one
     venue_names: dict[str, str] = field(default_factory=dict)
     concept_venues: Sequence[tuple[int, str]] = ()  # given by the user
     finished: Sequence[int] = ()  # the papers whose review is over
@@ -61,7 +61,7 @@ class TrainingData:
     @property
     def labels(self) -> Matrix:
         """The subjects, and the accepted tags of the finished papers."""
-        accepted = self.verdicts.maximum(0)
+        accepted = self.corrections.maximum(0)
         return self.records.subjects.maximum(
             where(accepted, np.isin(row_of(accepted), self.finished))
         )

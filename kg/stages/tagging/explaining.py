@@ -140,9 +140,9 @@ def reasons(
     if tagger.fields and concept in tagger.fields.members:
         yield Reason("broad field", "weighed against the other fields by the whole text's meaning")
     for scheme in tagger.schemes.values():
-        if scheme.reviewed and (judged := scheme.reviewed.verdicts[:, [concept]].data).size:
-            verdicts = f"given to {sum(judged > 0)} papers, rejected on {sum(judged < 0)}"
-            yield Reason("people's verdicts", verdicts)
+        if scheme.reviewed and (judged := scheme.reviewed.corrections[:, [concept]].data).size:
+            corrections = f"given to {sum(judged > 0)} papers, rejected on {sum(judged < 0)}"
+            yield Reason("people's corrections", corrections)
 
 
 def _best_first(scores: Matrix, row: int) -> list[tuple[int, float]]:

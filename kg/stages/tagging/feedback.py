@@ -1,4 +1,4 @@
-"""Carries people's verdicts on single tags over to similar papers.
+"""Carries people's corrections of single tags over to similar papers.
 
 Similar means the cosine of TF-IDF vectors. Word vectors will not do: to an English encoder, any
 two German texts are alike.
@@ -23,23 +23,25 @@ _SIMILAR = 0.1  # below this cosine, papers share subjects no more often than an
 
 
 class Feedback(msgspec.Struct):
-    """The papers on whose tags people have given verdicts."""
+    """The papers whose tags people have corrected."""
 
     ids: list[str]
     words: Matrix
-    verdicts: Matrix  # judged papers by concepts, 1 or -1
+    corrections: Matrix = msgspec.field(name="verdicts")  # papers by concepts, 1 or -1
 
     def after(self, earlier: "Feedback | None") -> "Feedback | None":
-        """Joined to the earlier verdicts, in place of any on the same papers."""
-        ids, words, verdicts = self.ids, self.words, self.verdicts
+        """Joined to the earlier corrections, in place of any on the same papers."""
+        ids, words, corrections = self.ids, self.words, self.corrections
         if earlier:
             others = np.flatnonzero(~np.isin(earlier.ids, ids))
             ids = [*(earlier.ids[row] for row in others), *ids]
             words = sparse.vstack([earlier.words[others], words], format="csr")
-            verdicts = sparse.vstack([earlier.verdicts[others], verdicts], format="csr")
-        rows = np.flatnonzero(np.diff(verdicts.indptr))
+            corrections = sparse.vstack([earlier.corrections[others], corrections], format="csr")
+        rows = np.flatnonzero(np.diff(corrections.indptr))
         return (
-            Feedback([ids[row] for row in rows], words[rows], verdicts[rows]) if len(rows) else None
+            Feedback([ids[row] for row in rows], words[rows], corrections[rows])
+            if len(rows)
+            else None
         )
 
     def neighbours(self, shard: Shard) -> Matrix:
@@ -50,18 +52,18 @@ class Feedback(msgspec.Struct):
 
     def candidates(self, neighbours: Matrix) -> Matrix:
         return top(
-            where(neighbours, neighbours.data > _SIMILAR) @ self.verdicts.maximum(0), _CANDIDATES
+            where(neighbours, neighbours.data > _SIMILAR) @ self.corrections.maximum(0), _CANDIDATES
         )
 
     def signals(self, neighbours: Matrix, pairs: Matrix, known: Signals) -> Signals:
-        """Each speaks for the concept if positive, and is 0 for a concept without verdicts."""
+        """Each speaks for the concept if positive, and is 0 for a concept without corrections."""
         found: Signals = {}
         near = with_values(neighbours, neighbours.data**2)
         total = near.sum(axis=1)[row_of(pairs)] + 0.02
         for name, sign in (("accepted", 1), ("rejected", -1)):
-            papers = (sign * self.verdicts).maximum(0).T.tocsr()
+            papers = (sign * self.corrections).maximum(0).T.tocsr()
             votes, count = products_at(pairs, near, papers), papers.sum(axis=1)[pairs.indices]
-            repeats = (count - 1).clip(0)  # one verdict is about its paper, not the concept
+            repeats = (count - 1).clip(0)  # one correction is about its paper, not the concept
             found |= {
                 f"{name} on similar papers": sign * np.sqrt(votes),
                 f"{name} on a share of them": sign * votes / total,
@@ -69,14 +71,14 @@ class Feedback(msgspec.Struct):
                 f"{name} on similar papers, and named": sign * np.sqrt(votes) * known["spotted"],
                 f"{name} repeatedly, and named": sign * np.log1p(repeats / 2) * known["spotted"],
             }
-        # A verdict adds little to a concept that many labelled papers have taught already.
+        # A correction adds little to a concept that many labelled papers have taught already.
         novelty = np.exp(-known.get("papers", np.zeros(1)) / 2)
         return {name: novelty * values for name, values in found.items()}
 
     def log_odds(
         self, neighbours: Matrix, pairs: Matrix, known: Signals, has_labels: bool
     ) -> Array:
-        """What the verdicts add to each pair's log odds."""
+        """What the corrections add to each pair's log odds."""
         weights = shipped_weights()["with labels" if has_labels else "without labels"]
         found = self.signals(neighbours, pairs, known)
         return np.sum([weights[name] * values for name, values in found.items()], axis=0)

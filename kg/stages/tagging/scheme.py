@@ -80,21 +80,24 @@ class Scheme(Struct):
         if corpus.concepts.schemes[members[0]] == "corpus":
             scheme.termhood = np.log(np.clip(corpus.concepts.confidences, 0.01, _MOST_TERMHOOD))
         subjects = only_columns(corpus.labels, members)
-        verdicts = only_columns(corpus.verdicts, members)
         labelled = np.flatnonzero(np.diff(subjects.indptr))
         if len(labelled) >= FEWEST_EXAMPLES:
-            rows = sample(labelled, MOST_EXAMPLES)
-            corrected = with_values(agreed := (subjects + verdicts).maximum(0), agreed.data > 0)
+            rows, own = sample(labelled, MOST_EXAMPLES), only_columns(corpus.corrections, members)
+            corrected = with_values(agreed := (subjects + own).maximum(0), agreed.data > 0)
             scheme._learn(corpus, corrected, rows, space, prior, shard_of)
-        if not scheme.ranker:  # too few to learn from, but each is as good as an accepted tag
-            verdicts = (subjects + 2 * verdicts).sign()
-        if len(judged := sample(np.flatnonzero(np.diff(verdicts.indptr)), _RANKED_PAPERS)):
+        corrections = scheme.feedback(subjects, corpus.corrections)
+        if len(judged := sample(np.flatnonzero(np.diff(corrections.indptr)), _RANKED_PAPERS)):
             shard = shard_of(judged)
-            scheme.reviewed = Feedback(shard.ids, shard.own.words, verdicts[judged])
+            scheme.reviewed = Feedback(shard.ids, shard.own.words, corrections[judged])
         return scheme
 
+    def feedback(self, subjects: Matrix, corrections: Matrix) -> Matrix:
+        """Return the corrections of its concepts. Subjects too few to learn from count as such."""
+        known = corrections if self.ranker else (subjects + 2 * corrections).sign()
+        return only_columns(known, self.members)
+
     def log_odds(self, found: Signals) -> Array:
-        """That an indexer would assign each candidate, before people's verdicts are counted."""
+        """That an indexer would assign each candidate, before people's corrections are counted."""
         return self.ranker.log_odds(found) if self.ranker else found["prior"]
 
     def score(self, space: VectorSpace, prior: Prior, shard: Shard) -> tuple[Matrix, Array]:

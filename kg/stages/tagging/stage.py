@@ -30,6 +30,7 @@ def run(job: Job, options: Options) -> str:
     corpus = store.read_corpus(job.graph, options.scheme, options.concept_venues, options.exclude)
     encoder = Encoder(options.encoder or corpus_encoder(job.graph), job.cache_dir)
     tagger, papers = Tagger.fit(corpus, options, encoder)
+    tagger.log_size = store.log_size(job.graph)
     tagger.save(job.model_dir)
     del tagger
     tagger = Tagger.load(job.model_dir)  # rounded, so that these tags are those of `kg suggest`

@@ -1,11 +1,12 @@
 """Reads what a tagger needs from the graph, and writes its tags."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
+from kg.corrections.log import in_force, read_log
 from kg.corrections.records import read_corrections
 from kg.errors import NothingToDoError
 from kg.graph import shards, subgraph
@@ -38,15 +39,15 @@ def read_corpus(
         records = read_records(graph, ids, concepts.position, with_links=False)
     else:
         records = _read_all(graph, concepts)
-    position = {paper: row for row, paper in enumerate(records.ids)}
+    finished = read_corrections(graph).finished
     return TrainingData(
         records,
         concepts,
         Matrix(subgraph.read_broader(graph, concepts)),
-        read_verdicts(graph, position, concepts.position, records.subjects.shape),
+        read_corrected(graph, records, concepts.position),
         {row["id"]: row["name"] or "" for row in graph.read("tagging/venues")},
         [(concepts.position[c], venue) for c, venue in concept_venues if c in concepts.position],
-        read_finished(graph, position),
+        [row for row, paper in enumerate(records.ids) if paper in finished],
         excluded_concepts(graph, concepts, exclude),
         is_sample,
     )
@@ -96,20 +97,26 @@ def _texts(papers: Papers) -> list[Text]:
     return list(map(Text.of, papers.titles, papers.abstracts, papers.keywords, papers.languages))
 
 
-def read_verdicts(
-    graph: Graph, papers: Mapping[str, int], concepts: Mapping[str, int], shape: tuple[int, int]
-) -> Matrix:
-    """1 for a tag that somebody accepted, -1 for one rejected."""
-    corrections = read_corrections(graph)
-    accepted, rejected = (
-        _pairs(sorted(tags), papers, concepts, shape)
-        for tags in (corrections.accepted_tags, corrections.rejected_tags)
-    )
-    return accepted - rejected
+def read_corrected(graph: Graph, records: Records, concepts: Mapping[str, int]) -> Matrix:
+    """Return papers by concepts, with 1 for an accepted tag and -1 for a rejected one."""
+    corrections, papers = read_corrections(graph), {id: n for n, id in enumerate(records.ids)}
+
+    def table(tags: Iterable[tuple[str, str]]) -> Matrix:
+        known = [(papers[p], concepts[c]) for p, c in tags if p in papers and c in concepts]
+        rows, columns = np.reshape(known, (-1, 2)).T
+        return matrix(rows, columns, records.subjects.shape)
+
+    return table(corrections.accepted_tags) - table(corrections.rejected_tags)
 
 
-def read_finished(graph: Graph, papers: Mapping[str, int]) -> list[int]:
-    return sorted(papers[id] for id in read_corrections(graph).finished if id in papers)
+def log_size(graph: Graph) -> int:
+    return graph.read("tagging/log_size")[0]["entries"]
+
+
+def corrected_since(graph: Graph, size: int) -> list[str]:
+    """Return the papers whose corrections have changed since the log had this many entries."""
+    log = read_log(graph)
+    return sorted({each.paper for each in {*in_force(log[:size])} ^ {*in_force(log)}} - {""})
 
 
 def write_tags(graph: Graph, tags: Matrix, paper_ids: list[str], concepts: Concepts) -> None:
@@ -128,13 +135,3 @@ def write_tags(graph: Graph, tags: Matrix, paper_ids: list[str], concepts: Conce
                 yield {"id": paper} | {key: values[span].tolist() for key, values in lists.items()}
 
     graph.write_rows("tagging/write", rows())
-
-
-def _pairs(
-    pairs: Sequence[tuple[str, str]],
-    papers: Mapping[str, int],
-    concepts: Mapping[str, int],
-    shape: tuple[int, int],
-) -> Matrix:
-    known = [(papers[p], concepts[c]) for p, c in pairs if p in papers and c in concepts]
-    return matrix([paper for paper, _ in known], [concept for _, concept in known], shape)

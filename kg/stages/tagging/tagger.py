@@ -87,6 +87,7 @@ class Tagger(msgspec.Struct, dict=True):
     shen: Shen | None = None
     uses_links: bool = True
     format: int = FORMAT
+    log_size: int = 0  # the entries that the log of corrections had at training
 
     @classmethod
     def fit(
@@ -209,12 +210,13 @@ class Tagger(msgspec.Struct, dict=True):
                 tags = sparse.vstack([tags[:place], whole, tags[place + 1 :]], format="csr")
         return tags
 
-    def hear(self, records: Records, verdicts: Matrix) -> None:
-        """Take new verdicts on some papers into account, without training."""
-        words = self.space.lexicon.read(records.texts).words
-        for scheme in self.schemes.values():
-            own = only_columns(verdicts, scheme.members)
-            scheme.reviewed = Feedback(records.ids, words, own).after(scheme.reviewed)
+    def corrected(self, records: Records, corrections: Matrix) -> Self:
+        """Return a copy that also knows these corrections of some papers, without training."""
+        words, schemes = self.space.lexicon.read(records.texts).words, {}
+        for name, scheme in self.schemes.items():
+            new = Feedback(records.ids, words, scheme.feedback(records.subjects, corrections))
+            schemes[name] = msgspec.structs.replace(scheme, reviewed=new.after(scheme.reviewed))
+        return msgspec.structs.replace(self, schemes=schemes)
 
     def save(self, folder: Path) -> None:
         (folder / "tagger.msgpack").write_bytes(msgspec.msgpack.encode(self, enc_hook=pack))
