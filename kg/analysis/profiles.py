@@ -161,7 +161,7 @@ def scope_of(view: GraphView, kind: str, id: str) -> Scope:
     if kind == "concept":
         return Scope(concept=view.concept(id).id)
     # A link may be older than the joining of its author with another.
-    if not view.graph.read("entities/anchors", kind=kind, id=id):
+    if not view.graph.read("lookup/node", kind=kind, id=id):
         id = find_named(view.graph, kind, id, whole=True).id
     return Scope(EVERY_PAPER, **{kind: id})
 

@@ -8,6 +8,7 @@ import pandas as pd
 from kg.analysis import audit as findings
 from kg.analysis.audit import Proposal, Thesaurus
 from kg.api.discovery import propose_terms
+from kg.api.sources import listed
 from kg.corrections.hierarchy import constraints_of
 from kg.corrections.records import Corrections, read_corrections
 from kg.editing.requests import Request
@@ -30,11 +31,14 @@ SORTS = ("missing-concept", *_CHECKS)
 _COLUMNS = ["finding", "concept", "name", "other", "other_name", "score", "evidence"]
 
 
-def audit(workspace: Workspace, sorts: Sequence[str] = SORTS, limit: int = 20) -> pd.DataFrame:
+def audit(
+    workspace: Workspace, sorts: str | Sequence[str] = SORTS, limit: int = 20
+) -> pd.DataFrame:
     """The likeliest findings of each sort.
 
     `other` is the parent, the duplicate, or the concept nearest to a missing one.
     """
+    sorts = listed(sorts)
     if unknown := set(sorts) - set(SORTS):
         raise InputError(f"There is no finding {min(unknown)!r}. Use {', '.join(SORTS)}.")
     with workspace.reading(optional=("discover", "tag")) as graph:

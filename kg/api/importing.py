@@ -1,13 +1,14 @@
-"""Import, and its undoing."""
+"""Imports files and frames, and takes them out again."""
 
 import logging
 import shutil
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 
+from kg.api.sources import Sources, as_paths
 from kg.corrections.log import in_force, read_log
 from kg.demo import write_demo
 from kg.errors import InputError
@@ -33,7 +34,7 @@ class IncompleteImportError(InputError):
 
 def import_files(
     workspace: Workspace,
-    paths: Iterable[str | Path],
+    paths: Sources,
     format: str | None = None,
     language: str = "en",
     columns: Mapping[str, str] | None = None,
@@ -47,7 +48,7 @@ def import_files(
     options = ReadOptions(
         format=format, language=language, columns=dict(columns or {}), encoding=encoding
     )
-    named = [Path(path).expanduser().resolve() for path in paths]
+    named = [path.expanduser().resolve() for path in as_paths(workspace, paths)]
     inputs = find_inputs(named, options)
     workspace.expect(size_of(named))
     if while_starting:
@@ -99,10 +100,10 @@ def import_demo(workspace: Workspace) -> pd.DataFrame:
         return import_files(workspace, [workspace.demo])
 
 
-def remove_files(workspace: Workspace, paths: Iterable[str | Path]) -> pd.DataFrame:
+def remove_files(workspace: Workspace, paths: Sources) -> pd.DataFrame:
     """Take out what only these files brought. They need not exist any more."""
     with workspace.writing() as graph, Importer(graph) as importer:
-        chosen = importer.files_within([Path(path) for path in paths])
+        chosen = importer.files_within(as_paths(workspace, paths))
         removed = sorted(chosen.values())
         if (invented := workspace.demo_files()) and {*invented} <= {*map(Path, removed)}:
             _take_out_demo(workspace, importer)

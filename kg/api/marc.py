@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 from typing import BinaryIO
@@ -11,6 +12,7 @@ from xml.parsers.expat import ExpatError
 from kg.corrections.records import read_corrections
 from kg.errors import InputError, NotFoundError
 from kg.exports import marc
+from kg.exports.files import destination
 from kg.graph.subgraph import Concepts, read_concepts
 from kg.importers.inputs import Input, ReadOptions, find_inputs
 from kg.importers.records import Paper, Skipped
@@ -31,14 +33,14 @@ log = logging.getLogger(__name__)
 def export_marc(
     workspace: Workspace,
     path: str | Path,
-    stream: BinaryIO,
+    stream: BinaryIO | str | Path | None,
     limit: int = 10,
     threshold: float = 0,
     scheme: str | None = None,
     source_code: str = "",
     language: str | None = None,
 ) -> None:
-    """Write the file's records to `stream`, each with up to `limit` of its tags as subjects.
+    """Write the file's records to a stream or a file, each with up to `limit` tags as subjects.
 
     A record that is not in the graph gets the saved model's suggestions. The concepts are
     those of `scheme`, else of the imported vocabularies, else all. What a person accepted is
@@ -46,6 +48,9 @@ def export_marc(
     """
     if not re.fullmatch(r"[\w./-]*", source_code, re.ASCII):
         raise InputError(f"A source code is a short word such as gnd, not {source_code!r}.")
+    output = Path(stream).expanduser() if isinstance(stream, str | Path) else None
+    if output and output.exists() and Path(path).exists() and output.samefile(path):
+        raise InputError("Write to another file, so that your records stay as they are.")
     given, data = _read(Path(path))
     records = [item for item in given.read() if isinstance(item, Paper | Skipped)]
     papers = {place: item for place, item in enumerate(records) if isinstance(item, Paper)}
@@ -72,9 +77,13 @@ def export_marc(
                     is_place = id in places or bool(country_code(own))
                     headings[place].append(marc.Heading(id, name, score, source_code, is_place))
     try:
-        stream.writelines(list(_WRITERS[given.format](data, headings)))
+        parts = list(_WRITERS[given.format](data, headings))
     except (ExpatError, ValueError) as error:
         raise InputError(f"Cannot add to {path} ({error}). Save it as UTF-8 MARC 21.") from error
+    with (
+        destination(output) if isinstance(stream, str | Path | None) else nullcontext(stream) as out
+    ):
+        out.writelines(parts)
     enriched = sum(map(bool, headings))
     log.info("%s of %s records have subjects from kg.", f"{enriched:,}", f"{len(records):,}")
 

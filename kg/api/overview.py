@@ -1,18 +1,18 @@
 """The whole pipeline, and what the graph holds."""
 
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
 
+from kg.api.sources import Sources, as_paths
 from kg.graph.stage_states import import_is_unfinished, read_states
 from kg.workspace import Workspace
 
 
 def run(
     workspace: Workspace,
-    paths: Iterable[str | Path] = (),
+    paths: Sources = (),
     retrain: bool = False,
     on_import: Callable[[pd.DataFrame], object] = lambda summary: None,
     **reading: Any,
@@ -27,7 +27,7 @@ def run(
     from kg.stages.runner import load_stages, run_stale_stages
     from kg.text.paper_vectors import MOST_ENCODED
 
-    if paths := list(paths):
+    if paths := as_paths(workspace, paths):
         preparing = None if workspace.models.exists() else load_stages
         on_import(import_files(workspace, paths, while_starting=preparing, **reading))
     with workspace.writing():

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from kg.api import answers
+from kg.api.sources import Sources, as_paths, listed
 from kg.errors import InputError, NotFoundError
 from kg.exports import frames
 from kg.filters import EVERY_PAPER, PaperFilter
@@ -23,8 +24,8 @@ log = logging.getLogger(__name__)
 def search(
     workspace: Workspace,
     text: str = "",
-    like: Iterable[str | Path] = (),
-    unlike: Iterable[str | Path] = (),
+    like: str | Path | Iterable[str | Path] = (),
+    unlike: str | Path | Iterable[str | Path] = (),
     limit: int = 20,
     only: PaperFilter = EVERY_PAPER,
 ) -> pd.DataFrame:
@@ -33,7 +34,7 @@ def search(
     An example is a paper's id or title, or a Path: a file of records, or of an id a line.
     """
     with answers.viewing(workspace, only, optional=("themes",) if only.theme else ()) as view:
-        liked, unliked = (_examples(view.graph, given) for given in (like, unlike))
+        liked, unliked = (_examples(view.graph, listed(given)) for given in (like, unlike))
         frame = frames.of_papers(answers.ranked(view, text, liked, unliked, limit))
     others = frame.columns.drop([*FIRST_COLUMNS, "concepts"])
     return frame[[*FIRST_COLUMNS, *others]]
@@ -41,9 +42,9 @@ def search(
 
 def experts(
     workspace: Workspace,
-    submissions: str | Path | Sequence[Path],
+    submissions: Sources,
     limit: int = 10,
-    authors: Sequence[str] = (),
+    authors: str | Sequence[str] = (),
     conflicts: bool = True,
     since: int | None = None,
     only: PaperFilter = EVERY_PAPER,
@@ -67,13 +68,13 @@ def experts(
     else:
         from kg.importers.loose import read_loose
 
-        papers = read_loose([submissions] if isinstance(submissions, Path) else submissions)
+        papers = read_loose(as_paths(workspace, submissions))
     if not (conflicts or authors or any(paper.authors for _, paper in papers)):
         raise InputError("The submission names no authors to have a conflict with. Add --author.")
     rows = []
     with answers.viewing(workspace, only, optional=("themes",) if only.theme else ()) as view:
         for id, paper in papers:
-            paper = replace(paper, authors=(*paper.authors, *map(Author, authors)))
+            paper = replace(paper, authors=(*paper.authors, *map(Author, listed(authors))))
             for e in rank(view, paper, limit, conflicts and not authors, since):
                 shown = [link.id for link in e.papers], [link.name for link in e.papers]
                 rows.append((id, e.author, e.name, e.score, e.institution, e.last_year, *shown))

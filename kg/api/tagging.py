@@ -10,6 +10,7 @@ from typing import Literal
 import msgspec
 import pandas as pd
 
+from kg.api.sources import Sources, as_paths, listed
 from kg.corrections.records import read_corrections
 from kg.errors import InputError, NotFoundError
 from kg.graph.connection import Graph
@@ -45,7 +46,7 @@ def tag(
     encoder: str = "",
     transformer: bool = False,
     venues: str | Path | None = None,
-    exclude: Iterable[str] = (),
+    exclude: str | Iterable[str] = (),
 ) -> str:
     """Replace all tags, and return a summary. `venues` is a table of fields and their venues.
 
@@ -55,7 +56,7 @@ def tag(
         raise InputError("The published method has no use for the transformer.")
     pairs = sorted(set(_concept_venues(workspace.graph, Path(venues)))) if venues else []
     options = Options(limit, threshold, scheme, method, lasting_name(encoder), transformer, pairs)
-    options.exclude = sorted({find_part(workspace.graph, term) for term in exclude})
+    options.exclude = sorted({find_part(workspace.graph, term) for term in listed(exclude)})
     return run_stage(workspace, "tag", options)
 
 
@@ -85,7 +86,7 @@ def suggest(
 
 def suggest_for_files(
     workspace: Workspace,
-    paths: Iterable[str | Path],
+    paths: Sources,
     limit: int | None = None,
     threshold: float | None = None,
     scheme: str | None = None,
@@ -96,7 +97,7 @@ def suggest_for_files(
 
     folder = workspace.model_dir("tag")
     with meanwhile([lambda: _load(folder, folder.stat().st_mtime_ns)]):
-        ids, papers = zip(*read_loose(list(paths)), strict=True)
+        ids, papers = zip(*read_loose(as_paths(workspace, paths)), strict=True)
     records = Records.of_texts([Text.of_record(paper) for paper in papers])
     keep, titles = TagFilter(limit, threshold, scheme), [paper.title for paper in papers]
     rows = _suggest(workspace, replace(records, ids=list(ids)), range(len(ids)), keep, language)

@@ -108,10 +108,7 @@ def marc(
     from kg.api.marc import export_marc
 
     _refuse_terminal(output)
-    if output and output.exists() and file.exists() and output.samefile(file):
-        raise InputError("Write to another file, so that your records stay as they are.")
-    with destination(output) as stream:
-        export_marc(workspace, file, stream, limit, threshold, scheme, source_code, language)
+    export_marc(workspace, file, output, limit, threshold, scheme, source_code, language)
 
 
 @export.command()

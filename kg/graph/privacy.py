@@ -10,8 +10,8 @@ from pathlib import Path
 from kg.graph.stage_states import STAGES
 from kg.support import drafts
 
-BACKUPS, DEMO, LOCKS = "kg-backups", "kg-invented-demo", "kg-locks"
-_OWN_FOLDERS = ("fetched", "learned", BACKUPS, LOCKS)
+BACKUPS, DEMO, FRAMES, LOCKS = "kg-backups", "kg-invented-demo", "kg-frames", "kg-locks"
+_OWN_FOLDERS = ("fetched", "learned", BACKUPS, FRAMES, LOCKS)
 _IN_HOME = (
     *(*_OWN_FOLDERS, DEMO, "neo4j", "cache", "models", f"{drafts.PREFIX}*"),
     *("create.lock", "write.lock", ".gitignore", ".DS_Store"),

@@ -66,7 +66,8 @@ def _on_thing(graph: Graph, old: Row, merged_away: defaultdict[str, set[str]]) -
     if action == "rename":
         named = [(old["subject"], said.removesuffix(f" to {old['value']}"))]
     else:
-        ids = old["subject"], old["value"] or old["subject"]
+        rest = sides[1][0].partition("\n")[0] if kind == "paper" else old["subject"]
+        ids = old["subject"], old["value"] or rest
         names = said.partition(" into " if action == "merge" else " from ")[::2]
         named = [("; ".join(old["papers"]) or ids[0], names[0]), (ids[1], names[1])]
     things = []

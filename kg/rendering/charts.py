@@ -52,6 +52,18 @@ def year_bars(years: Sequence[Year], share: bool = True) -> bytes:
     return _year_bars(_series(years), share)
 
 
+def year_figure(years: Sequence[Year]) -> Figure:
+    """Return the same chart as a figure, which a notebook can show without pyplot."""
+    figure: Any = _draw_years(io.BytesIO(), _series(years), share=True)
+
+    def svg() -> str:
+        figure.savefig(text := io.StringIO(), format="svg")
+        return text.getvalue()
+
+    figure._repr_svg_ = svg
+    return figure
+
+
 def sparkline(years: Sequence[Year]) -> bytes:
     """Draw the last twenty years, which are the same for all, so that they can be compared."""
     return _sparkline(tuple((year.year, year.papers, year.all_papers) for year in years[-20:]))
@@ -59,7 +71,11 @@ def sparkline(years: Sequence[Year]) -> bytes:
 
 @lru_cache(maxsize=256)
 def _year_bars(series: Series, share: bool) -> bytes:
-    svg = io.BytesIO()
+    _draw_years(svg := io.BytesIO(), series, share)
+    return svg.getvalue()
+
+
+def _draw_years(svg: io.BytesIO, series: Series, share: bool) -> Figure:
     with _figure(svg, 7, 2.3) as figure:
         axes = figure.add_axes((0.075, 0.12, 0.84, 0.83))
         years, papers, _ = np.array(series).reshape(-1, 3).T
@@ -78,7 +94,7 @@ def _year_bars(series: Series, share: bool) -> bytes:
             twin.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
             twin.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
             twin.tick_params(axis="y", colors=_ORANGE)
-    return svg.getvalue()
+    return figure
 
 
 @lru_cache(maxsize=256)

@@ -1,0 +1,141 @@
+"""The object that `kg.open` returns: a workspace with the API's functions as its methods."""
+
+from collections.abc import Callable
+from copy import copy
+from functools import wraps
+from inspect import signature
+from typing import Any, TypeVar, cast
+
+from kg.api import audit as auditing
+from kg.api import backup as storing
+from kg.api import (
+    corrections,
+    discovery,
+    dynamics,
+    embedding,
+    export,
+    fetch,
+    hierarchy,
+    importing,
+    marc,
+    objects,
+    overview,
+    searching,
+    tagging,
+)
+from kg.api import query as querying
+from kg.api import reading as listing
+from kg.api import report as reporting
+from kg.api import show as showing
+from kg.api import themes as landscape
+from kg.errors import InputError
+from kg.filters import EVERY_PAPER, PaperFilter
+from kg.graph.connection import Graph
+from kg.workspace import Workspace
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _method(function: F) -> F:
+    """Make a function of the API a method, which passes on the filter that `where` has set."""
+
+    @wraps(function)
+    def method(self: "Field", *arguments: Any, **options: Any) -> Any:
+        call = signature(function).bind(self.whole, *arguments, **options)
+        if "only" in call.signature.parameters:
+            call.arguments["only"] = self.only & call.arguments.get("only", EVERY_PAPER)
+        elif self.only:
+            raise InputError(f"`{function.__name__}` takes no filter. Call it without `where`.")
+        return function(*call.args, **call.kwargs)
+
+    return cast(F, method)
+
+
+class Field(Workspace):
+    """A workspace whose methods are kg's commands. `where` gives the same on fewer papers."""
+
+    only = EVERY_PAPER
+    _whole: "Field | None" = None
+
+    @property
+    def whole(self) -> "Field":
+        """The field without a filter. Those that `where` gives share its connection."""
+        return self._whole or self
+
+    def where(self, **filters: str | int) -> "Field":
+        """Narrow the field by `years`, `type`, `venue`, `institution`, `country` or `theme`."""
+        narrowed = copy(self)
+        narrowed.only, narrowed._whole = self.only & PaperFilter.parse(**filters), self.whole
+        narrowed._graph = None
+        return narrowed
+
+    def connect(self, create: bool, is_backed_up: bool = False) -> Graph:
+        return Workspace.connect(self.whole, create, is_backed_up)
+
+    def __repr__(self) -> str:
+        return f"<kg field at {self.home}: {self.only}>"
+
+    run = _method(overview.run)
+    status = _method(overview.status)
+    import_files = _method(importing.import_files)
+    import_demo = _method(importing.import_demo)
+    remove_files = _method(importing.remove_files)
+    fetch_openalex = _method(fetch.fetch_openalex)
+    fetch_wikipedia = _method(fetch.fetch_wikipedia)
+    backup = _method(storing.backup)
+    restore = _method(storing.restore)
+
+    discover = _method(discovery.discover)
+    tag = _method(tagging.tag)
+    build_hierarchy = _method(hierarchy.build_hierarchy)
+    build_themes = _method(landscape.build_themes)
+    embed = _method(embedding.embed)
+
+    concept = _method(objects.concept)
+    theme = _method(objects.theme)
+    show = _method(showing.show)
+    tree = _method(hierarchy.tree)
+    themes = _method(landscape.themes)
+    leaders = _method(landscape.leaders)
+    landmarks = _method(landscape.landmarks)
+    compare = _method(landscape.compare)
+    papers = _method(listing.papers)
+    search = _method(searching.search)
+    experts = _method(searching.experts)
+    similar = _method(embedding.similar)
+    trends = _method(dynamics.trends)
+    concept_history = _method(dynamics.concept_history)
+    converging = _method(dynamics.converging)
+    query = _method(querying.query)
+    report = _method(reporting.report)
+
+    discovered = _method(discovery.discovered)
+    propose_terms = _method(discovery.propose_terms)
+    suggest = _method(tagging.suggest)
+    suggest_for_files = _method(tagging.suggest_for_files)
+    explain = _method(showing.explain)
+    explain_tag = _method(tagging.explain_tag)
+    explain_edge = _method(hierarchy.explain_edge)
+    audit = _method(auditing.audit)
+    correct = _method(corrections.correct)
+    load_corrections = _method(corrections.load_corrections)
+    list_corrections = _method(corrections.list_corrections)
+    undo_correction = _method(corrections.undo_correction)
+
+    evaluate_tags = _method(tagging.evaluate_tags)
+    evaluate_hierarchy = _method(hierarchy.evaluate_hierarchy)
+    evaluate_embeddings = _method(embedding.evaluate_embeddings)
+    evaluate_trends = _method(dynamics.evaluate_trends)
+
+    export_concepts = _method(export.export_concepts)
+    export_tags = _method(export.export_tags)
+    export_hierarchy = _method(export.export_hierarchy)
+    export_themes = _method(export.export_themes)
+    export_vectors = _method(export.export_vectors)
+    export_merges = _method(export.export_merges)
+    export_skos = _method(export.export_skos)
+    export_graphml = _method(export.export_graphml)
+    export_word2vec = _method(export.export_word2vec)
+    export_parquet = _method(export.export_parquet)
+    export_vosviewer = _method(export.export_vosviewer)
+    export_marc = _method(marc.export_marc)
