@@ -2,42 +2,34 @@
 
     python benchmarks/authors.py DATA [--refit]
 
-The corpora are dealt into two halves, and each is scored with weights fitted on the other half.
-Each half is also pooled into one corpus, in which namesakes from different fields meet. A pair is
-two mentions that both have a hidden id. `--refit` saves the fit on all of them as the shipped one.
+Each corpus is scored with weights fitted without it. The corpora are also dealt into halves, and
+each half is pooled into one corpus, in which namesakes from different fields meet. A pair is two
+mentions that both have a hidden id. `--refit` saves the fit on all of them as the shipped one.
 """
 
 import argparse
-from collections import Counter
-from importlib.resources import files
+from collections import Counter, defaultdict
 from math import comb
 from pathlib import Path
 
-import msgspec
 import numpy as np
-from scipy.optimize import minimize
 
-from kg.importers.inputs import ReadOptions, find_inputs
 from kg.importers.records import Paper
 from kg.ingest.claims import Claim
 from kg.ingest.entities.authors import resolve_authors
 from kg.ingest.entities.institutions import resolve_institutions
 from kg.ingest.entities.mentions import Mention, Name, read_mentions
-from kg.ingest.entities.namesakes import FEATURES, Weights, blocks_of, pairs_of
+from kg.ingest.entities.namesakes import blocks_of, features_of, pairs_of
 from kg.ingest.entities.overrides import Overrides
 from kg.ingest.entities.tally import Tally
+from kg.ingest.entities.weights import Weights
 from kg.ingest.identity import Group
 from kg.ingest.keys import person_key
+from pairs import Example, fit, leaders, read, save
 
 # The features that can only speak against one person. The others can only speak for it.
 AGAINST = ("length_differs", "family_frequency", "given_frequency", "one_syllable", "other_country")
 Labelled = tuple[list[Mention], list[str]]
-
-
-def read(folder: Path) -> list[Paper]:
-    options = ReadOptions(encoding="cp1252" if "intercropping" in folder.parts else "utf-8")
-    items = (item for each in find_inputs([folder], options) for item in each.read())
-    return list({p.title: p for p in items if isinstance(p, Paper)}.values())
 
 
 def hidden(papers: list[Paper], scopus: bool = True) -> Labelled:
@@ -50,9 +42,7 @@ def hidden(papers: list[Paper], scopus: bool = True) -> Labelled:
     return [m._replace(ids=(), orcid="") for m in mentions], truth
 
 
-def examples(
-    mentions: list[Mention], truth: list[str], fields: list[str] | None
-) -> tuple[np.ndarray, ...]:
+def examples(mentions: list[Mention], truth: list[str], fields: list[str] | None) -> list[Example]:
     """The corpus as it is, and as a file with initials only or without addresses would give it.
 
     Databases hand out ORCIDs by name, so few namesakes have different ones. With the `fields` of a
@@ -70,31 +60,30 @@ def examples(
     rows = []
     for form, weight in ((mentions, 1), (initials, 0.3), (unplaced, 0.3)):
         for block in blocks_of(form):
-            for one, other, features in pairs_of(form, block):
+            for one, other in sorted({tuple(sorted(pair)) for pair in pairs_of(form, block)}):
+                features = features_of(form[one], form[other])
                 ids = truth[one], truth[other]
                 same = bool(ids[0]) and ids[0] == ids[1]
                 if not fields and all(ids):
                     rows.append((features, same, weight / len(block) / (1 if same else coverage)))
                 elif fields and fields[form[one].paper] != fields[form[other].paper] and not same:
                     rows.append((features, False, weight / len(block)))
-    return tuple(map(np.array, zip(*rows, strict=True)))
+    return rows
 
 
-def fit(corpora: list[tuple[np.ndarray, ...]]) -> Weights:
-    features, same, weights = (np.concatenate(part) for part in zip(*corpora, strict=True))
-    features = np.column_stack([np.ones(len(same)), features]).astype(float)
+def fit_on(corpora: list[list[Example]]) -> Weights:
+    rows = [row for corpus in corpora for row in corpus]
+    return fit(rows, lambda name: (None, 0) if name in AGAINST else (0, None))
 
-    def loss(x: np.ndarray) -> tuple[float, np.ndarray]:
-        logits = features @ x
-        errors = weights * (1 / (1 + np.exp(-logits)) - same)
-        value = weights @ (np.logaddexp(0, logits) - same * logits) + x[1:] @ x[1:] / 2
-        return value, features.T @ errors + np.r_[0, x[1:]]
 
-    bounds = [(None, None), *((None, 0) if name in AGAINST else (0, None) for name in FEATURES)]
-    bias, *fitted = (
-        minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x.round(3).tolist()
-    )
-    return Weights(bias, dict(zip(FEATURES, fitted, strict=True)))
+def overlap(found: list[str], truth: list[str]) -> float:
+    """Return how well one entry holds each of the 25 most prolific, among the known mentions."""
+    entries, people = defaultdict(set), defaultdict(set)
+    for item, (entry, person) in enumerate(zip(found, truth, strict=True)):
+        if person:
+            entries[entry].add(item)
+            people[person].add(item)
+    return leaders(entries, people)
 
 
 def pair_counts(found: list[str], truth: list[str]) -> np.ndarray:
@@ -128,11 +117,11 @@ def main() -> None:
         )
         half.append(f"half {number}, pooled")
     training = {name: examples(*corpus, fields.get(name)) for name, corpus in corpora.items()}
-    fits = [fit([training[name] for name in half]) for half in halves]
-    print(f"{'corpus':28}\tpairs\tkg: precision, recall\tby name: precision, recall")
+    print(f"{'corpus':28}\tpairs\tkg: precision, recall\tby name: the same\tleaders: kg, by name")
     totals = np.zeros((2, 3), int)
     for name, (mentions, truth) in corpora.items():
-        weights = fits[name in halves[0]]
+        unseen = next(half for half in halves if name in half) if name in fields else [name]
+        weights = fit_on([rows for other, rows in training.items() if other not in unseen])
         found = [""] * len(mentions)
         for person in resolve_authors(mentions, Overrides(), weights):
             for item in person.mentions:
@@ -140,11 +129,14 @@ def main() -> None:
         by_name = [person_key(mention.author.name) for mention in mentions]
         counts = np.array([pair_counts(found, truth), pair_counts(by_name, truth)])
         totals += counts * ("pooled" not in name)
-        print(line(name, *counts))
+        print(
+            line(name, *counts),
+            *(f"{overlap(ids, truth):.3f}" for ids in (found, by_name)),
+            sep="\t",
+        )
     print(line("all but the pooled", *totals))
     if arguments.refit:
-        saved = msgspec.json.format(msgspec.json.encode(fit([*training.values()])))
-        Path(str(files("kg.ingest.entities") / "namesakes.json")).write_bytes(saved + b"\n")
+        save(fit_on([*training.values()]), "namesakes")
 
 
 if __name__ == "__main__":

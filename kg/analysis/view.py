@@ -12,7 +12,7 @@ from kg.analysis.models import Link, Year
 from kg.analysis.tree import ConceptTree
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph.connection import Row
-from kg.graph.lookup import filter_parameters, find_concept
+from kg.graph.lookup import filter_parameters, find_concept, institution_keys
 from kg.graph.stage_states import import_warning, read_states
 from kg.graph.subgraph import read_papers
 from kg.workspace import Workspace
@@ -44,14 +44,17 @@ class GraphView:
         if not only:
             return self
         view = copy(self)
-        view.only = self.only & PaperFilter(**filter_parameters(self.graph, only))
+        resolved = filter_parameters(self.graph, only)
+        view.only = self.only & PaperFilter(**{name: resolved[name] for name in asdict(only)})
         view._locks, view._kept = defaultdict(Lock), {}
         return view
 
     def read(self, query: str, only: PaperFilter = EVERY_PAPER, /, **others: Any) -> list[Row]:
         """Run a query that includes the part `filters/papers` or `filters/passes`."""
         unscoped = dict.fromkeys(("family", "author", "outlet", "place"))
-        return self.graph.read(query, **unscoped | asdict(self.where(only).only) | others)
+        only = self.where(only).only
+        keys = {"institution_keys": institution_keys(only.institution or "")}
+        return self.graph.read(query, **unscoped | asdict(only) | keys | others)
 
     def keep(self, name: str, make: Callable[[], T]) -> T:
         """Make a thing once. Requests that need it meanwhile wait for it."""

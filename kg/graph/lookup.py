@@ -129,9 +129,10 @@ def find_named(graph: Graph, kind: str, term: str, whole: bool = False) -> Found
     family, given, _ = name_parts(term)
     forms = (term, f"{family}, {given}", f"{given} {family}", f"{family} {given}")
     spellings = [each.lower() for form in forms for each in (form, form.replace(".", ""))]
-    rows = graph.read("lookup/named", kind=kind, term=term, spellings=spellings)
+    keys = institution_keys(term)
+    rows = graph.read("lookup/named", kind=kind, term=term, spellings=spellings, keys=keys)
     rows = [
-        row for row in rows if row["rank"] == rows[0]["rank"] and not (whole and row["rank"] > 2)
+        row for row in rows if row["rank"] == rows[0]["rank"] and not (whole and row["rank"] > 4)
     ]
     if not rows:
         raise NotFoundError(f"No {kind} is called {term!r}.")
@@ -146,7 +147,7 @@ def find_named(graph: Graph, kind: str, term: str, whole: bool = False) -> Found
 
 def filter_parameters(graph: Graph, only: PaperFilter) -> dict[str, Any]:
     """For the query part `filters/passes`, with a theme's name and a country's resolved."""
-    parameters = asdict(only)
+    parameters = asdict(only) | {"institution_keys": institution_keys(only.institution or "")}
     if only.theme:
         parameters["theme"] = find_theme(graph, only.theme).id
     if only.country:
@@ -154,6 +155,15 @@ def filter_parameters(graph: Graph, only: PaperFilter) -> dict[str, Any]:
 
         parameters["country"] = country_code(only.country) or only.country
     return parameters
+
+
+def institution_keys(name: str) -> list[str]:
+    """Return a name as in `Institution._keys`, and with "University" at its other end."""
+    from kg.text.institutions import institution_key
+
+    key = institution_key(name)
+    turned = key[-1:] + key[:-1] if key[-1] == "univ" else key[1:] + key[:1] * (key[0] == "univ")
+    return [f" {' '.join(words)} " for words in (key, turned) if len(words) == len(key)]
 
 
 class Spellings:

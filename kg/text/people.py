@@ -2,6 +2,8 @@
 
 import re
 
+from anyascii import anyascii
+
 _ORGANISATION = re.compile(
     r"\b(?:of|for|and|the(?= \w+ \w)|on(?= \w+ \w)|für|und|pour|inc|ltd|gmbh|llc|"
     r"universit\w+|institut[eo]?s?|organi[sz]ations?|groups?|consortium|collaborat\w+|committee|"
@@ -14,6 +16,13 @@ _ORGANISATION = re.compile(
 _PARTICLE = re.compile(r"(?i:v[ao]n|de[nrl]?|della|d[aiou]s?|l[ae]|te[nr]|zu|bin|ibn|al|el|st\.?)")
 _SUFFIX = re.compile(r",? (Jr\.?|Sr\.?|II|III|IV)(?=,|$)")
 _INITIALS = re.compile(r"(?:\w\.-?)*\w\.|\w(?:-?\w){0,2}")
+
+
+def latin_words(text: str) -> list[str]:
+    """Return a name's words in lower case, with Latin, Greek and Cyrillic letters as ASCII."""
+    if not text.isascii():
+        text = re.sub(r"[\x80-\u052f\u1e00-\u206f]+", lambda found: anyascii(found[0]), text)
+    return re.findall(r"[^\W_]+", text.replace("'", "").lower())
 
 
 def is_organisation(name: str) -> bool:

@@ -3,11 +3,8 @@
 import pytest
 
 from kg.api.importing import import_files, remove_files
-from kg.importers.records import Institution, Paper
+from kg.graph.lookup import find_named
 from kg.ingest.entities import resolving
-from kg.ingest.entities.institutions import resolve_institutions
-from kg.ingest.entities.overrides import Overrides
-from kg.ingest.entities.tally import Tally
 
 
 def by(id, *names, place=None, country="", title="Kelp", **fields):
@@ -93,33 +90,6 @@ def test_different_orcids_are_different_people(workspace, jsonl, works):
         record["authors"][0]["orcid"] = f"0000-0000-0000-000{digit}"
     import_files(workspace, [jsonl("p.jsonl", *records)])
     assert (works("Author", "Rookwood"), works("Author", "Wrenfield")) == (["a", "b"], ["ab"])
-
-
-@pytest.mark.parametrize(
-    ("one", "other", "is_one"),
-    [
-        ("Univ. of Sandby", "The University of Sandby", True),
-        ("Sandby Inst Technol", "Sandby Institute of Technology", True),
-        ("UC Sandby", "University of California at Sandby", True),
-        ("Sandby University School of Medicine", "Sandby Univ", True),
-        ("Dept. of Biology Sandby University", "Sandby University", True),
-        ("NKRC", "National Kelp Research Council", True),
-        ("Sandby University", "University of Sandby", False),
-        ("Sandby State University", "Sandby University", False),
-        ("Univ Sand", "University of Sandby", False),
-        ("Northern University|US", "Northern University|CN", False),
-        ("Kelp Works|US", "Kelp Works Inc.|CN", True),
-    ],
-)
-def test_the_spellings_of_an_institution(one, other, is_one):
-    places = [
-        Institution(n, country=c or "NO")
-        for n, _, c in (each.partition("|") for each in (one, other))
-    ]
-    found = resolve_institutions(
-        Tally(Paper(institutions=(place,)) for place in places), Overrides()
-    )
-    assert (found[places[0]].id == found[places[1]].id) == is_one
 
 
 def test_corrections_hold_through_imports_and_can_be_undone(
@@ -216,15 +186,28 @@ def test_a_large_graph_is_joined_as_a_small_one_is(workspace, jsonl, snapshot, w
         by("d", "Rookwood, A.", place="University of Sandby", country="NO", venue="Sea Notes"),
         by("e", "Wang, Wei", place="Northern University", country="CN", title="Wind", year=2020),
         by("f", "Bo Tidewell"),
+        by("g", "Rookwood-Vale, Ann", place="Sandby University", country="NO"),
     ]
     for record in records[2], records[5]:
         record["authors"][0] |= {"id": record["id"], "orcid": "0000-0000-0000-0001"}
     files = [jsonl("1.jsonl", *records[:3]), jsonl("2.jsonl", *records[3:])]
     import_files(workspace, files)
     whole = snapshot()
-    assert works("Author") == ["a", "a", "ad", "b", "cf", "e"]
+    assert works("Author") == ["a", "a", "adg", "b", "cf", "e"]
     remove_files(workspace, files)
     monkeypatch.setattr(resolving, "MOST_AT_ONCE", 1)
     for file in files:
         import_files(workspace, [file])
     assert snapshot() == whole
+
+
+def test_an_institution_is_found_under_its_full_name(workspace, jsonl, cli):
+    records = [
+        by("a", "Ann Rookwood", place="Univ Sandby"),
+        by("b", "Bo Wrenfield", place="Sandby Inst Technol"),
+    ]
+    import_files(workspace, [jsonl("p.jsonl", *records)])
+    for name in ("The University of Sandby", "Sandby University", "Universidad de Sandby"):
+        assert find_named(workspace.graph, "institution", name).name == "Univ Sandby"
+        rows = cli("leaders", "--kind", "authors", "--institution", name, "--format", "json").rows
+        assert [row["name"] for row in rows] == ["Ann Rookwood"]

@@ -11,11 +11,11 @@ from kg.analysis.view import GraphView
 from kg.errors import NothingToDoError
 from kg.graph.connection import Row
 from kg.importers.records import Paper
-from kg.ingest.entities.institutions import institution_key
 from kg.ingest.entities.mentions import can_be_one, read_name
 from kg.ingest.paper_rows import institutions_of
 from kg.support.arrays import Array
 from kg.support.sparse import only_columns, row_of
+from kg.text.institutions import institution_key
 from kg.text.paper_vectors import paper_text
 from kg.text.tokens import normalise, tokenize
 

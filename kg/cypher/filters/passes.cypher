@@ -6,6 +6,7 @@ AND ($country IS NULL OR any(country IN p.countries WHERE toLower(country) = toL
 AND ($institution IS NULL OR EXISTS {
   (p)-[:WRITTEN_AT]->(place) WHERE place.id = $institution
     OR any(name IN [place.name] + coalesce(place.synonyms, []) WHERE toLower(name) CONTAINS toLower($institution))
+    OR any(key IN place._keys WHERE key CONTAINS $institution_keys[0] OR key IN $institution_keys)
 })
 AND ($venue IS NULL OR EXISTS {
   (p)-[:PUBLISHED_IN]->(outlet) WHERE outlet.id = $venue

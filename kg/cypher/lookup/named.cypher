@@ -11,7 +11,10 @@ WITH n, CASE
   WHEN n.id = $term THEN 0
   WHEN $term IN n.aliases OR n.orcid = $term THEN 1
   WHEN any(name IN names WHERE name IN $spellings) THEN 2
-  WHEN any(name IN names WHERE name CONTAINS toLower($term)) THEN 3
+  WHEN $keys[0] IN n._keys THEN 3
+  WHEN $keys[1] IN n._keys THEN 4
+  WHEN any(name IN names WHERE name CONTAINS toLower($term)) THEN 5
+  WHEN any(key IN n._keys WHERE key CONTAINS $keys[0]) THEN 6
 END AS rank WHERE rank IS NOT NULL
 RETURN n.id AS id, n.name AS name, rank, coalesce(n.institution, n.country, '') AS detail,
        COUNT { (n)-[:WROTE|WRITTEN_AT|PUBLISHED_IN]-() } AS papers

@@ -1,29 +1,32 @@
 """Joins mentions into people: by their ids, and then by the chance that they are one person."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from kg.importers.identifiers import OPENALEX
 from kg.ingest.entities.clusters import Clusters, distinct_ids
-from kg.ingest.entities.mentions import Mention, can_be_one
+from kg.ingest.entities.doubts import LEAST_DOUBT, Pair, doubts_of
+from kg.ingest.entities.mentions import Mention, Name, can_be_one, pooled
 from kg.ingest.entities.namesakes import (
-    Weights,
     blocks_of,
+    features_of,
     name_suffices,
     pairs_of,
-    shipped_weights,
+    shared_coauthors,
 )
 from kg.ingest.entities.overrides import Overrides
+from kg.ingest.entities.variants import are_related, variant_pairs
+from kg.ingest.entities.weights import Weights, shipped_weights
 from kg.ingest.keys import person_key
 from kg.ingest.paper_rows import ORCID
 from kg.text.people import is_organisation
 
 LEAST_CHANCE = 0.85
-# OpenAlex often gives one person several ids. Other databases' ids are taken at their word.
+# Two ids of one database, and the evidence of many papers together, ask for more.
 _LEAST_CHANCE_AGAINST_IDS = 0.99
+_LEAST_POOLED_CHANCE = 0.95
 
 
 class Person(NamedTuple):
@@ -34,6 +37,7 @@ class Person(NamedTuple):
     orcid: str
     aliases: list[str]
     mentions: list[int]
+    doubt: str
 
 
 def resolve_authors(
@@ -44,78 +48,138 @@ def resolve_authors(
 ) -> list[Person]:
     """Return the people. `among` counts the corpus's mentions, if these are only a part of them."""
     clusters = Clusters([m.anchors if overrides.anchors else () for m in mentions], overrides)
-    clusters.join_alike((id, item) for item, m in enumerate(mentions) for id in m.ids)
-    clusters.join_alike((m.orcid, item) for item, m in enumerate(mentions) if m.orcid)
+    joiner = _Joiner(mentions, clusters, weights or shipped_weights("namesakes"), among)
+    ids = ((id, item) for item, m in enumerate(mentions) for id in (*m.ids, m.orcid) if id)
+    # A row with another person's id is a slip of the file.
+    clusters.join_alike(ids, lambda a, b: are_related(mentions[a[0]].name, mentions[b[0]].name))
     for block in blocks_of(mentions):
+        joiner.join_block(block)
+    joiner.join_variants()
+    return _people(clusters, mentions, joiner.doubts)
+
+
+class _Joiner:
+    def __init__(
+        self, mentions: Sequence[Mention], clusters: Clusters, weights: Weights, among: int
+    ) -> None:
+        self._mentions, self._clusters, self._weights = mentions, clusters, weights
+        self._among = among or len(mentions)
+        self.doubts: list[Pair] = []
+
+    def join_block(self, block: list[int]) -> None:
+        """Compare the mentions, and then the people that those make."""
+        mentions, of = self._mentions, self._clusters.of
         first = mentions[block[0]]
         if not first.name.given and (
             is_organisation(first.author.name) or first.name.family.isascii()
         ):
             # Nothing but the name tells one organisation from the next.
-            clusters.join_alike(((0, item) for item in block), partial(_fit, mentions, 0))
-        elif _is_open(block, mentions, clusters) and (pairs := list(pairs_of(mentions, block))):
-            chances = (weights or shipped_weights()).chances(np.array([p[2] for p in pairs], float))
-            for at in np.flatnonzero(chances < LEAST_CHANCE):
-                if name_suffices(
-                    mentions[pairs[at][0]], mentions[pairs[at][1]], among or len(mentions)
-                ):
-                    chances[at] = LEAST_CHANCE
-            refused = set()
-            for at in np.argsort(-chances, kind="stable")[
-                : np.count_nonzero(chances >= LEAST_CHANCE)
-            ]:
-                one, other = (clusters.of[item] for item in pairs[at][:2])
-                if one is not other and (one[0], other[0]) not in refused:
-                    refused.add((one[0], other[0]))  # once joined, they are never asked again
-                    clusters.join(one[0], other[0], partial(_fit, mentions, chances[at]))
-    return _people(clusters, mentions)
+            self._clusters.join_alike(((0, item) for item in block), partial(self._fit, 0))
+            return
+        pairs = ((a, b) for a, b in pairs_of(mentions, block) if of[a] is not of[b])
+        self._join([(self._chance(mentions[a], mentions[b]), a, b) for a, b in pairs], LEAST_CHANCE)
+        if len(firsts := sorted({of[item][0] for item in block})) > 1:
+            people = [self._pooled(item) for item in firsts]
+            found = [
+                (self._chance(people[a], people[b]), firsts[a], firsts[b])
+                for a, b in pairs_of(people, range(len(people)))
+            ]
+            self._join(found, _LEAST_POOLED_CHANCE)
+            self._doubt(found)
+
+    def join_variants(self) -> None:
+        """Join names that do not fit, where co-authors and institution agree."""
+        bearers = defaultdict(set)
+        for item, mention in enumerate(self._mentions):
+            bearers[mention.name].add(self._clusters.of[item][0])
+        found = []
+        for names in variant_pairs(bearers):
+            ours, theirs = ([(i, self._pooled(i)) for i in sorted(bearers[n])] for n in names)
+            found += [(_signs(names, x, y), a, b) for a, x in ours for b, y in theirs]
+        self._join(found, 1, is_variant=True)
+        self._doubt(found)
+
+    def _chance(self, one: Mention, other: Mention) -> float:
+        chance = self._weights.chance(features_of(one, other))
+        if chance < _LEAST_CHANCE_AGAINST_IDS and name_suffices(one, other, self._among):
+            # A rare name in full outweighs ids, if anything else speaks for it.
+            is_sure = chance >= LEAST_CHANCE and one.name.is_spelled_out
+            return _LEAST_CHANCE_AGAINST_IDS if is_sure else max(chance, LEAST_CHANCE)
+        return chance
+
+    def _pooled(self, item: int) -> Mention:
+        return pooled([self._mentions[each] for each in self._clusters.of[item]])
+
+    def _join(self, pairs: Iterable[Pair], least: float, is_variant: bool = False) -> None:
+        asked = set()
+        for chance, *items in sorted((p for p in pairs if p[0] >= least), key=lambda p: -p[0]):
+            one, other = (self._clusters.of[item][0] for item in items)
+            if (one, other) not in asked:
+                asked.add((one, other))
+                self._clusters.join(one, other, partial(self._fit, chance, is_variant=is_variant))
+
+    def _doubt(self, pairs: Iterable[Pair]) -> None:
+        of = self._clusters.of
+        for chance, one, other in pairs:
+            if chance >= LEAST_DOUBT and self._fit(1, of[one], of[other], is_variant=True):
+                # Two ids speak against it as much as they raise the chance that is asked for.
+                has_ids = not self._fit(LEAST_CHANCE, of[one], of[other], is_variant=True)
+                self.doubts.append(
+                    (chance / (chance + (1 - chance) * (1 + 16 * has_ids)), one, other)
+                )
+
+    def _fit(
+        self, chance: float, one: list[int], other: list[int], is_variant: bool = False
+    ) -> bool:
+        ours, theirs = ([self._mentions[item] for item in cluster] for cluster in (one, other))
+        if any(m.orcid for m in ours) and any(m.orcid for m in theirs):
+            return False
+        vendors = [{_vendor(id) for m in own for id in m.ids} for own in (ours, theirs)]
+        if chance < _LEAST_CHANCE_AGAINST_IDS and vendors[0] & vendors[1]:
+            return False
+        if chance and not {m.paper for m in ours}.isdisjoint(m.paper for m in theirs):
+            return False
+        names = {m.name for m in theirs}
+        pairs = ((a, b) for a in {m.name for m in ours} for b in names if a.block == b.block)
+        return is_variant or all(can_be_one(*pair) for pair in pairs)
 
 
-def _is_open(block: list[int], mentions: Sequence[Mention], clusters: Clusters) -> bool:
-    """Whether the ids leave anything to decide."""
-    if len({clusters.of[item][0] for item in block}) < 2:
-        return False
-    vendors = {_vendor(mentions[item].ids[0]) if mentions[item].ids else None for item in block}
-    return len(vendors) > 1 or vendors <= {None, OPENALEX}
+def _signs(names: tuple[Name, Name], one: Mention, other: Mention) -> float:
+    """Return 1 where two signs agree on the bearers of two variants, and else a rough chance."""
+    is_common = any(name.is_one_syllable for name in names)
+    is_full = all(name.is_spelled_out for name in names) and not is_common
+    short, long = sorted(({*name.words} for name in names), key=len)
+    coauthors = shared_coauthors(one, other)
+    signs = min(coauthors, 1 if one.workplaces and other.workplaces else 2)
+    signs += bool(one.workplaces & other.workplaces) + (is_full and short <= long)
+    signs -= is_common and coauthors < 2
+    return 1 if signs > 1 else (signs + is_full) / 4
 
 
 def _vendor(id: str) -> str:
     return OPENALEX if id.startswith(OPENALEX) else id.partition(":")[0] * (":" in id)
 
 
-def _fit(mentions: Sequence[Mention], chance: float, one: list[int], other: list[int]) -> bool:
-    ours, theirs = ([mentions[item] for item in cluster] for cluster in (one, other))
-    if any(m.orcid for m in ours) and any(m.orcid for m in theirs):
-        return False
-    both = {_vendor(id) for m in ours for id in m.ids} & {
-        _vendor(id) for m in theirs for id in m.ids
-    }
-    if both - ({OPENALEX} if chance >= _LEAST_CHANCE_AGAINST_IDS else set()):
-        return False
-    if chance and not {m.paper for m in ours}.isdisjoint(m.paper for m in theirs):
-        return False
-    names = {m.name for m in theirs}
-    block = ours[0].name.block
-    return all(
-        can_be_one(name, n) or block != name.block or block != n.block
-        for name in {m.name for m in ours}
-        for n in names
-    )
+def _fullest_name(own: Sequence[Mention]) -> str:
+    """Return the fullest spelling of the commonest name. The same one wins in any order."""
+    uses = Counter[Name](m.name for m in own)
+    usual = max(uses, key=lambda name: (name.is_spelled_out, uses[name], len(name.words), name))
+    names = (m.author.name for m in own if can_be_one(m.name, usual))
+    return max(names, key=lambda name: (not name.isupper(), len(name), name))
 
 
-def _people(clusters: Clusters, mentions: Sequence[Mention]) -> list[Person]:
-    people = []
-    for group in clusters.groups():
+def _people(clusters: Clusters, mentions: Sequence[Mention], doubts: list[Pair]) -> list[Person]:
+    people, groups = [], clusters.groups()
+    for group in groups:
         own = [mentions[item] for item in group]
         leading = [mentions[item] for item in clusters.leading(group)]
-        # Of several spellings, the same one wins in any order: the fullest.
-        name = max((m.author.name for m in leading), key=lambda name: (len(name), name))
+        name = _fullest_name(leading) if len(group) > 1 else own[0].author.name
         orcid = min((m.orcid for m in leading if m.orcid), default="")
         given = [id for m in leading for id in m.ids]
         id = min(given) if given else ORCID + orcid if orcid else f"name:{person_key(name)}"
         orcid = orcid or min((m.orcid for m in own if m.orcid), default="")
         aliases = sorted({id for m in own for id in (*m.ids, m.stated_id)})
-        people.append(Person(id, clusters.given_name(group) or name, orcid, aliases, group))
+        people.append(Person(id, clusters.given_name(group) or name, orcid, aliases, group, ""))
     ids = distinct_ids(
         [person.id for person in people],
         [len(person.mentions) for person in people],
@@ -123,6 +187,6 @@ def _people(clusters: Clusters, mentions: Sequence[Mention]) -> list[Person]:
     )
     taken = set(ids)
     return [
-        person._replace(id=id, aliases=[alias for alias in person.aliases if alias not in taken])
-        for id, person in zip(ids, people, strict=True)
+        person._replace(id=id, aliases=[a for a in person.aliases if a not in taken], doubt=own)
+        for id, person, own in zip(ids, people, doubts_of(clusters, ids, doubts), strict=True)
     ]

@@ -31,11 +31,7 @@ class Clusters:
     ) -> None:
         """Join two items, unless a correction keeps them apart or their clusters do not `fit`."""
         large, small = self.of[one], self.of[other]
-        if (
-            large is small
-            or self._are_parted(large[0], small[0])
-            or (fit and not fit(large, small))
-        ):
+        if large is small or self.are_parted(one, other) or (fit and not fit(large, small)):
             return
         if len(large) < len(small):
             large, small = small, large
@@ -74,7 +70,9 @@ class Clusters:
         """Return the name that a person gave to the cluster. Call it when all are joined."""
         return self._names.get(self.of[cluster[0]][0], "")
 
-    def _are_parted(self, one: int, other: int) -> bool:
+    def are_parted(self, one: int, other: int) -> bool:
+        """Tell whether a correction keeps apart the clusters of these two items."""
+        one, other = self.of[one][0], self.of[other][0]
         if one in self._bound:
             return other in self._bound or self._bound[one] in self._shunned.get(other, ())
         return other in self._bound and self._bound[other] in self._shunned.get(one, ())

@@ -6,16 +6,21 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from kg.graph.connection import Row
 from kg.importers.records import Author, Institution, Paper
 from kg.ingest import keys
-from kg.ingest.entities.institutions import Employer
 from kg.ingest.entities.overrides import mention_anchor
 from kg.ingest.identity import Group
 from kg.ingest.paper_rows import author_id, cited_ids, institutions_of
-from kg.text.people import is_organisation, name_parts
+from kg.text.people import is_organisation, latin_words, name_parts
 
 _TELLING_WORDS = 30
 _WORD = re.compile(r"[^\W\d_]{4,}")
+# A few hundred such family names serve a billion people.
+_ONE_SYLLABLE = re.compile(
+    r"(?:[bcdfghjklmnpqrstwxyz]|[zcs]h|hs|ts|kw|hw)?(?!oe)[aeiou]{1,3}(?:ng?)?|kim|lim|lam|park|"
+    r"oh|yoon|jeong|nguyen|tran|pham|singh|kumar|khan|[^\x00-\u2e7f]+"
+)
 
 
 class Name(NamedTuple):
@@ -33,13 +38,21 @@ class Name(NamedTuple):
     def is_spelled_out(self) -> bool:
         return bool(self.given) and len(self.given[0]) > 1
 
+    @property
+    def is_one_syllable(self) -> bool:
+        return bool(_ONE_SYLLABLE.fullmatch(self.family))
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return *self.given, self.family
+
 
 class Context(NamedTuple):
     """What the mentions on one paper share."""
 
     ids: list[str]
     year: int | None
-    venue: str
+    venues: frozenset[str]
     blocks: frozenset[str]  # of all its authors
     words: frozenset[str]
     references: frozenset[object]  # and its own ids, so that a citation of it is shared too
@@ -70,14 +83,13 @@ class Mention(NamedTuple):
 
 @lru_cache(maxsize=200_000)
 def read_name(text: str) -> Name:
-    family, given, _ = name_parts(text)
-    if is_organisation(text) or re.search(r"\d", text) or not keys.words(family):
+    if re.search(r"\d", text):
         return Name((), keys.person_key(text))
-    initials = keys.parse_name(f"x, {given}").given
-    *others, last = keys.words(family)
-    return Name(
-        (*initials, *others) if initials else (), last if initials else keys.name_key(family)
-    )
+    family, given, _ = name_parts(text)
+    if not (words := latin_words(family)) or is_organisation(text):
+        return Name((), keys.person_key(text))
+    first = latin_words(" ".join(keys.parse_name(f"x, {given}").given))
+    return Name((*first, *words[:-1]), words[-1]) if first else Name((), " ".join(words))
 
 
 @lru_cache(maxsize=200_000)
@@ -98,9 +110,21 @@ def _fits(one: str, other: str) -> bool:
     return one == other or one == other[0] or other == one[0]
 
 
+def pooled(own: Sequence[Mention]) -> Mention:
+    """Return one mention with the fullest name and all the evidence of a person's mentions."""
+    if len(own) == 1:
+        return own[0]
+    fullest = max(own, key=lambda m: (m.name.is_spelled_out, len("".join(m.name.given)), m.name))
+    sets = zip(*(m.context[2:] for m in own), strict=True)
+    return fullest._replace(
+        workplaces=frozenset().union(*(m.workplaces for m in own)),
+        context=Context(*fullest.context[:2], *(frozenset().union(*each) for each in sets)),
+    )
+
+
 def read_mentions(
     groups: Sequence[Group],
-    employers: Mapping[Institution, Employer],
+    employers: Mapping[Institution, Row],
     positions: Sequence[Sequence[int]] = (),
 ) -> list[Mention]:
     """Return the mentions on these papers: all of them, or those at each paper's `positions`."""
@@ -118,7 +142,7 @@ def read_mentions(
         context = Context(
             sorted(group.ids),
             paper.year,
-            keys.name_key(paper.venue.name) if paper.venue else "",
+            frozenset([keys.name_key(paper.venue.name)] if paper.venue else ()),
             frozenset(read_name(person.name).block for person in paper.authors),
             frozenset(word for _, word in shared[:_TELLING_WORDS]),
             frozenset(
@@ -126,7 +150,7 @@ def read_mentions(
             ),
             frozenset([*paper.countries, *(place.country for place in places)]) - {""},
         )
-        all_employers = frozenset(employers[place].id for place in places)
+        all_employers = frozenset(employers[place]["id"] for place in places)
         lists = [
             c.record.authors for c in group.claims if len(c.record.authors) == len(paper.authors)
         ]
@@ -137,7 +161,7 @@ def read_mentions(
                 person,
                 *(p[position] for p in lists if can_be_one(name, read_name(p[position].name))),
             ]
-            own = frozenset(employers[place].id for place in person.institutions)
+            own = frozenset(employers[place]["id"] for place in person.institutions)
             mentions.append(
                 Mention(
                     place,

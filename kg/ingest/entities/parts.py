@@ -7,6 +7,7 @@ from itertools import islice
 
 from kg.graph.connection import Graph, Row
 from kg.ingest.entities.mentions import read_name
+from kg.ingest.entities.variants import variant_pairs
 from kg.support.spilling import Spill
 
 _AUTHORS_A_BUCKET = 200_000
@@ -29,6 +30,18 @@ def open_blocks(graph: Graph, since: int, authors: int) -> Iterator[list[Row]]:
         for same in blocks.values():
             if any(row["has_changed"] and (row["is_open"] or len(same) > 1) for row in same):
                 yield same
+
+
+def across_blocks(graph: Graph, since: int) -> Iterator[list[Row]]:
+    """Yield the authors who share an ORCID, or an institution and a variant of their name."""
+    yield from (row["authors"] for row in graph.stream("entities/shared_orcids"))
+    for row in graph.stream("entities/colleagues", since=since):
+        bearers = defaultdict(list)
+        for author in row["authors"]:
+            bearers[read_name(author["name"])].append(author)
+        for one, other in variant_pairs(bearers):
+            if any(author["has_changed"] for author in bearers[one] + bearers[other]):
+                yield bearers[one] + bearers[other]
 
 
 def packed(groups: Iterable[list[Row]], most_papers: int) -> Iterator[set[str]]:

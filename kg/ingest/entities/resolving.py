@@ -12,10 +12,10 @@ from kg.graph.connection import Graph, Row
 from kg.importers.records import Institution, Paper, Venue
 from kg.ingest.claims import decode, distinct
 from kg.ingest.entities.authors import Person, resolve_authors
-from kg.ingest.entities.institutions import Employer, resolve_institutions
+from kg.ingest.entities.institutions import resolve_institutions
 from kg.ingest.entities.mentions import Mention, read_mentions
 from kg.ingest.entities.overrides import Overrides, read_overrides
-from kg.ingest.entities.parts import open_blocks, packed
+from kg.ingest.entities.parts import across_blocks, open_blocks, packed
 from kg.ingest.entities.tally import Tally
 from kg.ingest.entities.venues import resolve_venues
 from kg.ingest.identity import Group
@@ -25,7 +25,7 @@ from kg.ingest.paper_rows import author_id, institutions_of, venue_id
 
 MOST_AT_ONCE = 20_000  # papers
 
-Employers = Mapping[Institution, Employer]
+Employers = Mapping[Institution, Row]
 
 
 def resolve_entities(graph: Graph) -> None:
@@ -43,9 +43,8 @@ def resolve_entities(graph: Graph) -> None:
     if is_large:
         for part in packed(open_blocks(graph, since, size["authors"]), MOST_AT_ONCE):
             join(part)
-        groups = [row["authors"] for row in graph.stream("entities/shared_orcids")]
-        groups.append(_corrected(graph, employers, overrides["author"]))
-        for part in packed(groups, MOST_AT_ONCE):
+        corrected = _corrected(graph, employers, overrides["author"])
+        for part in packed([*across_blocks(graph, since), corrected], MOST_AT_ONCE):
             join(part)
         graph.write("entities/unmark")
     else:
@@ -65,16 +64,13 @@ def _join_places(
         held += [(node["id"], each) for each in tally.load(node.get("_spellings", "[[], []]"))]
     employers = resolve_institutions(tally, overrides["institution"])
     venues = resolve_venues(tally.venues, overrides["venue"])
-    wanted: dict[str, Mapping[Any, Row]] = {
-        "institutions": {place: employer.node for place, employer in employers.items()},
-        "venues": venues,
-    }
+    wanted: dict[str, Mapping[Any, Row]] = {"institutions": employers, "venues": venues}
     nodes = {**wanted["institutions"], **wanted["venues"]}
     moved = {id for id, spelling in held if nodes[spelling]["id"] != id}
     moved |= {id for id, node in stored["venues"].items() if "_anchors" in node and not since}
     # Authors carry the name of their institution.
-    renamed = (e for e in employers.values() if e.id in stored["institutions"])
-    moved |= {e.id for e in renamed if stored["institutions"][e.id]["name"] != e.name}
+    names = {id: node["name"] for id, node in stored["institutions"].items()}
+    moved |= {e["id"] for e in employers.values() if names.get(e["id"], e["name"]) != e["name"]}
     if is_large:
         graph.write("entities/mark", ids=list(moved))
     for kind, of_spelling in wanted.items():
@@ -91,7 +87,9 @@ def _join_places(
         for row in graph.stream("entities/places", since=since, all=not is_large):
             paper = _paper(row)
             ids = {
-                "institutions": sorted({employers[place].id for place in institutions_of(paper)}),
+                "institutions": sorted(
+                    {employers[place]["id"] for place in institutions_of(paper)}
+                ),
                 "venues": [venues[paper.venue]["id"]] if paper.venue else [],
             }
             if any(row[kind] != ids[kind] for kind in ids):
@@ -119,7 +117,7 @@ def _join_authors(
     mentions = read_mentions(groups, employers, positions)
     people = resolve_authors(mentions, overrides, among=among if part else 0)
     stored = _stored(graph, "authors", ids=part and [*{*part, *(person.id for person in people)}])
-    names = {employer.id: employer.name for employer in employers.values()}
+    names = {employer["id"]: employer["name"] for employer in employers.values()}
     nodes = []
     for person in people:
         own = [mentions[item] for item in person.mentions]
@@ -172,6 +170,7 @@ def _author(person: Person, own: Sequence[Mention], names: Mapping[str, str]) ->
         "name": person.name,
         "orcid": person.orcid,
         "aliases": person.aliases,
+        "_doubt": person.doubt,
         "institution": names.get(_main_employer(own)),
         "employers": sorted({id for mention in own for id in mention.employers}),
     }
