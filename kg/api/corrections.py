@@ -8,15 +8,16 @@ import pandas as pd
 
 from kg.corrections.log import Correction, in_force, read_log
 from kg.editing.listing import ABOUT_NOTHING, Described, describe
-from kg.editing.recording import Editor, new_batch, record
-from kg.editing.requests import Drafts, Request
+from kg.editing.recording import Editor as Editor
+from kg.editing.recording import new_batch as new_batch
+from kg.editing.recording import record
+from kg.editing.requests import Drafts
+from kg.editing.requests import Request as Request
 from kg.editing.tables import packed, read_corrections_table
 from kg.errors import NotFoundError
 from kg.graph.connection import Graph
 from kg.graph.lookup import is_theme
 from kg.workspace import Workspace
-
-__all__ = ["Editor", "Request", "new_batch"]  # for the desk, which may not reach below the API
 
 log = logging.getLogger(__name__)
 

@@ -82,16 +82,22 @@ class Correction(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 _THINGS = msgspec.json.Decoder(tuple[tuple[Snapshot, ...], Snapshot | None])
+# A reviewer's every key reads the log, which only grows. So only its new end is fetched, for
+# as long as the store has the same last entry and the same mark of where the entries' things are.
+_last_read: tuple[str, list[Correction]] = ("", [])
 
 
 def read_log(graph: Graph, kind: str | None = None) -> list[Correction]:
     """Return the entries on one kind of thing, or on all, oldest first and with every undo."""
-    entries = []
-    for row in graph.read("corrections/log", kind=kind):
-        entry = row["entry"]
+    global _last_read
+    followed, known = _last_read
+    [row] = graph.read("corrections/log", followed=followed, last=known[-1].key if known else "")
+    entries = known[: row["known"]]
+    for entry in row["entries"]:
         entry["things"], entry["record"] = _THINGS.decode(entry["things"])
         entries.append(Correction(**entry | {"ids": tuple(entry["ids"])}))
-    return entries
+    _last_read = row["followed"], entries
+    return [each for each in entries if kind in (None, each.kind) or each.action == "undo"]
 
 
 def in_force(log: Sequence[Correction]) -> list[Correction]:

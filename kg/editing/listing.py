@@ -1,6 +1,7 @@
 """Says what each correction means, and whether it has an effect."""
 
 from collections.abc import Iterator, Sequence, Set
+from textwrap import shorten
 from typing import NamedTuple
 
 from kg.corrections.log import Correction, in_force, read_log
@@ -71,7 +72,11 @@ def describe(graph: Graph, entries: Sequence[Correction]) -> Iterator[Described]
 def meaning(entry: Correction) -> str:
     paper = entry.paper or (entry.record.id if entry.record else "")
     if not entry.things:
-        return f"finish the review of {paper}" if paper else f"undo {entry.value}"
+        return (
+            f"finish the review of {paper}"
+            if paper
+            else f"undo {shorten(entry.value, 60, placeholder=' and more')}"
+        )
     action, first, last = entry.action, entry.things[0].name, entry.things[-1].name
     if action == "split":
         return f"split {first} from {last}"

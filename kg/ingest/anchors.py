@@ -38,12 +38,11 @@ def paper_snapshot(graph: Graph, id: str) -> Snapshot:
 
 def is_record(anchor: Anchor, record: Paper) -> bool:
     """Say whether this is the very record of the anchor, and not only one of the same work."""
-    now = anchor_of(record)
     return (
         bare(anchor.ids[0][1]) == bare(own_id(record))
         and keys.name_key(anchor.title) == keys.name_key(record.title)
-        and anchor.year in (None, now.year)
-        and anchor.author in ("", now.author)
+        and anchor.year in (None, record.year)
+        and anchor.author in ("", anchor_of(record).author)
     )
 
 

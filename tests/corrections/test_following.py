@@ -104,8 +104,9 @@ def test_suggestions_follow_corrections_at_once(mined):
     text = ", ".join(TERMS[:4])
     assert set(suggest(mined, text, 4, 0)["name"]) == set(TERMS[:4])
     correct_four(mined, TERMS, "p0")
-    found = list(suggest(mined, text, 2, 0)["name"])
-    assert sorted(found) == ["Renamed", "harbour dredging"]
+    found = list(suggest(mined, text, 3, 0)["name"])
+    # The last was accepted on a paper that is like this text.
+    assert sorted(found) == ["Renamed", "harbour dredging", "storm surge"]
 
 
 def test_a_correction_waits_for_its_own_paper(workspace, write, vocabulary, cypher, tmp_path):

@@ -1,6 +1,7 @@
 // Replaces the corrections of formats 1 and 3 with entries of the log, and marks the tags that they made.
 CALL () { MATCH (c:Correction) WHERE c.snapshots IS NOT NULL DELETE c }
 CALL () { MATCH (r:Ruling) DELETE r }
+CALL () { MATCH (store:KgStore) SET store.followed = randomUUID() }
 UNWIND $rows AS row
 CREATE (c:Correction) SET c = row
 WITH c WHERE c.action = 'accept'
