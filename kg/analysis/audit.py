@@ -54,7 +54,7 @@ class Thesaurus:
         return Dag(self.given)
 
     def is_pair(self, first: int, second: int) -> bool:
-        """Whether both are of one vocabulary, and neither is above the other."""
+        """Say whether both are of one vocabulary, and neither is above the other."""
         schemes = self.features.vocabularies
         return (
             schemes[first] == schemes[second] != ""
@@ -72,7 +72,7 @@ class Proposal(NamedTuple):
 
 
 def missing_concepts(thesaurus: Thesaurus, terms: Sequence[Proposal]) -> Iterator[Finding]:
-    """Here a finding's `concept` is a place in `terms`, and `other` a concept close to it."""
+    """Find the terms that lack a concept: `concept` is a place in `terms`, `other` a near one."""
     features, members = thesaurus.features, thesaurus.members
     vectors, encoded = features.vectors[members], features.encode([term.name for term in terms])
     for place, (term, vector) in enumerate(zip(terms, encoded, strict=True)):
@@ -102,14 +102,14 @@ def missing_parents(thesaurus: Thesaurus) -> Iterator[Finding]:
 
 
 def doubtful_parents(thesaurus: Thesaurus) -> Iterator[Finding]:
-    """Only cycles. Editors had their reasons for nearly every edge that merely looked wrong."""
+    """Find only cycles. Editors had their reasons for nearly every edge that looked wrong."""
     for child, parent in thesaurus.given:
         if parent not in thesaurus.dag.parents[child]:
             yield Finding(child, parent, 1.0, "the edge closes a cycle")
 
 
 def near_duplicates(thesaurus: Thesaurus) -> Iterator[Finding]:
-    """In a thesaurus, two names that are merely alike are nearly always meant to differ."""
+    """Find names that are one. In a thesaurus, those that are merely alike are meant to differ."""
     features = thesaurus.features
     names = Counter(features.names[concept] for concept in thesaurus.members)
     # A thesaurus that repeats many names, or has many such as "Czech" and "Czechs", means to.
@@ -149,7 +149,7 @@ def _why_one(features: ConceptFeatures, first: int, second: int) -> str:
 
 
 def _doubtful_synonyms(thesaurus: Thesaurus) -> Iterator[Finding]:
-    """Discovered concepts that may be one, though discovery was not sure enough to join them.
+    """Find discovered concepts that may be one, though discovery was too unsure to join them.
 
     `concept` is the less used of the two.
     """
@@ -178,7 +178,7 @@ def _doubtful_synonyms(thesaurus: Thesaurus) -> Iterator[Finding]:
 
 
 def unused_concepts(thesaurus: Thesaurus) -> Iterator[Finding]:
-    """Neither it nor anything below it is a subject. Without any indexed paper, tags count."""
+    """Find the branches that are no paper's subject. Without any indexed paper, tags count."""
     features = thesaurus.features
     is_indexed = thesaurus.subjects[thesaurus.members].any()
     uses, use = (thesaurus.subjects, "subject") if is_indexed else (features.papers, "tag")

@@ -17,18 +17,18 @@ from kg.graph.lookup import find_named
 from kg.text.countries import country_code, country_name
 
 
-def compare(view: GraphView, first: str, second: str, limit: int) -> Comparison:
-    """Compare by every theme, and by up to `limit` concepts for each side."""
+def compare(view: GraphView, a: str, b: str, limit: int = 8) -> Comparison:
+    """Compare two institutions, countries or periods by theme, and by `limit` concepts each."""
     papers = view.whole.keep("papers", lambda: subgraph.read_papers(view.graph, abstracts=False))
     sides, rows = [], []
-    for term in (first, second):
+    for term in (a, b):
         kind, id, name, scope = _side(view, term)
         rows.append([papers.position[paper] for paper in scope.ids(view)])
         if not rows[-1]:
             raise NotFoundError(f"There is no paper of the {kind} {name}.")
         sides.append(Side(kind=kind, id=id, name=name, papers=len(rows[-1])))
     if sides[0] == sides[1]:
-        raise InputError(f"{first} and {second} are one {sides[0].kind}.")
+        raise InputError(f"{a} and {b} are one {sides[0].kind}.")
     sizes, concepts, top = (
         [len(own) for own in rows],
         view.whole.tree.concepts,

@@ -12,6 +12,7 @@ _RISING = 8
 
 
 def overview(view: GraphView) -> Overview:
+    """Return what the graph holds, its themes, and what is rising."""
     held, venues = view.totals["counts"], view.totals["venues"]
     kinds = {f"{kind}s": venues.pop(kind, 0) for kind in ("journal", "conference")}
     counts = {name: held[name] for name in ("papers", "authors", "institutions")} | kinds
@@ -21,7 +22,7 @@ def overview(view: GraphView) -> Overview:
         years=view.years(view.totals["years"].items()),
         themes=themes(view),
         has_concepts=bool(view.tree.own_papers),
-        trends=_trends(view),
+        trends=view.keep("trends", lambda: _trends(view)),
         stages={name: state.status.value for name, state in view.states.items()},
         warning=view.incomplete,
     )

@@ -30,14 +30,16 @@ _AGREEING = 0.8  # of the other groupings
 
 
 def themes(view: GraphView) -> Themes:
+    """Return the top themes, with their shares over time."""
     years = view.totals["years"]
     earlier, later = map(str, compared_periods(years) if len(years) > 1 else ("", ""))
     top = [theme for theme, parent in _all(view).values() if not parent]
     return Themes(earlier=earlier, later=later, themes=top)
 
 
-def theme(view: GraphView, term: str, limit: int) -> ThemeProfile:
-    id, known = find_theme(view.graph, term).id, _all(view)
+def theme(view: GraphView, id: str, limit: int = 8) -> ThemeProfile:
+    """Return a theme or a subtheme, by its id, number or name."""
+    id, known = find_theme(view.graph, id).id, _all(view)
     if id not in known:
         raise NotFoundError(f"No paper of {id} passes the filters.")
     own, parent = known[id]

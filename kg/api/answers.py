@@ -11,18 +11,21 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from kg.analysis import comparison, landscape, models, profiles
 from kg.analysis import landmarks as cited
+from kg.analysis import landscape, models, profiles
 from kg.analysis import leaders as ranking
-from kg.analysis import overview as glance
 from kg.analysis import search as names
-from kg.analysis import themes as grouping
+from kg.analysis.comparison import compare as compare
 from kg.analysis.concept_map import concept_map as concept_map
 from kg.analysis.finding import ranking as finding
 from kg.analysis.landscape import LeaderKind, Measure
 from kg.analysis.models import Link
+from kg.analysis.overview import branches, in_use
+from kg.analysis.overview import overview as overview
 from kg.analysis.scope import Scope
-from kg.analysis.trends.periods import halves
+from kg.analysis.themes import theme as theme
+from kg.analysis.themes import themes as themes
+from kg.analysis.trends.history import compared_periods
 from kg.analysis.view import GraphView as GraphView
 from kg.errors import InputError, ServerError
 from kg.filters import EVERY_PAPER, PaperFilter
@@ -30,6 +33,8 @@ from kg.graph.lookup import find_branch, find_paper, find_theme
 from kg.graph.stage_states import STAGES
 from kg.text.tokens import tokenize
 from kg.workspace import Workspace
+
+record = profiles.paper  # without its similar papers, which cost a ranking
 
 _SIMILAR, _CHOICES = 6, 200
 _LABELLING = ("discover", "tag", "hierarchy", "themes")
@@ -72,11 +77,6 @@ class Explorer:
         except ServerError:
             self.workspace.close()  # a restarted Neo4j may listen on another port
             raise
-
-
-def overview(view: GraphView) -> landscape.Overview:
-    """Return what the graph holds, its themes, and what is rising."""
-    return view.keep("overview", lambda: glance.overview(view))
 
 
 def search(
@@ -187,20 +187,10 @@ def hierarchy(
     return models.Tree(
         concept=Link(id=top, name=tree.name(top)) if top else None,
         lineage=view.links(reversed(tree.lineage(top))),
-        branches=glance.branches(tree, top or None, depth, slice(offset, offset + limit)),
-        total=len(glance.in_use(tree, top or None)),
+        branches=branches(tree, top or None, depth, slice(offset, offset + limit)),
+        total=len(in_use(tree, top or None)),
         offset=offset,
     )
-
-
-def themes(view: GraphView) -> landscape.Themes:
-    """Return the top themes, with their shares over time."""
-    return grouping.themes(view)
-
-
-def theme(view: GraphView, id: str, limit: int = 8) -> landscape.ThemeProfile:
-    """Return a theme or a subtheme, by its id, number or name."""
-    return grouping.theme(view, id, limit)
 
 
 def leaders(
@@ -220,11 +210,6 @@ def landmarks(
 ) -> landscape.Landmarks:
     """Rank the works that the papers cite most. With `missing`, only those that the graph lacks."""
     return cited.landmarks(view, Scope.of(view, id), limit, offset, missing)
-
-
-def compare(view: GraphView, a: str, b: str, limit: int = 8) -> landscape.Comparison:
-    """Show where each of two institutions, countries or periods specialises."""
-    return comparison.compare(view, a, b, limit)
 
 
 def edge(view: GraphView, child: str, parent: str) -> models.Explanation:
@@ -266,7 +251,10 @@ def choices(view: GraphView) -> dict[str, list[str]]:
         dated, kinds = view.totals["years"], ("venue", "institution", "country")
         rankings = (leaders(view, kind, limit=_CHOICES) for kind in kinds)  # type: ignore[arg-type]
         return {
-            "years": [*map(str, halves(dated) or ()), *map(str, sorted(dated, reverse=True))],
+            "years": [
+                *map(str, compared_periods(dated) if len(dated) > 1 else ()),
+                *map(str, sorted(dated, reverse=True)),
+            ],
             "type": [row["type"] for row in view.graph.read("analysis/types")],
             "theme": [each.name for each in themes(view).themes],
             **{found.kind: [each.name for each in found.leaders] for found in rankings},

@@ -3,11 +3,13 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
+from kg.analysis.search import Index, concept_hits
 from kg.api import tagging
+from kg.api.audit import answers, still_open
 from kg.api.corrections import correct_together
 from kg.api.importing import import_files
 from kg.corrections.log import Correction, in_force, read_log
@@ -17,6 +19,7 @@ from kg.editing.requests import Request
 from kg.errors import InputError
 from kg.exports.files import text_destination
 from kg.graph.lookup import current_concepts, find_paper
+from kg.graph.subgraph import read_concepts
 from kg.text.tokens import title_and_rest
 from kg.workspace import Workspace
 
@@ -75,6 +78,22 @@ def headings(workspace: Workspace, paper: str, language: str | None) -> list[Hea
             corrections=[*heading.corrections, act | {"action": each.action}]
         )
     return list(found.values())
+
+
+def heading_index(workspace: Workspace, language: str | None) -> Index:
+    """Index every concept's labels, so that the shortest names are found first."""
+    concepts = read_concepts(workspace.graph).in_language(language)
+    shortness = {id: -len(name) for id, name in zip(concepts.ids, concepts.names, strict=True)}
+    return Index(concept_hits(concepts, shortness))
+
+
+def open_findings(workspace: Workspace, findings: pd.DataFrame) -> tuple[int, list[Any]]:
+    """Return the log's length, and each open finding with the two corrections that settle it."""
+    return len(read_log(workspace.graph)), [
+        (row, [each._asdict() for each in both])
+        for row in still_open(findings, read_corrections(workspace.graph)).fillna("").itertuples()
+        if (both := answers(row.finding, row.concept, row.other))
+    ]
 
 
 def learn(workspace: Workspace, documents: Sequence[tuple[str, Sequence[str]]], batch: str) -> None:

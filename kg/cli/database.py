@@ -34,8 +34,6 @@ def stop() -> None:
 @db.command()
 def status() -> None:
     """Say whether Neo4j is running, and where."""
-    from kg.graph.server import USER
-
     with open_workspace() as workspace:
         server = workspace.server
         if workspace.outside_uri:
@@ -46,7 +44,7 @@ def status() -> None:
                 f"Neo4j is running (process {process.pid}).\n"
                 f"Browser:  {ports.browser}\n"
                 f"Bolt:     {ports.uri}\n"
-                f"User:     {USER}\n"
+                f"User:     {server.user}\n"
                 f"Password: in the file {server.password_file}"
             )
         else:

@@ -58,6 +58,8 @@ class Ports(NamedTuple):
 class ManagedServer:
     """Starts and stops Neo4j, with all its files in one folder."""
 
+    user = USER
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.password_file = folder / "password"

@@ -154,7 +154,7 @@ def learn(
     project_id: str,
     documents: Annotated[list[IndexedDocument], Body(max_length=_LARGEST_LESSON)],
 ) -> None:
-    """Needs `kg serve --edit` and its token. Each text becomes a reviewed record."""
+    """Make each text a reviewed record. This needs `kg serve --edit` and its token."""
     from kg.api import review
 
     schemes.named(view, project_id)

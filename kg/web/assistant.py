@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial, wraps
 from threading import Lock
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import anyio
 import pandas as pd
@@ -17,6 +17,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from kg.analysis.landscape import LeaderKind, Measure
 from kg.api import dynamics, query, searching, show
 from kg.api import themes as landscape
 from kg.errors import DatabaseDownError, KgError
@@ -84,39 +85,42 @@ def create_server(workspace: Workspace) -> MCPServer:
         theme: str = "",
         limit: Limit = 10,
     ) -> Any:
-        """Papers for a question, and like or unlike the papers with some ids. Years: 2015-2020."""
-        only = PaperFilter.parse(years, theme=theme or None)
+        """Rank papers for a question, and like or unlike some papers' ids. Years: 2015-2020."""
+        only = PaperFilter.parse(years, theme=theme)
         return searching.search(workspace, text, like, unlike, limit, only)
 
     @tool
     def concept(name: str, limit: Limit = 10) -> Any:
-        """A concept's definition, relatives, papers, authors and venues."""
+        """Show a concept's definition, relatives, papers, authors and venues."""
         return show.show(workspace, name, limit)
 
     @tool
-    def themes(theme: str = "", limit: Limit = 5) -> Any:
-        """The field's themes and how they moved; or one theme with its landmarks and leaders."""
-        return landscape.theme(workspace, theme, limit) if theme else landscape.themes(workspace)
+    def themes(theme: str = "", limit: Limit | None = None) -> Any:
+        """List the themes and how they moved, or show one with its landmarks and leaders."""
+        if theme:
+            return landscape.theme(workspace, theme, limit or 5)
+        return landscape.themes(workspace, limit)
 
     @tool
     def leaders(
-        kind: Literal["author", "institution", "country", "venue"] = "author",
+        kind: LeaderKind = "author",
         of: str = "",
+        by: Measure = "papers",
         limit: Limit = 10,
     ) -> Any:
-        """Who has most papers in the corpus, or in the concept or theme `of`."""
-        return landscape.leaders(workspace, kind, of, limit=limit)
+        """Rank those of the corpus, or of the concept or theme `of`."""
+        return landscape.leaders(workspace, kind, of, by, limit)
 
     @tool
     def trends(concept: str = "", limit: Limit = 20) -> Any:
-        """The rising, new and fading concepts; or one concept's share of each year's papers."""
+        """List the rising, new and fading concepts, or one concept's share of each year."""
         if concept:
             return dynamics.concept_history(workspace, concept, neighbours=0)
         return dynamics.trends(workspace, limit=limit)
 
     @tool
     def experts(text: str, authors: tuple[str, ...] = (), limit: Limit = 10) -> Any:
-        """Who could review an abstract, without its `authors` and whoever is close to them."""
+        """List who could review an abstract, but not its `authors` or anyone close to them."""
         return searching.experts(workspace, text, limit, authors)
 
     @offer

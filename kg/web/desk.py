@@ -5,13 +5,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Request
 from fastapi.responses import HTMLResponse
 
-from kg.analysis import profiles
-from kg.analysis.search import Index, concept_hits
-from kg.analysis.view import GraphView
-from kg.api import corrections
-from kg.corrections.log import read_log
-from kg.corrections.records import read_corrections
-from kg.graph.subgraph import read_concepts
+from kg.api import answers, corrections
+from kg.api.answers import GraphView
 from kg.web.editing import COOKIE, AtDesk, Hold, Permitted, Reviewer
 from kg.web.explorer import Current
 from kg.web.pages import page
@@ -41,7 +36,7 @@ def review(
         taken, mine = desk.taken(me), desk.holds.get(me.batch, Hold())
         held = mine.paper if mine.offset == offset else ""
         queue = review_queue(view.workspace, me.batch, offset, [*taken], held)
-        paper = profiles.paper(view, wanted, 1) if (wanted := id or queue.paper) else None
+        paper = answers.record(view, wanted, 1) if (wanted := id or queue.paper) else None
         colleague = taken.get(paper.id) if paper else None
         desk.hold(me, paper.id if paper and not colleague else "", offset)
     with view.tagger_turn:
@@ -52,28 +47,22 @@ def review(
 
 @router.get("/api/headings")
 def find_headings(view: Current, desk: AtDesk, q: Question = "") -> list[dict[str, str]]:
-    def index() -> Index:
-        concepts = read_concepts(view.graph).in_language(view.language)
-        shortness = {id: -len(name) for id, name in zip(concepts.ids, concepts.names, strict=True)}
-        return Index(concept_hits(concepts, shortness))
+    from kg.api.review import heading_index
 
-    hits, _ = desk.keep(
-        "headings", view.states["discover"].inputs + view.states["discover"].revision, index
-    ).find(q, _HEADINGS_FOUND)
+    mark = view.states["discover"].inputs + view.states["discover"].revision
+    index = desk.keep("headings", mark, lambda: heading_index(view.workspace, view.language))
+    hits, _ = index.find(q, _HEADINGS_FOUND)
     return [{"id": hit.id, "name": hit.name, "label": hit.label} for hit in hits]
 
 
 @router.get("/audit")
 def audit_queue(request: Request, view: Current, desk: AtDesk, me: Reviewer) -> HTMLResponse:
-    from kg.api.audit import answers, audit, still_open
+    from kg.api.audit import audit
+    from kg.api.review import open_findings
 
-    mark, seen = [state.revision for state in view.states.values()], len(read_log(view.graph))
+    mark = [state.revision for state in view.states.values()]
     findings = desk.keep("audit", mark, lambda: audit(view.workspace, limit=_FINDINGS))
-    rows = [
-        (row, [each._asdict() for each in both])
-        for row in still_open(findings, read_corrections(view.graph)).fillna("").itertuples()
-        if (both := answers(row.finding, row.concept, row.other))
-    ]
+    seen, rows = open_findings(view.workspace, findings)
     return _page(request, "audit", view, me=me, rows=rows, seen=seen)
 
 

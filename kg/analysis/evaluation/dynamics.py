@@ -20,7 +20,7 @@ Tally = tuple[str, str, int, int, int]
 def back_test(
     rolled_up: History, history: History, corpus: Corpus | None, years: Sequence[int], limit: int
 ) -> pd.DataFrame:
-    """A row for each kind of call and each way to make it, summed over the years.
+    """Return a row for each kind of call and each way to make it, summed over the years.
 
     A call `held` if three years on the concept or pair still lay on the called side of its
     baseline, and `continued` if it had gone further. Pairs are tested when there is a corpus.
@@ -86,12 +86,12 @@ def _pair_calls(history: History, corpus: Corpus, year: int, limit: int) -> Iter
 
 
 def _later(recent: Period, year: int) -> Period:
-    """The recent period moved on by the horizon, without any year that the call had seen."""
+    """Move the recent period on by the horizon, without any year that the call had seen."""
     return Period(max(recent.first + HORIZON, year + 1), year + HORIZON)
 
 
 def _tally(trend: str, values: shares.Floats, calls: Counts, naive: Counts) -> Iterator[Tally]:
-    """`values` has a row each for the baseline, the recent and the later period."""
+    """Count the calls that held. `values` has rows for the baseline, recent and later period."""
     for method, called in (("kg", calls), ("naive", naive[: len(calls)]), ("any", naive)):
         before, now, later = values[:, called]
         yield trend, method, len(called), int((later > before).sum()), int((later > now).sum())

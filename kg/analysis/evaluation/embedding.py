@@ -59,7 +59,7 @@ class Evaluation:
             yield title, self.scores[["model", "norm", *columns]]
 
     def draw(self, path: Path) -> None:
-        """A t-SNE map of each model's unit vectors, coloured by class."""
+        """Draw a t-SNE map of each model's unit vectors, coloured by class."""
         models = {name: vectors for name, vectors in self.vectors.items() if name != "random"}
         largest = [name for name, _ in Counter(self.classes).most_common(_LEGEND_CLASSES)]
         classes = np.array(self.classes)
@@ -122,7 +122,7 @@ def evaluate(workspace: Workspace, runs: int, compare: bool) -> Evaluation:
 
 
 def top_classes(broader: csr_array, concepts: Rows) -> tuple[Rows, int]:
-    """The one top class of each concept, or -1; and how many branches those classes have."""
+    """Return each concept's one top class, or -1, and how many branches those classes have."""
     narrower = csr_array(broader.T)
     children = np.diff(narrower.indptr)
     tops = np.flatnonzero((np.diff(broader.indptr) == 0) & (children > 0))

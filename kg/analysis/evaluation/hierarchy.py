@@ -8,7 +8,7 @@ from kg.support.dag import Dag, Pair, reachable
 
 
 def shape(edges: Sequence[Edge], given: Sequence[Pair], used: Set[int]) -> dict[str, float]:
-    """An orphan has papers, and neither parent nor child."""
+    """Measure the hierarchy's shape. An orphan has papers, and neither parent nor child."""
     dag = Dag([*given, *(edge[:2] for edge in edges)])
     levels = dag.levels()
     return {
@@ -22,7 +22,7 @@ def shape(edges: Sequence[Edge], given: Sequence[Pair], used: Set[int]) -> dict[
 
 
 def agreement(edges: Sequence[Edge], gold: Iterable[Pair], judged: Set[int]) -> dict[str, float]:
-    """An edge is right when the gold has its parent among the child's ancestors.
+    """Measure the edges. One is right if the gold has its parent among the child's ancestors.
 
     Only the `judged` concepts that have a gold parent count. One with a right edge is placed.
     """

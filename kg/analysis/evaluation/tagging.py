@@ -45,7 +45,7 @@ def by_language(trial: Trial, k: int, precision: float) -> Iterator[Row]:
 
 
 def by_heading(trial: Trial, k: int, precision: float) -> Iterator[Row]:
-    """At the default threshold, with the headings that cause most errors first."""
+    """Measure each heading at the default threshold. Those with most errors come first."""
     tags = trial.default.sign()
     given, wanted, right = (
         m.sum(axis=0).astype(int) for m in (tags, trial.truth, tags * trial.truth)
@@ -64,7 +64,7 @@ def by_heading(trial: Trial, k: int, precision: float) -> Iterator[Row]:
 
 
 def unseen(ranked: Matrix, truth: Matrix, precision: float) -> dict[str, float]:
-    """What can be accepted without looking: the tags down to the lowest threshold that is safe.
+    """Measure what can be accepted without looking: the tags down to the lowest safe threshold.
 
     It is safe if Wilson's lower bound of their precision reaches the one that is wanted.
     """
@@ -89,7 +89,7 @@ def unseen(ranked: Matrix, truth: Matrix, precision: float) -> dict[str, float]:
 def measures(
     ranked: Matrix, default: Matrix, truth: Matrix, broader: Matrix, k: int
 ) -> dict[str, float]:
-    """Means over papers. `ranked` holds each paper's best concepts, `default` its default tags."""
+    """Average over the papers. `ranked` holds their best concepts, and `default` their tags."""
     best = top(ranked, k)
     precision, recall, f1 = overlap(best, truth)
     near_eighty = where(ranked, abs(ranked.data - 0.8) <= 0.05)
@@ -112,7 +112,7 @@ def measures(
 def overlap(
     tags: Matrix, truth: Matrix, relatives: Matrix | None = None
 ) -> tuple[float, float, float]:
-    """Precision, recall and F1.
+    """Return precision, recall and F1.
 
     With `relatives`, a parent or child of a missed subject earns part of a hit, once a subject.
     """

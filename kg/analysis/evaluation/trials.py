@@ -68,7 +68,7 @@ def held_out(
 def on_file(
     graph: Graph, tagger: Tagger, path: str | Path, scheme: str | None, k: int
 ) -> Iterator[Trial]:
-    """A record that the tagger learned from is left out, as its own subjects would flatter it."""
+    """Test on a file's records, but not on those that the tagger learned from."""
     papers = [paper for _, paper in read_loose([path])]
     learned = {id for s in tagger.schemes.values() if s.examples for id in s.examples.ids}
     new = [p for p, id in zip(papers, find_papers(graph, papers), strict=True) if id not in learned]

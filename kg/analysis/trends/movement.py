@@ -24,7 +24,7 @@ _PAIRS_PER_CONCEPT = 2
 
 
 def similarity(concepts: csr_array, papers: Vectors) -> Vectors:
-    """Cosines between concepts, each the weighted sum of its papers."""
+    """Return the cosines between concepts, each the weighted sum of its papers."""
     vectors = unit(concepts.T @ papers)
     return vectors @ vectors.T
 
@@ -32,7 +32,7 @@ def similarity(concepts: csr_array, papers: Vectors) -> Vectors:
 def resampled_similarity(
     history: History, papers: Vectors, period: Period, concepts: Counts
 ) -> tuple[Vectors, Vectors]:
-    """A period's cosines and their variances, by the bootstrap.
+    """Estimate a period's cosines and their variances by the bootstrap.
 
     Few papers make a noisy vector, and noise lowers every cosine. Uncorrected, a concept that
     merely grows would seem to approach all its neighbours, so the bootstrap's bias is removed.
@@ -51,7 +51,7 @@ def resampled_similarity(
 
 
 def pairs(history: History, papers: Vectors, baseline: Period, recent: Period) -> pd.DataFrame:
-    """Every pair that is close in either period. `moved` marks those that beat the noise."""
+    """List the pairs that are close in either period. `moved` marks those that beat the noise."""
     support = np.minimum(history.count(baseline)[0], history.count(recent)[0])
     concepts = np.sort(np.argsort(-support, kind="stable")[:_MOST_CONCEPTS])
     concepts = concepts[support[concepts] >= FEWEST_PAPERS]
@@ -81,7 +81,7 @@ def pairs(history: History, papers: Vectors, baseline: Period, recent: Period) -
 
 
 def moving(candidates: pd.DataFrame) -> pd.DataFrame:
-    """The pairs that moved: converging ones first, each kind by the change that is certain.
+    """List the pairs that moved, the converging first, each kind by the change that is certain.
 
     A concept that moves does so against many others, so its third and later pairs come last.
     """
@@ -100,7 +100,7 @@ def moving(candidates: pd.DataFrame) -> pd.DataFrame:
 def neighbours(
     history: History, papers: Vectors, period: Period, concept: int, limit: int
 ) -> list[int]:
-    """The nearest concepts by one period's papers, among those with enough of them to tell."""
+    """Return the nearest concepts by one period's papers, among those with enough of them."""
     rows = history.within(period)
     about = history.concepts[rows]
     vectors, counts = unit(about.T @ _centred(papers[rows])), about.sum(axis=0)
@@ -111,7 +111,7 @@ def neighbours(
 
 
 def spans(history: History, concept: int, most: int = 4) -> list[Period]:
-    """A concept's years, cut into periods that hold about as many of its papers each."""
+    """Cut a concept's years into periods that hold about as many of its papers each."""
     own = np.sort(history.years[history.concepts[:, [concept]].nonzero()[0]])
     parts = np.array_split(own, np.clip(len(own) // 10, 1, most))
     lasts = sorted({int(part[-1]) for part in parts})
@@ -120,7 +120,7 @@ def spans(history: History, concept: int, most: int = 4) -> list[Period]:
 
 
 def _centred(papers: Vectors) -> Vectors:
-    """When a whole field shifts, its concepts have not approached each other."""
+    """Subtract the mean paper: when a whole field shifts, its concepts have not come closer."""
     return papers - centre_of(papers)
 
 

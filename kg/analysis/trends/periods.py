@@ -1,7 +1,6 @@
 """Cuts a corpus's years into periods that each have enough papers to give a share."""
 
 from collections.abc import Mapping
-from itertools import accumulate
 
 from kg.analysis.trends.history import Period
 
@@ -10,22 +9,12 @@ _FEWEST_PAPERS, _ENOUGH_PAPERS = 15, 100
 
 
 def even_periods(papers: Mapping[int, int], most: int) -> list[Period]:
-    """Single years where they are full. A thin year, such as the last, joins its neighbour."""
+    """Return single years where they are full. A thin year joins its neighbour."""
     total = sum(papers.values())
     least = max(min(_FEWEST_PAPERS, total / 3), min(_ENOUGH_PAPERS, total / (1.5 * most)))
     while len(found := _filled(papers, least)) > most:
         least *= 1.2
     return found
-
-
-def halves(papers: Mapping[int, int]) -> tuple[Period, Period] | None:
-    """The earlier and the later years, with as nearly as many papers as can be."""
-    years = sorted(papers)
-    if len(years) < 2:
-        return None
-    until = list(accumulate(papers[year] for year in years))
-    last = min(range(len(years) - 1), key=lambda at: abs(2 * until[at] - until[-1]))
-    return Period(years[0], years[last]), Period(years[last + 1], years[-1])
 
 
 def end_of(period: Period, papers: Mapping[int, int]) -> Period:
