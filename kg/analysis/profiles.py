@@ -19,9 +19,9 @@ from kg.support.wording import counted
 from kg.text.countries import country_code, country_name
 
 
-def concept(view: GraphView, term: str, limit: int) -> models.Concept:
-    """Return a concept with all its parents and children, and `limit` of everything else."""
-    found, tree = view.concept(term), view.tree
+def concept(view: GraphView, id: str, limit: int = 10) -> models.Concept:
+    """Return a concept by its id or name, with all its relatives and `limit` of all else."""
+    found, tree = view.concept(id), view.tree
     [about] = view.graph.read("analysis/concept", id=found.id)
     scope = Scope(concept=found.id)
     # For a broad concept each of these walks thousands of papers, so Neo4j gets them at once.
@@ -113,8 +113,10 @@ def paper(
     return found
 
 
-def profile(view: GraphView, kind: str, id: str, limit: int, offset: int = 0) -> models.Profile:
-    """Describe an author, a venue, an institution or a country."""
+def profile(
+    view: GraphView, kind: str, id: str, limit: int = 12, offset: int = 0
+) -> models.Profile:
+    """Return the papers, themes, concepts and partners of an author, a venue or a place."""
     scope, tree = scope_of(view, kind, id), view.tree
     count, years = scope.years(view)
     ids = {"author": scope.author, "outlet": scope.venue, "place": scope.institution}

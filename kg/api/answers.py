@@ -22,6 +22,8 @@ from kg.analysis.landscape import LeaderKind, Measure
 from kg.analysis.models import Link
 from kg.analysis.overview import branches, in_use
 from kg.analysis.overview import overview as overview
+from kg.analysis.profiles import concept as concept
+from kg.analysis.profiles import profile as profile
 from kg.analysis.scope import Scope
 from kg.analysis.themes import theme as theme
 from kg.analysis.themes import themes as themes
@@ -149,11 +151,6 @@ def papers(view: GraphView, id: str = "", limit: int = 50, offset: int = 0) -> m
     return models.ReadingList(concept=about, **_links(found))
 
 
-def concept(view: GraphView, id: str, limit: int = 10) -> models.Concept:
-    """Return a concept, by its id or its name."""
-    return profiles.concept(view, id, limit)
-
-
 def paper(
     view: GraphView, id: str, limit: int = 10, references_offset: int = 0, cited_by_offset: int = 0
 ) -> models.Paper:
@@ -162,13 +159,6 @@ def paper(
     if finding.is_ready(view):
         found.similar = find(view, like=[found.id], limit=_SIMILAR).papers
     return found
-
-
-def profile(
-    view: GraphView, kind: str, id: str, limit: int = 12, offset: int = 0
-) -> models.Profile:
-    """Return its papers, themes, concepts, authors, venues and partners."""
-    return profiles.profile(view, kind, id, limit, offset)
 
 
 def years(view: GraphView, kind: str, id: str) -> list[models.Year]:

@@ -34,7 +34,7 @@ _COLUMNS = ["finding", "concept", "name", "other", "other_name", "score", "evide
 def audit(
     workspace: Workspace, sorts: str | Sequence[str] = SORTS, limit: int = 20
 ) -> pd.DataFrame:
-    """The likeliest findings of each sort.
+    """List the likeliest findings of each sort.
 
     `other` is the parent, the duplicate, or the concept nearest to a missing one.
     """
@@ -76,7 +76,7 @@ def audit(
 
 
 def as_corrections(findings: pd.DataFrame) -> pd.DataFrame:
-    """The corrections that would settle an audit's findings, as `load_corrections` reads them."""
+    """Return the corrections that would settle some findings, as `load_corrections` reads them."""
     rows = []
     for sort, concept, name, other, other_name, _, evidence in findings.itertuples(index=False):
         if settling := answers(sort, concept, other):
@@ -88,7 +88,7 @@ def as_corrections(findings: pd.DataFrame) -> pd.DataFrame:
 
 
 def answers(sort: str, concept: str, other: str) -> tuple[Request, Request] | None:
-    """The correction that agrees with a finding, and the one that dismisses it."""
+    """Return the correction that agrees with a finding, and the one that dismisses it."""
     return {
         "near-duplicate": (Request("merge", concept, value=other), Request("accept", concept)),
         "missing-parent": (
@@ -100,7 +100,7 @@ def answers(sort: str, concept: str, other: str) -> tuple[Request, Request] | No
 
 
 def still_open(findings: pd.DataFrame, corrections: Corrections) -> pd.DataFrame:
-    """Without those that a correction has settled, either way."""
+    """Leave out the findings that a correction has settled, either way."""
     made = {(each.action, each.concept, each.parent) for each in corrections.standing}
     gone = corrections.rejected_concepts | corrections.merged.keys()
     is_open = [

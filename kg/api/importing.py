@@ -119,7 +119,7 @@ def finish_import(workspace: Workspace) -> None:
 
 
 def _take_out_demo(workspace: Workspace, importer: Importer) -> None:
-    """With all that was made of it. Its files go last, so that a killed command is repeated."""
+    """Remove the demo and its results. Its files go last, so that a killed command is repeated."""
     graph, invented = workspace.graph, workspace.demo_files()
     if len(graph.read("ingest/files")) == len(invented):
         graph.write("store/forget_results")
@@ -134,7 +134,7 @@ def _take_out_demo(workspace: Workspace, importer: Importer) -> None:
 
 
 def _excuse_empty_members(reports: list[Report], named: list[Path]) -> None:
-    """An empty file in a folder or archive, such as an API's last page, is no error."""
+    """Excuse an empty file in a folder or archive, such as an API's last page."""
     if any(report.records for report in reports):
         for report in reports:
             if report.is_empty and Path(report.file) not in named:

@@ -67,7 +67,7 @@ def files(workspace: Workspace) -> pd.DataFrame:
 
 
 def status(workspace: Workspace) -> pd.DataFrame:
-    """Counts, stages and files in one table."""
+    """Return the counts, the stages and the files in one table."""
     rows = [("count", *row, "") for row in counts(workspace).itertuples(index=False)]
     rows += [("stage", *row) for row in stages(workspace).itertuples(index=False)]
     rows += [("file", *row) for row in files(workspace).itertuples(index=False)]

@@ -68,7 +68,7 @@ def suggest(
     scheme: str | None = None,
     language: str | None = None,
 ) -> pd.DataFrame:
-    """Explained tags from the saved model, which stays loaded between calls. Writes nothing.
+    """Suggest explained tags by the saved model, which stays loaded, and write nothing.
 
     The first line of a string is taken for its title. `paper` is the text's place, from 0.
     `language` is that of the concepts' names.
@@ -92,7 +92,7 @@ def suggest_for_files(
     scheme: str | None = None,
     language: str | None = None,
 ) -> pd.DataFrame:
-    """The same for the records in files of any format that kg imports, or for plain text files."""
+    """Suggest tags for the records in files that kg could import, or for plain text files."""
     from kg.importers.loose import read_loose
 
     folder = workspace.model_dir("tag")
@@ -109,18 +109,18 @@ def suggest_for_files(
 def suggest_for_paper(
     workspace: Workspace, paper: str, limit: int, scheme: str | None, language: str | None
 ) -> pd.DataFrame:
-    """The best guesses for a paper in the graph, by its own record."""
+    """Return the best guesses for a paper in the graph, by its own record."""
     records = store.read_records(workspace.graph, [paper], {}, with_links=False)
     return _suggest(workspace, records, [paper], TagFilter(limit, 0, scheme), language)
 
 
 def schemes(workspace: Workspace) -> list[str]:
-    """Those that the saved model tags with."""
+    """Return the schemes that the saved model tags with."""
     return list(_saved_tagger(workspace).members)
 
 
 def explain_tag(workspace: Workspace, paper_id: str, concept_id: str) -> pd.DataFrame:
-    """Why a paper has a tag, or how near it came. Columns `evidence, detail, value, paper`."""
+    """Say why a paper has a tag, or how near it came: `evidence, detail, value, paper`."""
     with workspace.reading("tag") as graph:
         tagger = _saved_tagger(workspace)
         position = {concept: place for place, concept in enumerate(tagger.concept_ids)}
