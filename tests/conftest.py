@@ -18,8 +18,10 @@ from kg.cli import options
 from kg.cli.app import main
 from kg.demo import write_demo
 from kg.graph import server as managed
+from kg.stages.embedding.corpus import DIMENSIONS
 from kg.web.server import Server
 from kg.workspace import Workspace
+from tests.web.small import drop_index_unless_sized
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -84,7 +86,7 @@ def empty_workspace(home):
     graph.driver.execute_query(
         "MATCH (s:KgStore) SET s = {id: s.id, format: s.format, schema: s.schema}"
     )
-    graph.driver.execute_query("DROP INDEX concept_vector IF EXISTS")
+    drop_index_unless_sized(graph, DIMENSIONS)
     shutil.rmtree(workspace.models, ignore_errors=True)
     return workspace
 

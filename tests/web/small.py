@@ -92,10 +92,18 @@ def import_small(workspace, folder):
     import_files(workspace, [folder])
 
 
+def drop_index_unless_sized(graph, dimensions):
+    """A change of the schema costs Neo4j all its plans, so an index that fits is left there."""
+    for name, options in graph.driver.execute_query("SHOW VECTOR INDEXES YIELD name, options")[0]:
+        if name == "concept_vector" and options["indexConfig"]["vector.dimensions"] != dimensions:
+            graph.driver.execute_query("DROP INDEX concept_vector")
+
+
 def add_stages(workspace):
     """Writes what the stages would, with values that are easy to reckon with, but no models."""
     graph = workspace.graph
     graph.driver.execute_query(_COMPUTED, awkward=AWKWARD, ex=EX)
+    drop_index_unless_sized(graph, 2)
     graph.define("embedding/index", dimensions=2)
     graph.driver.execute_query("CALL db.awaitIndexes()")
     for name in STAGES:
