@@ -23,6 +23,7 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
+from boosting import fit_termhood
 from kg.api.discovery import discover
 from kg.api.export import export_concepts, export_tags
 from kg.api.importing import import_files, remove_files
@@ -161,7 +162,7 @@ def fitted(exports: list[Export], refit: bool) -> list[Models]:
     """Those of each fold and, to refit, last those of all fields."""
     folds = [[e for n, e in enumerate(exports) if n % FOLDS != f] for f in range(FOLDS + refit)]
     trees = [
-        termhood.fit([each for export in fold for each in export.candidates]) for fold in folds
+        fit_termhood([each for export in fold for each in export.candidates]) for fold in folds
     ]
     taught = {}
     for number, export in enumerate(exports):

@@ -9,7 +9,7 @@ MAIN_COLUMNS = ["paper", "title", "year", "authors", "venue", "citations", "conc
 
 
 def of_themes(themes: list[Theme]) -> pd.DataFrame:
-    """After its own figures, a column for each period has its share of that period's papers."""
+    """Tabulate themes: their figures, and then their share of each period's papers."""
     rows = [
         {
             "theme": theme.id,
@@ -80,7 +80,7 @@ def of_papers(found: Listing) -> pd.DataFrame:
 
 
 def _rounded(frame: pd.DataFrame) -> pd.DataFrame:
-    """A p-value is left as it is, since it can be tiny."""
+    """Round the figures, but not a p-value, since it can be tiny."""
     ratios = frame.filter(regex="^(growth|ratio|p_value)").columns
     digits = dict.fromkeys(frame.columns.drop("p_value"), 4)
     return frame.astype(dict.fromkeys(ratios, float)).round(digits)

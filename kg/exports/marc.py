@@ -43,7 +43,7 @@ class Field(NamedTuple):
 
 
 def new_fields(headings: Sequence[Heading], values: Iterable[tuple[str, str]]) -> list[Field]:
-    """A 650 or 651 for each heading that the record lacks, and an 883 for each of a machine."""
+    """Make a 650 or 651 for each heading that the record lacks, and an 883 for a machine's."""
     values = list(values)
     present = {value.strip() for code, value in values if code == "0"}
     links = [re.match(r"\d{1,9}", value) for code, value in values if code == "8"]
@@ -69,12 +69,12 @@ def new_fields(headings: Sequence[Heading], values: Iterable[tuple[str, str]]) -
 
 
 def _place(tags: Sequence[str], tag: str) -> int:
-    """After the last field that sorts no later, which suits records in any order."""
+    """Return the place after the last field that sorts no later, which suits any order."""
     return max((place + 1 for place, other in enumerate(tags) if other <= tag), default=0)
 
 
 def enrich_binary(data: bytes, headings: Iterable[Sequence[Heading]]) -> Iterator[bytes]:
-    """`headings` has an entry for each record."""
+    """Yield a binary file with the headings added. `headings` has an entry for each record."""
     wanted = iter(headings)
     for piece in re.findall(rb"[^\x1d]*\x1d|[^\x1d]+", data):
         record = piece.lstrip()
@@ -152,7 +152,7 @@ def enrich_xml(data: bytes, headings: Iterable[Sequence[Heading]]) -> Iterator[b
 
 
 def _xml_records(document: bytes) -> list[_XmlRecord]:
-    """Where the fields of each record begin. The importer has already refused unsafe XML."""
+    """Find where each record's fields begin. The importer has already refused unsafe XML."""
     parser = expat.ParserCreate()
     records: list[_XmlRecord] = []
     opened: list[_XmlRecord] = []  # SRU and OAI-PMH wrap each record in a `record` of their own

@@ -86,7 +86,7 @@ def _type(paper: dict[str, Any]) -> tuple[str, str, str]:
 
 
 def _bibtex_name(family: str, given: str, suffix: str) -> str:
-    """Braces keep whole what BibTeX would split: an organisation, or an "and" in a name."""
+    """Write a name, with braces around what BibTeX would split: an organisation, or an "and"."""
     parts = [part.translate(_TEX) for part in (family, suffix, given) if part]
     is_whole = not given and bool(re.search("[ ,]", family))
     return ", ".join(f"{{{p}}}" if is_whole or " and " in f" {p.lower()} " else p for p in parts)

@@ -46,7 +46,7 @@ def write(workspace: Workspace, stream: BinaryIO, proposals: bool = False) -> No
 def _resources(
     graph: Graph, concepts: Concepts, corrections: Corrections
 ) -> tuple[Resources, Resources]:
-    """What is settled, and what is proposed."""
+    """Return what is settled, and what is proposed."""
     records, groups = read_vocabularies(graph)
     settled: Resources = defaultdict(set, {id: {*said} for id, said in groups.items()})
     proposed: Resources = defaultdict(set)
@@ -117,7 +117,7 @@ def _withdrawn(record: Concept) -> set[Statement]:
 
 
 def _add_scheme(resources: Resources, concepts: Concepts, groups: Iterable[str]) -> None:
-    """For the concepts whose file named none. Edges cross schemes, so they share one."""
+    """Put the concepts whose file named no scheme into one, since edges cross schemes."""
     names, stated = set(concepts.schemes), {*groups}
     scheme = names.pop() if len(names) == 1 else "concepts"
     for id in (id for id in concepts.ids if id in resources):
@@ -135,7 +135,7 @@ def _add_scheme(resources: Resources, concepts: Concepts, groups: Iterable[str])
 
 
 def _triples(resources: Mapping[str, set[Statement]], corrections: Corrections) -> Iterator[Triple]:
-    """A link to a merged concept goes to its target, and one to a rejected concept is dropped."""
+    """Yield the triples. A link follows a merge, and one to a rejected concept is dropped."""
     merged, rejected = corrections.merged, corrections.rejected_concepts
     for id in sorted(resources, key=lambda id: _node(id).value):
         triples = set()
@@ -160,7 +160,7 @@ def _literal(text: str, tag: str) -> Literal:
 
 
 def _node(id: str) -> NamedNode:
-    """An id that is no IRI is percent-encoded, in the way that kg's importer undoes."""
+    """Return an id's node. One that is no IRI is percent-encoded, which kg's importer undoes."""
     prefix, colon, rest = id.partition(":")
     if colon and prefix in ("term", "wiki"):
         return NamedNode(f"{prefix}:{quote(rest, safe='')}")

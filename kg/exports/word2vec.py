@@ -11,7 +11,7 @@ from kg.workspace import Workspace
 
 
 def write(workspace: Workspace, stream: TextIO, ids: bool = False) -> None:
-    """The most used concept comes first, as gensim expects, and keeps its name among namesakes."""
+    """Write the most used concept first, as gensim expects. It keeps its name among namesakes."""
     with workspace.reading("embed") as graph:
         tree, rows = ConceptTree(graph), graph.read("embedding/vectors", ids=None)
         rows.sort(key=lambda row: -tree.own_papers[row["concept"]])

@@ -17,7 +17,7 @@ _LONGEST_SLEEP = 5
 
 
 def idle_minutes() -> float:
-    """0 means never."""
+    """Return how long a server may be idle. With 0 it is never stopped."""
     setting = os.environ.get("KG_IDLE_MINUTES") or _MINUTES
     try:
         return max(0, float(setting))
@@ -38,7 +38,7 @@ def start_watching(folder: Path, server: psutil.Process, minutes: float) -> None
 
 
 def wait_until_idle(server: psutil.Process, seconds: float) -> bool:
-    """False if it has ended, or is to be kept. Paths are relative, to follow a renamed folder."""
+    """Return False if it ends or is kept first. Paths are relative, to follow a renamed folder."""
     busy_at = time.time()
     while processes.is_alive(server) and not Path(KEPT).exists():
         if processes.has_clients(server):

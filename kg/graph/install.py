@@ -8,19 +8,16 @@ import re
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
+import httpx
 from filelock import FileLock
 
 from kg.errors import ServerError
+from kg.importers.fetch.client import FetchError, answer_of, patiently, raise_if_busy
 from kg.support.caches import cache_folder
 from kg.support.drafts import drafted
 from kg.support.progress import step, track
-
-if TYPE_CHECKING:
-    import httpx
 
 NEO4J_VERSION = "5.26.30"
 SUPPORTED_JAVA = range(17, 22)
@@ -47,58 +44,37 @@ def neo4j_jars() -> list[Path]:
 def fetch_verified(repository: str, checksums: dict[str, str], folder: Path) -> list[Path]:
     """Return the files with these Maven paths and checksums, downloading those that are missing."""
     folder.mkdir(exist_ok=True)
-    jars = [_Jar(path, folder / Path(path).name, sha) for path, sha in checksums.items()]
-    if missing := [jar for jar in jars if not jar.is_whole()]:
-        import httpx
+    jars = {path: folder / Path(path).name for path in checksums}
 
-        from kg.importers.fetch.client import FetchError, patiently
+    def is_whole(path: str, file: Path) -> bool:
+        return file.exists() and hashlib.sha256(file.read_bytes()).hexdigest() == checksums[path]
 
-        groups = [missing[n : n + _CONNECTIONS] for n in range(0, len(missing), _CONNECTIONS)]
-        try:
-            with (
-                httpx.Client(base_url=repository, timeout=60, follow_redirects=True) as client,
-                ThreadPoolExecutor(_CONNECTIONS) as pool,
-            ):
+    def fetch(path: str) -> None:
+        if not is_whole(path, jars[path]):  # it may have come in an earlier attempt
+            raise_if_busy(response := client.get(path))
+            if not response.is_success:
+                raise FetchError(answer_of(response))
+            with drafted(jars[path]) as draft:
+                draft.write_bytes(response.content)
+                if not is_whole(path, draft):
+                    raise FetchError(f"{draft.name} came with the wrong checksum")
 
-                def fetch(group: list[_Jar]) -> None:
-                    list(pool.map(partial(_Jar.fetch, client=client), group))
-
-                # A group at a time, so that all connections rest when the server asks for that.
-                for group in track(groups, "Downloading Neo4j"):
-                    patiently(partial(fetch, group))
-        except (FetchError, OSError, httpx.InvalidURL) as error:
-            raise ServerError(
-                f"Neo4j could not be downloaded ({error.__cause__ or error}). Mend that and run "
-                "the command again: whole files are kept. KG_MAVEN_URL names a mirror."
-            ) from error
-    return [jar.file for jar in jars]
-
-
-class _Jar(NamedTuple):
-    """One of Neo4j's files: its path in the repository, its place here, and its checksum."""
-
-    path: str
-    file: Path
-    sha256: str
-
-    def is_whole(self) -> bool:
-        return self.file.exists() and self._matches(self.file.read_bytes())
-
-    def fetch(self, client: "httpx.Client") -> None:
-        from kg.importers.fetch.client import FetchError, answer_of, raise_if_busy
-
-        if self.is_whole():
-            return
-        raise_if_busy(response := client.get(self.path))
-        if not response.is_success:
-            raise FetchError(answer_of(response))
-        if not self._matches(response.content):
-            raise FetchError(f"{self.file.name} came with the wrong checksum")
-        with drafted(self.file) as draft:
-            draft.write_bytes(response.content)
-
-    def _matches(self, content: bytes) -> bool:
-        return hashlib.sha256(content).hexdigest() == self.sha256
+    missing = [path for path, jar in jars.items() if not is_whole(path, jar)]
+    groups = [missing[n : n + _CONNECTIONS] for n in range(0, len(missing), _CONNECTIONS)]
+    try:
+        with (
+            httpx.Client(base_url=repository, timeout=60, follow_redirects=True) as client,
+            ThreadPoolExecutor(_CONNECTIONS) as pool,
+        ):
+            # A group at a time, so that all connections rest when the server asks for that.
+            for group in track(groups, "Downloading Neo4j"):
+                patiently(lambda: list(pool.map(fetch, group)))  # noqa: B023
+    except (FetchError, OSError, httpx.InvalidURL) as error:
+        raise ServerError(
+            f"Neo4j could not be downloaded ({error.__cause__ or error}). Mend that and run the "
+            "command again: whole files are kept. KG_MAVEN_URL names a mirror."
+        ) from error
+    return list(jars.values())
 
 
 def java() -> Path:

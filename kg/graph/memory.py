@@ -18,7 +18,7 @@ _CODE_CACHE = "-XX:ReservedCodeCacheSize=128m"  # with those it would be 48 MB, 
 
 
 def heap_and_page_cache() -> tuple[int, int]:
-    """Their limits in megabytes: together a third of the machine. They fill only as needed."""
+    """Return their limits in megabytes, together a third of the machine. They fill as needed."""
     total_mb = min(max(_available_bytes() // 2**20 // 3, 1024), 16 * 1024)
     if setting := os.environ.get("KG_SERVER_MEMORY_GB"):
         try:
@@ -35,7 +35,7 @@ def heap_and_page_cache() -> tuple[int, int]:
 
 
 def jvm_flags(heap_mb: int, graph_mb: int) -> list[str]:
-    """A batch should die young, and a large graph's scattered reads gain much from huge pages."""
+    """Tune the JVM so that a batch dies young, and a large graph's reads get huge pages."""
     if graph_mb < SMALL_GRAPH_MB:
         return [f"-Xmx{heap_mb}m", *SMALL_FLAGS, _CODE_CACHE]
     young_mb = min(max(heap_mb // 2, heap_mb - 1024), max(384, graph_mb))
@@ -45,7 +45,7 @@ def jvm_flags(heap_mb: int, graph_mb: int) -> list[str]:
 
 
 def _available_bytes() -> int:
-    """The machine's memory, or the limit of a container or batch job, which psutil does not see."""
+    """Return the machine's memory, or a container's or batch job's limit, which psutil misses."""
     limits = [psutil.virtual_memory().total]
     for line in OWN_GROUPS.read_text().splitlines() if OWN_GROUPS.exists() else ():
         _, controller, path = line.split(":", 2)

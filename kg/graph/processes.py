@@ -26,14 +26,14 @@ sys.exit(not (windows.AttachConsole(int(sys.argv[1])) and windows.GenerateConsol
 
 
 def detached() -> dict[str, Any]:
-    """Arguments of Popen that keep the user's Ctrl-C from a process."""
+    """Return the arguments of Popen that keep the user's Ctrl-C from a process."""
     if sys.platform == "win32":
         return {"creationflags": subprocess.CREATE_NO_WINDOW}  # a console of its own
     return {"start_new_session": True}
 
 
 def working_in(folder: Path) -> list[psutil.Process]:
-    """The JVM first, then any launchers."""
+    """Return the Neo4j processes that work in a folder: the JVM first, then any launchers."""
     me, found = psutil.Process().username(), {}
     for process in psutil.process_iter():
         with suppress(psutil.Error):
@@ -51,7 +51,7 @@ def listening_ports(process: psutil.Process) -> set[int]:
 
 
 def has_clients(process: psutil.Process) -> bool:
-    """Such as a running command, the explorer or Neo4j Browser."""
+    """Tell whether anything is connected, such as a command, the explorer or Neo4j Browser."""
     with suppress(psutil.NoSuchProcess):
         family = (process, *process.children(recursive=True))
         sockets = (socket for each in family for socket in each.net_connections("tcp"))
@@ -69,7 +69,7 @@ def is_alive(process: psutil.Process) -> bool:
 
 
 def end(processes: Iterable[psutil.Process], cleanly: bool) -> None:
-    """One after the other, and wait for each."""
+    """End the processes one after the other, and wait for each."""
     for process in processes:
         with suppress(psutil.NoSuchProcess):
             if not cleanly:

@@ -8,7 +8,7 @@ from kg.graph.connection import Graph
 
 
 def retire_concepts(graph: Graph) -> None:
-    """Those with `merged_into` or `rejected`. Call it in a transaction, with none retired."""
+    """Retire the merged and rejected concepts. Call it in a transaction, with none retired."""
     for step in ("return_subjects", "withdraw_subjects", "copy_subjects", "move_broader", "retire"):
         graph.write(f"corrections/{step}")
 

@@ -40,7 +40,7 @@ def is_large(graph: Graph) -> bool:
 
 
 def read_shard(graph: Graph, ids: Sequence[str], *wanted: Lists) -> PaperShard:
-    """In the order of `ids`."""
+    """Read some papers, in the order of `ids`."""
     flags = {name: name in wanted for name in get_args(Lists)}
     rows = [
         row["fields"] for row in graph.stream("subgraph/shard", ids=ids, abstracts=True, **flags)
@@ -50,12 +50,12 @@ def read_shard(graph: Graph, ids: Sequence[str], *wanted: Lists) -> PaperShard:
 
 
 def id_shards(graph: Graph, since: int | None = None) -> Iterator[list[str]]:
-    """In order. With `since`, only the papers written after that revision."""
+    """Yield the papers' ids in order. With `since`, yield those written after that revision."""
     return (row["ids"] for row in _pages(graph, since, indexed=False))
 
 
 def draw_ids(graph: Graph, size: int, first: Collection[str] | None = None) -> list[str]:
-    """Drawn by id, so that new papers change little. With `first`, those and the indexed lead."""
+    """Draw papers by id, so that new ones change little. Any `first` and the indexed lead."""
     ranked = (
         (not (is_indexed or id in (first or ())), zlib.crc32(id.encode()), id)
         for row in _pages(graph, None, indexed=first is not None)
@@ -65,7 +65,7 @@ def draw_ids(graph: Graph, size: int, first: Collection[str] | None = None) -> l
 
 
 def label_shards(graph: Graph, concepts: Concepts) -> Spill[Matrix]:
-    """Papers by concepts, 1 for a subject or a tag, with the rows in no set order."""
+    """Read papers by concepts, 1 for a subject or a tag, with the rows in no set order."""
     size = count_papers(graph)
     buckets = [Spill[Any]() for _ in range(1 + size // MOST_IN_MEMORY)]
     waiting: list[Any] = []

@@ -65,7 +65,7 @@ class Job:
 
     @property
     def since(self) -> int:
-        """For `id_shards`: the revision of the papers that this stage saw last."""
+        """Return the revision of the papers that this stage saw last, for `id_shards`."""
         return self.state.papers_seen
 
     @contextmanager
@@ -170,7 +170,7 @@ def _new_share(graph: Graph, since: int) -> tuple[float, str]:
 
 
 def _has_model(workspace: Workspace, state: State) -> bool:
-    """A stage without `update` saves nothing, and a backup holds no empty folder."""
+    """Tell whether the stage has the model that it needs. One without `update` saves none."""
     is_needed = hasattr(import_module(state.stage.module), "update")
     return not is_needed or (workspace.models / state.model).is_dir()
 

@@ -44,11 +44,11 @@ class Dag:
         return True
 
     def is_redundant(self, child: int, parent: int) -> bool:
-        """Whether a longer path also leads from the child to the parent."""
+        """Tell whether a longer path also leads from the child to the parent."""
         return any(parent in self.ancestors(other) for other in self.parents[child])
 
     def levels(self) -> dict[int, int]:
-        """The longest path from a root to each node that has an edge."""
+        """Return the longest path from a root to each node that has an edge."""
         return {
             node: level
             for node, level in sorted(self.level.items())

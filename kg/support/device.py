@@ -8,7 +8,7 @@ log = logging.getLogger(__name__)
 
 @cache
 def best_device() -> str:
-    """A GPU if there is one that this build of torch can compute on."""
+    """Return a GPU if there is one that this build of torch can compute on."""
     import torch
 
     if torch.cuda.is_available():

@@ -17,7 +17,7 @@ def compiled(function: F) -> F:
 
 @compiled
 def largest(bounds: Array, values: Array, count: int) -> Array:
-    """The places of each row's largest values, largest first, padded with -1."""
+    """Return the places of each row's largest values, largest first, padded with -1."""
     places = np.empty((len(bounds) - 1, count), np.int64)
     for row in range(len(bounds) - 1):
         best, size, lowest = places[row], 0, np.float32(0)

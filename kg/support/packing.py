@@ -20,7 +20,7 @@ _VECTOR_LEVELS = 31  # the errors of a vector's many values cancel out
 
 
 def pack(value: Any) -> Any:
-    """A hook for msgspec."""
+    """Encode an array or a sparse matrix, as a hook for msgspec."""
     if sparse.issparse(value):
         value = value.tocsr().sorted_indices()
         # The steps between sorted columns are small numbers, and compress well.
@@ -63,7 +63,7 @@ def unpack(kind: Any, saved: Any) -> Any:
 
 
 def _compressed(array: Array) -> tuple[str, tuple[int, ...], bytes]:
-    """All first bytes, then all second ones, and so on: most of the later ones are zero."""
+    """Compress all first bytes, then all second ones, and so on: most later ones are zero."""
     planes = np.ascontiguousarray(array).reshape(-1).view(np.uint8).reshape(-1, array.itemsize).T
     return array.dtype.str, array.shape, pa.compress(planes.tobytes(), "zstd", asbytes=True)
 

@@ -15,7 +15,7 @@ _ROWS_PER_PRODUCT = 100
 
 
 def matrix(rows: Any, columns: Any, shape: tuple[int, int], values: Any = 1) -> Matrix:
-    """Values at the same place add up."""
+    """Make a matrix from its cells. Values at the same place add up."""
     rows, columns = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
     values = np.broadcast_to(np.asarray(values, np.float32), rows.shape)
     return sparse.coo_array((values, (rows, columns)), shape).tocsr()
@@ -27,7 +27,7 @@ def with_values(pattern: Matrix, values: Any) -> Matrix:
 
 
 def where(source: Matrix, keep: Array) -> Matrix:
-    """The entries that a mask over `source.data` keeps."""
+    """Return the entries that a mask over `source.data` keeps."""
     bounds = np.concatenate([[0], np.cumsum(keep)])[source.indptr].astype(source.indptr.dtype)
     return Matrix((source.data[keep], source.indices[keep], bounds), source.shape)
 
@@ -37,18 +37,18 @@ def only_columns(source: Matrix, columns: Array) -> Matrix:
 
 
 def row_of(source: Matrix) -> Array:
-    """The row of each entry."""
+    """Return the row of each entry."""
     return np.repeat(np.arange(source.shape[0], dtype=np.int32), np.diff(source.indptr))
 
 
 def row_max(pattern: Matrix, values: Array) -> Array:
-    """For each entry, the largest value in its row."""
+    """Return, for each entry, the largest value in its row."""
     sizes = np.diff(pattern.indptr)
     return np.repeat(np.maximum.reduceat(values, pattern.indptr[:-1][sizes > 0]), sizes[sizes > 0])
 
 
 def divided(source: Matrix, divisors: Array) -> Matrix:
-    """Each row divided by its number."""
+    """Divide each row by its number."""
     source = source.tocsr()
     return with_values(source, source.data / divisors.clip(1e-9)[row_of(source)])
 
@@ -58,12 +58,12 @@ def unit_rows(source: Matrix) -> Matrix:
 
 
 def shares(source: Matrix) -> Matrix:
-    """Rows that add up to one, so that a product with them takes a mean."""
+    """Scale rows to add up to one, so that a product with them takes a mean."""
     return divided(source, source.sum(axis=1))
 
 
 def ppmi(counts: Matrix) -> Matrix:
-    """Positive pointwise mutual information, with the usual smoothing of rare columns."""
+    """Return positive pointwise mutual information, with the usual smoothing of rare columns."""
     cells = counts.tocoo()
     rows, columns = counts.sum(axis=1), counts.sum(axis=0) ** 0.75
     pmi = np.log(cells.data * columns.sum() / (rows[cells.row] * columns[cells.col]))
@@ -72,14 +72,14 @@ def ppmi(counts: Matrix) -> Matrix:
 
 
 def count_words(documents: Iterable[Iterable[str]], vocabulary: Sequence[str]) -> Matrix:
-    """Documents by vocabulary. Other words are ignored."""
+    """Count the vocabulary's words in each document, and ignore the others."""
     return matrix(*number_words(documents, {word: n for n, word in enumerate(vocabulary)}))
 
 
 def number_words(
     documents: Iterable[Iterable[str]], columns: Mapping[str, int]
 ) -> tuple[Array, Array, tuple[int, int]]:
-    """The document and the column of each known word, in the order of the text; and the shape."""
+    """Return the document and column of each known word, in the text's order, and the shape."""
     numbers, ends = array("i"), array("q", [0])
     for words in documents:
         numbers.extend(map(columns.get, words, repeat(-1)))
@@ -90,7 +90,7 @@ def number_words(
 
 
 def top(source: Matrix, count: int) -> Matrix:
-    """The `count` largest entries of each row; of equal ones, the first."""
+    """Return the `count` largest entries of each row; of equal ones, the first."""
     from kg.support.kernels import largest
 
     places = largest(source.indptr.astype(np.int64), source.data.astype(np.float32), count)
@@ -102,7 +102,7 @@ def top(source: Matrix, count: int) -> Matrix:
 
 
 def nearest(queries: Array, targets: Array, count: int) -> Array:
-    """For each query, the rows of the targets with the largest dot products."""
+    """Return, for each query, the rows of the targets with the largest dot products."""
     from kg.support.kernels import largest
 
     count = min(count, len(targets))
@@ -116,7 +116,7 @@ def nearest(queries: Array, targets: Array, count: int) -> Array:
 
 
 def values_at(pairs: Matrix, source: Matrix) -> Array:
-    """The entries of `source` at the places of those of `pairs`."""
+    """Return the entries of `source` at the places of those of `pairs`."""
     if not (pairs.nnz and source.nnz):
         return np.zeros(pairs.nnz, np.float32)
     source.sum_duplicates()
@@ -124,7 +124,7 @@ def values_at(pairs: Matrix, source: Matrix) -> Array:
 
 
 def products_at(pairs: Matrix, left: Matrix | Array, right: Matrix | Array) -> Array:
-    """The entries of `left @ right.T` at the places of those of `pairs`."""
+    """Return the entries of `left @ right.T` at the places of those of `pairs`."""
     from kg.support.kernels import dense_products, sparse_products
 
     if sparse.issparse(left):
@@ -134,7 +134,7 @@ def products_at(pairs: Matrix, left: Matrix | Array, right: Matrix | Array) -> A
 
 
 def parts(source: Matrix) -> tuple[Array, Array, Array]:
-    """Always of the same types, so that each kernel is compiled once."""
+    """Return a matrix's arrays, always of the same types, so that each kernel is compiled once."""
     return (
         np.asarray(source.indptr, np.int64),
         np.asarray(source.indices, np.int32),

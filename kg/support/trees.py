@@ -1,7 +1,7 @@
 """Gradient-boosted trees as plain numbers, so that a fitted model ships as JSON."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -18,26 +18,6 @@ class BoostedTrees(msgspec.Struct):
     features: list[str]
     baseline: float
     trees: list[Tree]
-
-    @classmethod
-    def fit(
-        cls, features: Mapping[str, Array], target: Array, weights: Array, **settings: Any
-    ) -> Self:
-        from sklearn.ensemble import HistGradientBoostingRegressor
-
-        model = HistGradientBoostingRegressor(early_stopping=False, random_state=0, **settings)
-        model.fit(np.column_stack([*features.values()]), target, weights)
-
-        def tree(nodes: Array, place: int = 0) -> Tree:
-            node = nodes[place]
-            if node["is_leaf"]:
-                return round(float(node["value"]), 4)
-            branches = tree(nodes, node["left"]), tree(nodes, node["right"])
-            return int(node["feature_idx"]), round(float(node["num_threshold"]), 5), *branches
-
-        # scikit-learn has no public way to read these trees.
-        trees = [tree(predictor.nodes) for [predictor] in model._predictors]
-        return cls(list(features), round(model._baseline_prediction.item(), 4), trees)
 
     def predict(self, features: Mapping[str, Array]) -> Array:
         columns = [features[name] for name in self.features]

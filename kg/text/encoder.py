@@ -38,7 +38,7 @@ class Encoder:
         self.cache_dir = cache_dir
 
     def encode(self, texts: Sequence[str], threads: bool = True) -> Vectors:
-        """One row of unit length for each text."""
+        """Return one row of unit length for each text."""
         if not texts:
             return self.encode([""])[:0]
         known = dict.fromkeys(texts, b"")
@@ -59,7 +59,7 @@ class Encoder:
         return unit(halves.reshape(len(texts), -1).astype(np.float32))
 
     def encode_pieces(self, texts: list[list[int]]) -> Vectors:
-        """Of texts of one length, given as the numbers of their word pieces."""
+        """Encode texts of one length, which are given as the numbers of their word pieces."""
         if self.is_onnx:
             return onnx_model.encode_pieces(texts, self._build)
         import torch
@@ -97,7 +97,7 @@ class Encoder:
         return model_folder(self.name)
 
     def _use_cache(self, work: Callable[[sqlite3.Connection], None]) -> None:
-        """A cache only saves time, so a damaged one is thrown away and a full one passed over."""
+        """Work on the cache. As it only saves time, drop a damaged one and skip a full one."""
         if not self.cache_dir:
             return
         path = self.cache_dir / f"encodings-{self.fingerprint}.sqlite"

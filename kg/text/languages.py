@@ -19,7 +19,7 @@ _WITHDRAWN_CODES = {"iw": "he", "in": "id", "jw": "jv", "nb": "no", "nn": "no", 
 
 @lru_cache(maxsize=1000)
 def language_code(stated: str) -> str:
-    """Of "de-AT", "ger", "deu" or "German". Of several languages, the first."""
+    """Return the code of "de-AT", "ger", "deu" or "German", or of the first of several."""
     word = re.split(r"[^a-z]", stated.strip().lower())[0]
     if word in ("eng", "english"):
         return ENGLISH
@@ -41,7 +41,7 @@ def detect(text: str) -> str:
 
 
 def language_of(title: str, abstract: str, stated: str = "") -> str:
-    """A record knows best, but databases give the English title and abstract of a Chinese paper."""
+    """Return the stated language, unless a database has translated the text into English."""
     if stated == ENGLISH:
         return stated
     found = detect(text := f"{title}. {abstract}")
@@ -50,13 +50,13 @@ def language_of(title: str, abstract: str, stated: str = "") -> str:
 
 
 def main_language(papers: Mapping[str, int]) -> str:
-    """Of the papers in each language. Where few can be told, those few may all be mistakes."""
+    """Return the language of most papers. If few can be told, those may all be mistakes."""
     best = max(sorted({*papers, ENGLISH} - {""}), key=lambda c: (papers.get(c, 0), c == ENGLISH))
     return best if papers.get(best, 0) >= MUCH * sum(papers.values()) else ENGLISH
 
 
 def likeliest(text: str, languages: Iterable[str], expected: str) -> str:
-    """Of a few languages, by their words' frequencies, which judge a bare title better."""
+    """Choose among a few languages by their words' frequencies, which suit a bare title."""
     words = re.findall(r"[^\W\d_]+", text.casefold())
 
     def likelihood(language: str) -> float:

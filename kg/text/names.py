@@ -29,7 +29,7 @@ N = TypeVar("N", bound=Named)
 
 @cache
 def key_of(name: str) -> str:
-    """What the spellings of a name share: "Non-commutative geometries" and its closed form.
+    """Return what the spellings of a name share, such as "Non-commutative" and its closed form.
 
     An acronym that would pass for a word or a plural keeps its capitals: AIDS is not "aid".
     """
@@ -39,7 +39,7 @@ def key_of(name: str) -> str:
 
 
 def term_id(name: str) -> str:
-    """The id of a mined or added concept."""
+    """Return the id of a mined or added concept."""
     return f"term:{name if is_lookalike(name) else normalise(name)}"
 
 
@@ -66,7 +66,7 @@ class NameIndex(Generic[N]):
             self._by_synonym[key].append(concept)
 
     def named(self, name: str, synonyms: Sequence[str] = ()) -> list[N]:
-        """The concepts that go by a name, one a scheme. Failing that, a synonym must be unique."""
+        """Return the concepts of that name, one a scheme. Failing that, try a unique synonym."""
         if found := self._by_name.get(key_of(name)):
             closest = sorted(found, key=lambda c: (c.name.casefold() != name.casefold(), c.id))
             return [*{concept.scheme: concept for concept in reversed(closest)}.values()]
@@ -79,6 +79,6 @@ class NameIndex(Generic[N]):
 
 
 def without_brackets(keyword: str) -> str:
-    """The long form of "Internet of Things (IoT)" or "IoT (Internet of Things)"."""
+    """Return the long form of "Internet of Things (IoT)" or "IoT (Internet of Things)"."""
     found = re.fullmatch(r"\s*[A-Z]\w{0,4}[A-Z]s?\s*\(([^()]* [^()]*)\)\s*", keyword)
     return found[1] if found else re.sub(r" \(?L\.\)?(?: \w+\.?)?$|\s+\([^()]*\)", "", keyword)

@@ -7,29 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from kg.support.shipped import shipped
 from kg.text.languages import ENGLISH
 from kg.text.stems import compound_parts, has_compounds, stemmer
 from kg.text.tokens import split, split_qualifier, tokenize, uninvert, words_in
 
-# A name inside one of these turns of phrase is not about its concept.
-_IDIOMS = """lead to, can lead, may lead, could lead, will lead, might lead, would lead,
-    in order to, with respect to, as well, well as, well known, in turn, in light of,
-    in the light of, shed light, shed new light, shedding light, on the other hand, on the one hand,
-    in the face of, in term of, play a role, in contrast, by contrast, in addition, in general,
-    in particular, by mean of, in the case of, point of view, state of the art, take place,
-    taking place, into account, account for, in fact, in line with, a number of, a range of,
-    wide range, a set of, a series of, a variety of, at the same time, for the first time,
-    this paper, the paper, present paper, this article, the article, this book, the book,
-    this chapter, this volume, this work, this study, this thesis, this review, this letter,
-    all right reserved, give rise, in the presence of, in the field of, body of, sample of"""
-_FUNCTION_WORDS = frozenset(
-    """a about after all also an and any are as at be been before being between both but by can
-    could do does down each for from had has have he her here his how i if in into is it its may
-    more most must no nor not of off on one only or other our out over per same she should so some
-    such than that the their them then there these they this those through to two under up upon us
-    use very via was we were what when where which while who why will with would you
-    """.split()  # noqa: SIM905
-)
+_LISTS = shipped(__package__, "spotting.toml")
+_FUNCTION_WORDS = frozenset(_LISTS["function_words"].split())
 _PREFIX = re.compile(r"\b(non|anti|multi|semi|post|pre|micro|macro|inter|intra|co)(?=\w{5})", re.I)
 _IDIOM = -1
 
@@ -78,18 +62,18 @@ class Spotter:
         language: str = ENGLISH,
         entries: Iterable[Entry] = (),
     ) -> None:
-        """`labels` has a list for each concept, and `entries` may be those made of them before."""
+        """Take a list of `labels` for each concept, and any `entries` made of them before."""
         labels = list(labels)
         self.size, self._root, self._language = len(labels), _Node(), language
         for words, *name in entries or entries_of(labels, language):
             self._add(words.split(" "), _Name._make(name))
 
     def find(self, text: str) -> list[Mention]:
-        """Every mention, in the order of the text."""
+        """Return every mention, in the order of the text."""
         return self.read(text)[1]
 
     def read(self, text: str) -> tuple[list[str], list[Mention]]:
-        """The folded words and punctuation too, for a caller that would otherwise split again."""
+        """Return the folded words and punctuation with the mentions, to save splitting again."""
         written = split(text)
         words = list(map(stemmer(self._language), written))
         has_case = not (text.isupper() or text.islower())
@@ -147,7 +131,7 @@ class Spotter:
         mentions.sort(key=lambda mention: mention.start)
 
     def count(self, texts: Iterable[str], *, nested: bool = False) -> sparse.csr_array:
-        """Mentions as texts x concepts. With `nested`, "knee pain" also counts for "pain"."""
+        """Count mentions as texts by concepts. With `nested`, "knee pain" counts for "pain"."""
         concepts: list[int] = []
         bounds = [0]
         for text in texts:
@@ -186,12 +170,12 @@ def entries_of(labels: Iterable[Sequence[str]], language: str) -> Iterator[Entry
                 is_noise = len("".join(words)) < 2 or "".join(words).isdigit()
                 if not is_noise and (name.capitals or not fillers.issuperset(words)):
                     yield " ".join(words), *name
-    for idiom in _IDIOMS.split(",") if language == ENGLISH else ():
+    for idiom in _LISTS["idioms"].split(",") if language == ENGLISH else ():
         yield " ".join(tokenize(idiom)), *_Name(_IDIOM, 0, None)
 
 
 def _matches(node: _Node, words: list[str], start: int) -> list[tuple[int, list[_Name]]]:
-    """The names that begin at a word, with their ends, longest first."""
+    """Return the names that begin at a word, with their ends, longest first."""
     found = [(start + 1, node.names)]
     for end in range(start + 1, len(words)):
         if words[end] not in node:

@@ -37,7 +37,7 @@ def has_compounds(language: str) -> bool:
 
 @lru_cache(maxsize=1 << 19)
 def compound_parts(word: str, language: str) -> tuple[str, ...]:
-    """Of "Jugendarbeitslosigkeit": "jugend" and "arbeitslosigkeit", and then any parts of those.
+    """Split "Jugendarbeitslosigkeit" into "jugend", "arbeitslosigkeit" and the parts of those.
 
     As in Koehn and Knight (2003), the cut is where the parts are the most frequent words.
     """

@@ -31,7 +31,7 @@ def without_tex(text: str) -> str:
 
 
 def readable(text: str) -> str:
-    """With its formulas as plain characters. Prices and code stay as they are."""
+    """Turn a text's formulas into plain characters. Prices and code stay as they are."""
     if _FORMULA.search(text):
         text = without_tex(_FONT.sub("", text))
     return _SCRIPT.sub(_as_script, text) if "_" in text or "^" in text else text

@@ -7,25 +7,15 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from kg.support.shipped import shipped
+
 _WORD = r"[^\W_]+(?:['’][sS]\b|\+\+|#)?"
 _WORDS = re.compile(_WORD)
 _WORDS_AND_STOPS = re.compile(_WORD + r"|[.,;:!?()\[\]\n]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _LONGEST_TITLE = 250
 _QUALIFIED = re.compile(r"(.*?\S)(\s+\([^()]*\))?", re.DOTALL)
-
-_IRREGULAR = dict(
-    pair.split(":")
-    for pair in """children:child women:woman men:man mice:mouse teeth:tooth feet:foot
-    matrices:matrix indices:index vertices:vertex vortices:vortex appendices:appendix
-    criteria:criterion phenomena:phenomenon automata:automaton bacteria:bacterium
-    spectra:spectrum equilibria:equilibrium curricula:curriculum mitochondria:mitochondrion
-    vacua:vacuum fungi:fungus nuclei:nucleus stimuli:stimulus loci:locus menisci:meniscus
-    tori:torus crises:crisis gases:gas biases:bias lenses:lens buses:bus quizzes:quiz
-    movies:movie calories:calorie cookies:cookie niches:niche caches:cache
-    avalanches:avalanche potatoes:potato tomatoes:tomato heroes:hero volcanoes:volcano
-    mosquitoes:mosquito""".split()  # noqa: SIM905
-)
+_IRREGULAR = dict(p.split(":") for p in shipped(__package__, "plurals.toml")["irregular"].split())
 # "Economics" is not the plural of "economic", though "antibiotics" is that of "antibiotic".
 _SINGULAR = re.compile(
     r""".*(ss|us|is|omics|physics|namics|matics|iatrics|statics|onics|netics|[^r]istics|politics
@@ -62,13 +52,13 @@ _MAY_BE_BRITISH = re.compile("is[aei]|our|[ao]e|re$|ll[ie]")
 
 
 def split(text: str) -> list[str]:
-    """The words as they are written, with the punctuation that ends a phrase."""
+    """Return the words as they are written, with the punctuation that ends a phrase."""
     return _WORDS_AND_STOPS.findall(unicodedata.normalize("NFKC", text))
 
 
 @lru_cache(maxsize=1 << 19)
 def fold(word: str) -> str:
-    """One form for a word's cases, accents, possessive, plural and British spelling."""
+    """Return one form for a word's cases, accents, possessive, plural and British spelling."""
     if not word.isascii():
         word = without_accents(unicodedata.normalize("NFKD", word).casefold())
     word = _singular(word.casefold().removesuffix("'s").removesuffix("’s"))
@@ -82,7 +72,7 @@ def without_accents(word: str) -> str:
 
 
 def words_in(text: str) -> list[str]:
-    """As they are written. Hyphens separate words."""
+    """Return the words as they are written. Hyphens separate words."""
     return _WORDS.findall(unicodedata.normalize("NFKC", text))
 
 
@@ -91,7 +81,7 @@ def tokenize(text: str) -> list[str]:
 
 
 def title_and_rest(text: str) -> tuple[str, str]:
-    """Of pasted text: the first line or, if that is too long for a title, the first sentence."""
+    """Split pasted text after its first line or, if that is too long, its first sentence."""
     title, _, rest = text.strip().partition("\n")
     if len(title) > _LONGEST_TITLE:
         title, _, rest = text.strip().partition(". ")
@@ -99,7 +89,7 @@ def title_and_rest(text: str) -> tuple[str, str]:
 
 
 def uninvert(name: str) -> str:
-    """A heading in reading order: "Arthritis, Rheumatoid" gives "Rheumatoid Arthritis"."""
+    """Put a heading in reading order: "Arthritis, Rheumatoid" gives "Rheumatoid Arthritis"."""
     heading, qualifier = split_qualifier(name)
     parts = heading.split(", ")
     is_list = re.search(r"(^| )(and|or|&) ", parts[-1])
@@ -113,7 +103,7 @@ def split_qualifier(name: str) -> tuple[str, str]:
 
 
 def normalise(name: str) -> str:
-    """The key under which two ways to write one name meet."""
+    """Return the key under which two ways to write one name meet."""
     return " ".join(tokenize(uninvert(name)))
 
 
@@ -131,7 +121,7 @@ def _singular(word: str) -> str:
 
 
 def has_rare_word(name: str) -> bool:
-    """Whether everyday English uses one of its words less than once in a million."""
+    """Tell whether everyday English uses one of its words less than once in a million."""
     from wordfreq import zipf_frequency
 
     return any(zipf_frequency(word, "en") < 3 for word in split(name))

@@ -22,7 +22,7 @@ _ENDINGS = [
 
 
 def variant_key(name: str) -> str:
-    """The same for "diffusion of innovations" and "innovation diffusion", but never for opposites.
+    """Return a key that "diffusion of innovations" and "innovation diffusion" share.
 
     Only the order and the endings of words are changed, so no word can stand in for another.
     """
@@ -42,13 +42,13 @@ def _stem(modifier: str) -> str:
 
 
 def stem_words(name: str) -> list[str]:
-    """The folded words that give a name its initials."""
+    """Return the folded words that give a name its initials."""
     text = re.sub(r"\bmulti(?:ple )?-?", "multi ", name.lower())
     return [key_of(word) for word in re.findall(r"\w+", text) if word not in ("of", "and")]
 
 
 def have_same_stems(one: str, other: str) -> bool:
-    """Whether two names differ at most in endings, as "decision aid" and "decision aiding" do."""
+    """Tell whether two names differ at most in endings: "decision aid", "decision aiding"."""
     mine, theirs = stem_words(one), stem_words(other)
     return key_of(one) == key_of(other) or (
         len(mine) == len(theirs) and all(map(have_one_stem, mine, theirs))

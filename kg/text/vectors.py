@@ -24,12 +24,12 @@ _loaded: dict[Path, tuple[Tokenizer, Array]] = {}
 
 
 def word_vectors(words: Sequence[str], encoder_name: str) -> NDArray[np.float32]:
-    """The sum of the vectors of each word's pieces, at unit length."""
+    """Return the sum of the vectors of each word's pieces, at unit length."""
     return _sums(encoder_name, words, weighted=False)
 
 
 def text_vectors(texts: Sequence[str], encoder_name: str) -> NDArray[np.float32]:
-    """The same for whole texts. Common pieces, which have low numbers, count for less."""
+    """Sum the vectors of each text's pieces. Common ones, with low numbers, count for less."""
     return _sums(encoder_name, texts, weighted=True)
 
 
@@ -50,7 +50,7 @@ def _sums(encoder_name: str, texts: Sequence[str], weighted: bool) -> NDArray[np
 
 
 def are_everyday_words(names: Sequence[str], encoder_name: str) -> NDArray[np.bool_]:
-    """Whether each name is so common a word that the encoder has a single piece for it."""
+    """Tell whether each name is so common a word that the encoder has a single piece for it."""
     encodings = _pieces(encoder_name)[0].encode_batch(list(names), add_special_tokens=False)
     return np.array([len(encoding) == 1 for encoding in encodings])
 
@@ -66,7 +66,7 @@ def _pieces(encoder_name: str) -> tuple[Tokenizer, Array]:
 
 
 def _distil(encoder: Encoder) -> list[Array]:
-    """The tokenizer as JSON, and a vector for each of its pieces."""
+    """Return the tokenizer as JSON, and a vector for each of its pieces."""
     own = onnx_model.tokenizer() if encoder.is_onnx else encoder.model.tokenizer.backend_tokenizer
     tokenizer = Tokenizer.from_str(own.to_str())
     tokenizer.no_padding()
@@ -82,7 +82,7 @@ def _distil(encoder: Encoder) -> list[Array]:
 
 
 def _whitened(tokenizer: Tokenizer, table: Array) -> list[Array]:
-    """Lone pieces share a few strong directions that say nothing; whitening removes them."""
+    """Whiten the table, since lone pieces share a few strong directions that say nothing."""
     table = unit(table)
     table -= table.mean(axis=0)
     variances, axes = np.linalg.eigh(table.T @ table / len(table))

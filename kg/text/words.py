@@ -1,21 +1,16 @@
 """What part a word can play in a term, from an English lexicon and kg's lists of filler."""
 
 import re
-import tomllib
 from enum import Enum, auto
 from functools import cache
-from importlib.resources import files
 
 from lemminflect import getAllLemmas
 from wordfreq import zipf_frequency
 
+from kg.support.shipped import shipped
+
 LINKS = ("of", "and")  # may stand inside a term, but not at its ends
-_LISTS = {
-    name: frozenset(words.split())
-    for name, words in tomllib.loads(
-        files(__package__).joinpath("words.toml").read_text(encoding="utf-8")
-    ).items()
-}
+_LISTS = {name: frozenset(own.split()) for name, own in shipped(__package__, "words.toml").items()}
 _WORD = re.compile(r"(?!\d+(?:st|nd|rd|th)\b)(?:\d{1,2}-?)?[^\W\d_][^\W_]*(?:[-/'&][^\W_]+)*")
 _ADJECTIVE = re.compile(r"(?:al|ic|ive|ous|ble|ar|ary|ory|less|like|ed|ent|ant|wise|free)$")
 _NAME_PARTICLES = frozenset({"de", "der", "van", "von", "non", "anti"})
@@ -34,12 +29,12 @@ class Role(Enum):
 
 @cache
 def parts_of_speech(word: str) -> dict[str, tuple[str, ...]]:
-    """A word's lemmas for each part of speech; empty for jargon and names."""
+    """Return a word's lemmas for each part of speech. Jargon and names have none."""
     return getAllLemmas(word.lower())
 
 
 def is_boundary(word: str) -> bool:
-    """Whether no term can hold the word: punctuation, formulas and the commonest function words."""
+    """Tell whether no term can hold the word: punctuation, a formula or a common function word."""
     if role_of(word) in (Role.NOUN, Role.MODIFIER) or word in LINKS:
         return False
     is_grammar = word.lower() in _LISTS["function"] or word.endswith("n't")
@@ -47,7 +42,7 @@ def is_boundary(word: str) -> bool:
 
 
 def is_foreign(word: str) -> bool:
-    """Catalogues mix in titles of other languages, whose everyday words would pass for jargon."""
+    """Tell whether it is an everyday word of another language, which would pass for jargon."""
     return (
         not parts_of_speech(word)
         and not word.isupper()
@@ -61,7 +56,7 @@ def is_light(word: str) -> bool:
 
 
 def is_generic(name: str) -> bool:
-    """Whether a name is one word that papers of any field use."""
+    """Tell whether a name is one word that papers of any field use."""
     return " " not in name and (is_light(name) or role_of(name) is not Role.NOUN)
 
 

@@ -15,7 +15,7 @@ _DEFINING_SHARE = 0.15
 
 @cache
 def acronym_in(word: str) -> str:
-    """The singular of an acronym such as "CFTs"; empty when the word is no acronym."""
+    """Return the singular of an acronym such as "CFTs", or "" if the word is no acronym."""
     stem = word.removesuffix("s").removesuffix("'")
     capitals = sum(map(str.isupper, stem))
     return stem if stem.isalpha() and len(stem) <= 8 and 2 <= capitals >= len(stem) / 2 else ""
@@ -84,7 +84,7 @@ def _by_initials(acronym: str, words: list[str], at_end: bool = False) -> str:
 
 
 def _by_letters(acronym: str, before: list[str]) -> str:
-    """Schwartz and Hearst's rule: the shortest ending that has the letters in order."""
+    """Return the shortest ending that has the letters in order (Schwartz and Hearst's rule)."""
     pattern = re.compile(acronym[0] + "".join(f"[^{c}]*{c}" for c in acronym[1:]), re.IGNORECASE)
     for start in reversed(range(len(before))):
         if not before[start][0].isalnum() or acronym_in(before[start]) == acronym:

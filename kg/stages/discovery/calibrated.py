@@ -16,7 +16,7 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 from sklearn.utils.class_weight import compute_sample_weight
 
 from kg.stages.discovery.features import Floats, describe_pages
-from kg.stages.discovery.pages import Ballot, Pages, Verdict
+from kg.stages.discovery.pages import Ballot, Grounds, Pages
 from kg.support.progress import track
 
 FEWEST_SEEDS = 3
@@ -38,7 +38,7 @@ def discover_calibrated(
     ballot: Ballot,
     encode: Encode,
     count_mentions: CountMentions,
-) -> dict[int, Verdict]:
+) -> dict[int, Grounds]:
     """Accept the pages that score as high as most held-out seeds do."""
     is_seed = np.isin(np.arange(len(pages)), sorted(seeds))
     # A seed of an excluded kind stays a concept, and would teach the wrong thing.
@@ -70,12 +70,12 @@ def discover_calibrated(
             f"seeds linked with it: {seed_links[page]}" if seed_links[page] else "",
             f"papers that mention it: {mentions[place]:.0f}" if mentions[place] else "",
         ]
-        found[page] = Verdict(float(expit(margins[place])), [*filter(None, evidence)])
+        found[page] = Grounds(float(expit(margins[place])), [*filter(None, evidence)])
     return found
 
 
 def held_out_scores(features: csr_array, is_seed: NDArray[np.bool_]) -> Floats:
-    """Cross-validated log odds. Few seeds make the folds differ, so those get more repeats."""
+    """Return cross-validated log odds. Few seeds give uneven folds, so those are repeated."""
     folds = min(5, is_seed.sum(), (~is_seed).sum())
     repeats = 1 if is_seed.sum() > 500 else 4
     splits = RepeatedStratifiedKFold(n_splits=folds, n_repeats=repeats, random_state=0)
@@ -93,7 +93,7 @@ def held_out_scores(features: csr_array, is_seed: NDArray[np.bool_]) -> Floats:
 def nearest_to_seeds(
     links: csr_array, is_seed: NDArray[np.bool_], eligible: list[int]
 ) -> list[int]:
-    """On a large Wikipedia, keep the pages that a short walk from the seeds reaches most."""
+    """Keep, of a large Wikipedia, the pages that a short walk from the seeds reaches most."""
     if len(eligible) <= MAX_CANDIDATES:
         return eligible
     both_ways = links + links.T

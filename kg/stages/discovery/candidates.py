@@ -34,7 +34,7 @@ class Candidate:
 
     @property
     def name(self) -> Words:
-        """The commonest spelling, but spelled out and in lower case where that is common enough."""
+        """Return the commonest spelling, preferring one that is spelled out and in lower case."""
 
         short = {word.lower() for words in self.spellings for word in words if acronym_in(word)}
 
@@ -49,7 +49,7 @@ class Candidate:
 
 @dataclass
 class Candidates:
-    """Those of one corpus, by key, and the features of the ones that are phrases of its texts."""
+    """A corpus's candidates by key, with the features of those that are phrases of its texts."""
 
     by_key: dict[str, Candidate]
     phrases: Phrases
@@ -58,13 +58,13 @@ class Candidates:
 
     @cached_property
     def pieces_of_lists(self) -> set[str]:
-        """Vendors split a keyword at its commas: "environmental", "social and governance"."""
+        """Return what vendors leave when they split a keyword at its commas: "environmental"."""
         lists = (form.lower().split(", ") for form in self.long_forms.values() if ", " in form)
         return {piece for items in lists for piece in (*items, " ".join(items[1:]))}
 
     @cached_property
     def after_by(self) -> Array:
-        """For each phrase, the share of its uses that follow "by", alone or in a list of names."""
+        """Return the share of each phrase's uses that follow "by", alone or in a list of names."""
         tokens = self.phrases.tokens
         in_list = np.array([word.istitle() or word in (",", "and") for word in tokens.words])
         places = np.where(in_list[tokens.numbers], 0, np.arange(len(tokens.numbers)))
@@ -74,7 +74,7 @@ class Candidates:
 
     @cached_property
     def in_double_names(self) -> Counter[str]:
-        """How often a word is a part of a name such as "Chern-Simons"."""
+        """Count how often each word is a part of a name such as "Chern-Simons"."""
         tokens, found = self.phrases.tokens, Counter[str]()
         for word, count in zip(tokens.words, np.bincount(tokens.numbers).tolist(), strict=True):
             if "-" in word and word.istitle():

@@ -62,7 +62,7 @@ class Casing:
         ]
 
     def keyword(self, text: str, shouted: bool) -> tuple[str, ...]:
-        """Its words in the case that the papers' own prose has, whatever a vendor made of it."""
+        """Return a keyword's words in the case that they have in the papers' own prose."""
         words = [self.restore(word, shouted) for word in text.split()]
         # "Low power design" owes its capital to "Bluetooth Low Energy".
         if words[1:] and all(map(str.islower, words[1:])) and self._seen[words[0].lower()] > 2:

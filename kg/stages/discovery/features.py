@@ -25,7 +25,7 @@ def describe_pages(
     votes: list[Vote],
     title_vectors: NDArray[np.float32],
 ) -> sparse.csr_array:
-    """One row for each chosen page. No row depends on whether its own page is a seed."""
+    """Return a row for each chosen page. No row depends on whether its own page is a seed."""
     titles = [pages.titles[page] for page in chosen]
     voters, neighbours = np.array([(len(vote.voters), vote.neighbours) for vote in votes]).T
     measures = np.column_stack(
@@ -91,7 +91,7 @@ def _title_form(title: str) -> list[float]:
 
 
 def _letter_case(titles: list[str], texts: list[str]) -> Floats:
-    """Other pages write a concept in lower case, and a name with its capital."""
+    """Measure how other pages write each title: a concept in lower case, a name with a capital."""
     headings = [split_qualifier(title)[0] for title in titles]
     forms = [(h, h[:1].lower() + h[1:], h[:1].lower() + h[1:] + "s") for h in headings]
     wanted = {form for three in forms for form in three}

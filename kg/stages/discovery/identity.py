@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from kg.corrections.records import Corrections
-from kg.stages.discovery.pages import Pages, Verdict
+from kg.stages.discovery.pages import Grounds, Pages
 from kg.stages.discovery.seeds import Seed
 from kg.stages.discovery.terms import Term
 from kg.text.names import NameIndex, is_lookalike, key_of
@@ -36,7 +36,7 @@ class Register:
     def __init__(
         self, vocabulary: Iterable[Concept], earlier: Mapping[str, str], corrections: Corrections
     ) -> None:
-        """`earlier` has the names, by id, of the concepts that were discovered before."""
+        """Start from the vocabulary and the `earlier` discovered concepts' names, by id."""
         self.concepts: dict[str, Concept] = {}
         self._index = NameIndex[Concept]()
         self._by_page: defaultdict[int, list[Concept]] = defaultdict(list)
@@ -49,7 +49,7 @@ class Register:
             self._add(concept)
 
     def add_term(self, term: Term) -> None:
-        """A term keeps the id that it had, even if another spelling has become the commonest."""
+        """Add a term under the id that it had, even if another spelling is now the commonest."""
         twins = self._index.named(term.name, term.synonyms)
         if any(twin.source == "vocabulary" for twin in twins):
             return
@@ -89,18 +89,18 @@ class Register:
             if (concept := self.concepts[concept_id]).page is None:
                 self._describe(concept, page, f"described by the page {pages.titles[page]}")
 
-    def add_page(self, pages: Pages, page: int, verdict: Verdict, source: str) -> list[Concept]:
+    def add_page(self, pages: Pages, page: int, grounds: Grounds, source: str) -> list[Concept]:
         if page not in self._by_page:
             title = pages.titles[page]
-            concept = self._wiki_concept(title, pages.synonyms[page], source, verdict.confidence)
-            self._describe(concept, page, *verdict.evidence)
+            concept = self._wiki_concept(title, pages.synonyms[page], source, grounds.confidence)
+            self._describe(concept, page, *grounds.evidence)
         return self._by_page[page]
 
     def add_seeds(self, seeds: Sequence[Seed], pages: Pages) -> None:
         concepts: dict[str, list[Concept]] = {}
         for seed in seeds:
             if (page := pages.find(seed.title)) is not None:
-                concepts[seed.title] = self.add_page(pages, page, Verdict(1, []), "seed")
+                concepts[seed.title] = self.add_page(pages, page, Grounds(1, []), "seed")
             else:
                 concepts[seed.title] = self._index.named(seed.title) or [
                     self._wiki_concept(seed.title, [], "seed", 1)
@@ -116,7 +116,7 @@ class Register:
                     concept.seed_parents = sorted({*parents, *concept.seed_parents})
 
     def pages_of(self, ids: Iterable[str], pages: Pages) -> set[int]:
-        """The pages of these concepts, whether or not this run has made them yet."""
+        """Return the pages of these concepts, whether or not this run has made them yet."""
         found = (
             self.concepts[concept].page
             if concept in self.concepts
@@ -145,7 +145,7 @@ class Register:
 
 
 def _by_key(names: Mapping[str, str]) -> dict[str, str]:
-    """Ids by the name that they were made from. The id of AIDS may be "term:aid"."""
+    """Index ids by the name that they were made from. The id of AIDS may be "term:aid"."""
     return {
         key_of(names[id] if is_lookalike(names[id]) else made_from): id
         for id in sorted(names, reverse=True)

@@ -3,31 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from kg.support.shipped import shipped
 from kg.text.tokens import fold, split_qualifier
 
-# After the bar: nouns that also name concepts ("excited state", "power series").
-_NOUNS = {
-    "person": """people person human birth death biography actor actress artist astronomer author
-        biologist celebrity chemist composer economist emperor engineer explorer footballer hero
-        historian inventor king leader mathematician monarch musician novelist painter performer
-        philosopher physician physicist poet politician president professor queen scientist singer
-        writer deity divinity god goddess | character figure""",
-    "place": """country nation city town village borough county province municipality suburb
-        district republic kingdom empire continent island archipelago peninsula river lake sea ocean
-        bay mountain valley park castle cathedral palace monument dam airport | state capital
-        region settlement territory volcano desert church building bridge canal station port place
-        site""",
-    "event": """battle siege revolution rebellion massacre hurricane election festival tournament
-        championship conference expedition award prize medal | event war campaign disaster
-        earthquake storm season competition mission incident accident""",
-    "work": """film movie novel book textbook text poem epic opera song album sitcom episode
-        magazine newspaper journal encyclopedia manuscript painting sculpture essay treatise
-        website | work play single recording series cartoon comic ship""",
-    "organisation": """company corporation manufacturer agency institute university college
-        laboratory museum hospital charity team club | organization association society
-        institution school party band bank""",
-    "list": "list disambiguation |",
-}
+_NOUNS: dict[str, str] = shipped(__package__, "kinds.toml")
 _KIND_OF = {noun: kind for kind, nouns in _NOUNS.items() for noun in nouns.replace("|", "").split()}
 _AMBIGUOUS = {noun for nouns in _NOUNS.values() for noun in nouns.partition("|")[2].split()}
 
@@ -44,7 +23,7 @@ _AFTER_HEAD = re.compile(
 
 
 def excluded_kind(title: str, text: str, types: Sequence[str]) -> str:
-    """Why a page cannot be a concept, such as "person"; empty when it can."""
+    """Return why a page cannot be a concept, such as "person", or "" if it can."""
     heading, qualifier = split_qualifier(title)
     if _LIST.match(title):
         return "list"

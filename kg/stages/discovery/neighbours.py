@@ -17,7 +17,7 @@ class Links(NamedTuple):
 
 
 def nearest_pages(links: Links, shard: list[int]) -> list[NDArray[np.int32]]:
-    """Each page's nearest pages by Milne and Witten's distance, nearest first, ties by number."""
+    """Rank each page's nearest pages by Milne and Witten's distance, and ties by number."""
     degrees = np.diff(links.inward.indptr)
     shared = links.inward[shard] @ links.outward
     nearest = []

@@ -34,12 +34,12 @@ class Pages:
         return len(self.titles)
 
     def find(self, title: str) -> int | None:
-        """The page with this title or redirect, in any letter case if no spelling is exact."""
+        """Find the page with this title or redirect, in any letter case if none is exact."""
         return self._places.get(title, self._places.get(title.casefold()))
 
     @cached_property
     def kinds(self) -> list[str]:
-        """What rules each page out, or nothing."""
+        """Return the kind that rules each page out, or "" if none does."""
         return list(map(excluded_kind, self.titles, self.texts, self.types))
 
     @cached_property
@@ -65,7 +65,7 @@ class Vote(NamedTuple):
 Ballot = Callable[[list[int], set[int]], list[Vote]]
 
 
-class Verdict(NamedTuple):
+class Grounds(NamedTuple):
     """Why a page is taken for a concept."""
 
     confidence: float
@@ -104,7 +104,7 @@ def vote_in_cypher(graph: Graph, pages: Pages, asked: list[int], accepted: set[i
 def vote_in_shards(
     scheduler: str | None, pages: Pages, asked: list[int], accepted: set[int]
 ) -> list[Vote]:
-    """The same votes. Workers get the links alone, and need no way into the database."""
+    """Count the same votes in shards. Workers get the links, and need no way into the database."""
     links, shards = Links(pages.links, pages.links.T.tocsr()), _shards(asked)
     return [
         Vote(len(nearest), [pages.titles[page] for page in nearest.tolist() if page in accepted])

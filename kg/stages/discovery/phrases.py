@@ -30,7 +30,7 @@ class Tokens:
 
     @classmethod
     def of(cls, texts: Iterable[list[str]]) -> "Tokens":
-        """`texts` are each paper's title, then its abstract."""
+        """Number the words of `texts`, which are each paper's title and then its abstract."""
         known, numbers, sizes = {".": 0}, array("i", [0]), [1]
         for text in map(without_definitions, texts):
             numbers.extend([known.setdefault(word, len(known)) for word in (*text, ".")])
@@ -69,7 +69,7 @@ class Phrases:
 
     @cached_property
     def counts(self) -> Matrix:
-        """Papers by phrases."""
+        """Count the phrases in each paper."""
         return self.counted(slice(None))
 
     @cached_property
@@ -87,7 +87,7 @@ def word_key(word: str, expansions: Mapping[str, str]) -> str:
 
 
 def find_phrases(tokens: Tokens, expansions: Mapping[str, str], fewest_papers: int) -> Phrases:
-    """Phrases are hashed by their keys run together, so hyphens and spaces make no difference."""
+    """Find the phrases that recur. Their keys run together, so hyphens and spaces do not count."""
     start, size = _spans(tokens)
     keys = [word_key(word, expansions) for word in tokens.words]
     _, column = np.unique(_hashes(tokens, keys, start, size), return_inverse=True)
@@ -104,7 +104,7 @@ def find_phrases(tokens: Tokens, expansions: Mapping[str, str], fewest_papers: i
 
 
 def _spans(tokens: Tokens) -> tuple[Array, Array]:
-    """The start and size of each stretch that crosses no boundary, and has no link at an end."""
+    """Return the start and size of each stretch with no boundary in it and no link at an end."""
     inside = ~np.array([*map(is_boundary, tokens.words)])[tokens.numbers]
     is_end = inside & ~np.isin(tokens.words, LINKS)[tokens.numbers]
     open_starts, starts = np.flatnonzero(is_end).astype(np.int32), []
@@ -116,7 +116,7 @@ def _spans(tokens: Tokens) -> tuple[Array, Array]:
 
 
 def _hashes(tokens: Tokens, strings: Sequence[str], start: Array, size: Array) -> Array:
-    """Of each span's strings run together."""
+    """Hash each span's strings, run together."""
     own, shift = np.zeros((2, len(strings)), np.uint64)
     for number, string in enumerate(strings):
         value = 0

@@ -16,7 +16,7 @@ from kg.stages.discovery.calibrated import FEWEST_SEEDS, discover_calibrated
 from kg.stages.discovery.features import Floats
 from kg.stages.discovery.identity import Concept
 from kg.stages.discovery.output import Existing, findings, read_existing, write_concepts
-from kg.stages.discovery.pages import Pages, Verdict, choose_ballot, read_pages
+from kg.stages.discovery.pages import Grounds, Pages, choose_ballot, read_pages
 from kg.stages.discovery.seeds import DEFAULT_SEEDS, Seed, read_seeds
 from kg.stages.discovery.shen import discover_by_vote
 from kg.stages.discovery.terms import Term, mine_terms
@@ -38,7 +38,7 @@ log = logging.getLogger(__name__)
 
 
 class Options(msgspec.Struct, omit_defaults=True):
-    """Those of `kg discover`."""
+    """The options of `kg discover`."""
 
     seeds: tuple[Seed, ...] | None = None  # None: kg's own list
     method: Literal["calibrated", "shen"] = "calibrated"
@@ -91,8 +91,8 @@ def run(job: Job, options: Options) -> str:
     if len(pages):
         if options.seeds and (missing := [s.title for s in seeds if pages.find(s.title) is None]):
             log.warning("Seeds with no page: %d, such as %s.", len(missing), ", ".join(missing[:3]))
-        for page, verdict in _search(job, options, existing, pages, seed_pages, papers).items():
-            existing.register.add_page(pages, page, verdict, "wikipedia")
+        for page, grounds in _search(job, options, existing, pages, seed_pages, papers).items():
+            existing.register.add_page(pages, page, grounds, "wikipedia")
 
     concepts = findings(existing)
     with job.writing() as graph:
@@ -106,7 +106,7 @@ def clear(graph: Graph) -> None:
 
 
 def sample_papers(graph: Graph) -> tuple[list[Text], int]:
-    """The English papers, and the number of the others.
+    """Return the English papers, and the number of the others.
 
     Past the limits they are drawn by id, so that new papers change little.
     """
@@ -139,7 +139,7 @@ def _search(
     pages: Pages,
     seeds: set[int],
     papers: list[Text],
-) -> dict[int, Verdict]:
+) -> dict[int, Grounds]:
     barred = existing.register.pages_of(existing.corrections.rejected_concepts, pages)
     accepted = existing.register.pages_of(existing.corrections.accepted_concepts, pages)
     seeds, ballot = (seeds | accepted) - barred, choose_ballot(job.graph, pages, job.scheduler)
@@ -158,11 +158,11 @@ def _search(
         concepts = existing.register.concepts.values()
         disciplines = {c.page for c in concepts if c.page is not None and c.seed_level is not None}
         found = discover_calibrated(pages, seeds, disciplines, barred, ballot, encode, mentions)
-    return found | {page: Verdict(1, []) for page in sorted(accepted)}
+    return found | {page: Grounds(1, []) for page in sorted(accepted)}
 
 
 def _count_mentions(pages: Pages, papers: list[Text], chosen: list[int]) -> Floats:
-    """The papers that name each page. "Time" or "Mercury (planet)" may be meant otherwise."""
+    """Count the papers that name each page, but not by a doubtful name such as "Time"."""
     spotter = Spotter(
         [
             label

@@ -25,7 +25,7 @@ Link = tuple[str, str]
 
 
 def synonym_groups(corpus: Candidates, names: Mapping[str, Words]) -> list[set[str]]:
-    """The keys of `names`, in sets."""
+    """Group the keys of `names` that name one thing."""
     groups = DisjointSet(names)
     for find in (_variants, _empty_heads, _endings, _initials, _glosses):
         for one, other in find(corpus, names):
@@ -42,7 +42,7 @@ def _variants(corpus: Candidates, names: Mapping[str, Words]) -> Iterator[Link]:
 
 
 def _symbols(tokens: Tokens) -> dict[str, str]:
-    """Those that papers define, as in "nitrogen (N)"."""
+    """Return the symbols that papers define, as in "nitrogen (N)"."""
     opened = np.flatnonzero(np.equal(tokens.words, "(")[tokens.numbers[:-2]])
     uses = Counter(
         (symbol, word)
@@ -53,7 +53,7 @@ def _symbols(tokens: Tokens) -> dict[str, str]:
 
 
 def _glosses(corpus: Candidates, names: Mapping[str, Words]) -> Iterator[Link]:
-    """A name that mostly stands in brackets after another, as in "maize (Zea mays L.)"."""
+    """Link a name to the one after which it mostly stands in brackets: "maize (Zea mays L.)"."""
     phrases, keys = corpus.phrases, list(corpus.phrases.columns)
     words, numbers = phrases.tokens.words, phrases.tokens.numbers
     is_named = np.array([key in names for key in keys], bool)[phrases.column]
@@ -100,7 +100,7 @@ def _empty_heads(corpus: Candidates, names: Mapping[str, Words]) -> Iterator[Lin
 
 
 def _endings(corpus: Candidates, names: Mapping[str, Words]) -> Iterator[Link]:
-    """Names that differ in an ending, and that authors use in turn or abbreviate alike.
+    """Link names that differ in an ending, and that authors use in turn or abbreviate alike.
 
     So "Kalman filtering" joins "Kalman filter", and "energy marketing" stays beside its market.
     """
@@ -118,7 +118,7 @@ def _endings(corpus: Candidates, names: Mapping[str, Words]) -> Iterator[Link]:
 
 
 def _initials(corpus: Candidates, names: Mapping[str, Words]) -> Iterator[Link]:
-    """An acronym that no paper defines, and the one name in its papers that has its letters."""
+    """Link an acronym that no paper defines to the one name in its papers that has its letters."""
     by_initials: defaultdict[str, list[str]] = defaultdict(list)
     for key, name in names.items():
         by_initials["".join(word[:1] for word in stem_words(" ".join(name))).upper()].append(key)

@@ -46,7 +46,7 @@ def term_features(phrases: Phrases, names: Sequence[Words]) -> Features:
 
 
 def _use(phrases: Phrases) -> Features:
-    """A paper puts its subject in the title and repeats it; filler passes once in the abstract."""
+    """Describe how papers use a phrase. A subject is in the title and recurs, unlike filler."""
     papers, size, text = phrases.papers, phrases.tokens.papers, phrases.tokens.text
     titled = (phrases.counted(phrases.in_title) > 0).sum(axis=0)
     is_early = phrases.start - np.searchsorted(text, text[phrases.start]) < _OPENING
@@ -66,7 +66,7 @@ def _use(phrases: Phrases) -> Features:
 
 
 def _topicality(phrases: Phrases) -> Array:
-    """How alike a phrase's papers are, as a multiple of the median over phrases."""
+    """Measure how alike a phrase's papers are, as a multiple of the median over phrases."""
     present, papers = phrases.counts.sign(), phrases.papers
     common = np.argsort(-papers, kind="stable")[:10_000]
     dimensions = min(64, present.shape[0] // 8, len(common) - 1)
@@ -81,7 +81,7 @@ def _topicality(phrases: Phrases) -> Array:
 
 
 def _surroundings(phrases: Phrases) -> Features:
-    """A term stands whole, but "Yang-Mills" only modifies and "Sitter space" follows "de"."""
+    """Describe a phrase's neighbours. A term stands whole, but "Sitter space" follows "de"."""
     words, total = phrases.tokens.words, np.bincount(phrases.column)
     roles = np.array([*map(role_of, words)])
     is_content = (roles != Role.BREAK) & (roles != Role.OF)
@@ -168,7 +168,7 @@ def _of_word(word: str) -> dict[str, float]:
 
 
 def _parts(phrases: Phrases, names: Sequence[Words], found: Features) -> Features:
-    """How a phrase stands to the shorter ones in it, and to the longer ones that it is in."""
+    """Describe how a phrase stands to the shorter ones in it and the longer ones around it."""
     totals, size = np.bincount(phrases.column), len(names)
 
     def column(words: Words, otherwise: int) -> int:

@@ -58,7 +58,7 @@ def mine_terms(
 
 
 def choose_terms(corpus: Candidates, limit: int | None = None) -> list[Term]:
-    """Those that authors would most often choose, best first. The limit grows with the corpus."""
+    """Return the terms that authors would most often choose. The limit grows with the corpus."""
     size = corpus.phrases.tokens.papers
     indexed = set().union(*(each.keyword_of for each in corpus.by_key.values()))
     expected = termhood.expected_rates(corpus)
@@ -90,7 +90,7 @@ def choose_terms(corpus: Candidates, limit: int | None = None) -> list[Term]:
 
 
 def _keywords(rate: float, candidate: Candidate) -> float:
-    """How many papers have it as a keyword, or might have."""
+    """Estimate how many papers have the candidate as a keyword, or might have."""
     return len(candidate.keyword_of) + rate * len(candidate.mentioned_by - candidate.keyword_of)
 
 
@@ -99,13 +99,13 @@ def _is_everyday_word(candidate: Candidate) -> bool:
 
 
 def _is_jargon(candidate: Candidate, rate: float) -> bool:
-    """A word such as "Bluetooth" is a term even where most papers name something narrower."""
+    """Tell whether it is a word such as "Bluetooth", a term even beside narrower names."""
     [word, *more] = next(iter(candidate.spellings))
     return not (more or parts_of_speech(word)) and _keywords(rate, candidate) >= _MANY_KEYWORDS
 
 
 def _is_well_formed(candidate: Candidate, corpus: Candidates) -> bool:
-    """A whole noun phrase that is more than filler, in a form that the model may not have met."""
+    """Tell whether it is a whole noun phrase, and more than filler. The model may misjudge that."""
     name, roles = candidate.name, [*map(role_of, candidate.name)]
     if " ".join(name).lower() in corpus.pieces_of_lists:
         return False
@@ -136,14 +136,14 @@ def _is_well_formed(candidate: Candidate, corpus: Candidates) -> bool:
 
 
 def _titles(candidate: Candidate, corpus: Candidates) -> float:
-    """The share of all titles that have it."""
+    """Return the share of all titles that have the candidate."""
     if candidate.column is None:
         return 0
     return math.expm1(corpus.features["titles"][candidate.column]) / corpus.phrases.tokens.papers
 
 
 def _term(group: list[Candidate], rate: float) -> Term:
-    """Named after the first."""
+    """Make one term of a group of synonyms, named after the first."""
     name = " ".join(group[0].name)
     papers = set().union(*(each.papers for each in group))
     chosen_by = set().union(*(each.keyword_of for each in group))
@@ -167,7 +167,7 @@ def _term(group: list[Candidate], rate: float) -> Term:
 
 
 def _add_acronyms(terms: list[Term], corpus: Candidates) -> None:
-    """A definition gives both forms, though the papers may go on to use only one."""
+    """Give each term both forms of its acronym, though the papers may use only one."""
     by_key = {corpus.phrases.key(term.name.split()): term for term in terms}
     for acronym, key in sorted(corpus.phrases.expansions.items()):
         if term := by_key.get(key):

@@ -30,7 +30,7 @@ def train_lsa(corpus: Corpus, seed: int) -> Lsa:
 def deepwalk(
     corpus: Corpus, seed: int, walks: int = WALKS, epochs: int | None = None, workers: int = 1
 ) -> Vectors:
-    """A vector for each concept; all must have papers. Only one worker repeats exactly."""
+    """Learn a vector for each concept, all of which need papers. One worker repeats exactly."""
     model = Word2Vec(
         Walks(corpus, walks, seed),
         vector_size=DIMENSIONS,

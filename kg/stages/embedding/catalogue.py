@@ -42,7 +42,7 @@ class Placed(NamedTuple):
         return cls(vectors, papers.ids, inputs.author_ids, inputs.corpus.authors, papers.venues)
 
     def totals(self, kind: str) -> tuple[list[str], Vectors]:
-        """For each author or venue, the sum of its papers' vectors, then their number."""
+        """Return the sum of each author's or venue's paper vectors, and then their number."""
         if kind == "authors":
             return self.author_ids, totals(self.authors, self.vectors)
         ids = sorted(set(self.venues) - {""})
@@ -61,7 +61,7 @@ def vectors_of(kind: str, inputs: EmbeddingInputs, papers: Vectors) -> tuple[lis
 
 
 def save(folder: Path, shards: Iterable[Placed], count: int) -> None:
-    """An author's papers lie in any of the `count` shards, so their sums meet in buckets by id."""
+    """Save the vectors of `count` shards. An author's sums from all of them meet in a bucket."""
     papers = Spill[Part]()
     buckets = {kind: [Spill[Part]() for _ in range(count)] for kind in KINDS[1:]}
     for shard in shards:
@@ -86,7 +86,7 @@ def save_newcomers(folder: Path, inputs: EmbeddingInputs, papers: Vectors) -> No
 
 
 def _means(sums: Vectors) -> Vectors:
-    """An author or venue is its mean paper, drawn towards zero."""
+    """Return each author's or venue's mean paper, drawn towards zero."""
     return sums[:, :-1] / (sums[:, -1:] + _PRIOR_PAPERS)
 
 
@@ -98,7 +98,7 @@ def _joined(bucket: Spill[Part]) -> Part:
 
 
 def _write_parts(folder: Path, name: str, parts: Spill[Part]) -> None:
-    """The files that `write` makes."""
+    """Write the same files as `write`, a part at a time."""
     shape = (sum(len(ids) for ids, _ in parts), DIMENSIONS)
     with (folder / f"{name}.npy").open("wb") as array, (folder / f"{name}.json").open("w") as names:
         header = {"descr": "<f2", "fortran_order": False, "shape": shape}
@@ -120,7 +120,7 @@ def best(ids: Sequence[str], scores: Vectors, limit: int) -> list[tuple[str, flo
 
 
 def paper_vectors(folder: Path, papers: Sequence[str]) -> Vectors:
-    """A paper that has no vector yet gets zeros."""
+    """Return the vectors of some papers, with zeros for one that has none yet."""
     wanted, vectors = pd.Index(papers), np.zeros((len(papers), DIMENSIONS), np.float32)
     for ids, block in _blocks(folder, "papers"):
         rows = wanted.get_indexer(ids)
@@ -129,7 +129,7 @@ def paper_vectors(folder: Path, papers: Sequence[str]) -> Vectors:
 
 
 def concept_directions(folder: Path) -> dict[str, Vectors]:
-    """Each concept's unit vector from its papers alone, as of the last full run."""
+    """Return each concept's unit vector from its papers alone, as of the last full run."""
     if not (folder / f"{TOTALS}.json").exists():  # DeepWalk has none
         return {}
     ids, totals = read(folder, TOTALS)

@@ -40,7 +40,7 @@ class Corpus:
         return np.flatnonzero(self.concepts.sum(axis=0))
 
     def sample(self, size: int, rng: np.random.Generator) -> "Corpus":
-        """At most `size` papers that have concepts; those of rare concepts are likelier."""
+        """Draw at most `size` papers that have concepts, preferring those of rare concepts."""
         rarity = self.concepts @ (1 / np.maximum(self.concepts.sum(axis=0), 1)).astype(np.float64)
         papers = np.flatnonzero(rarity)
         if len(papers) > size:
@@ -50,7 +50,7 @@ class Corpus:
 
 
 def loose_texts(texts: Sequence[str], concepts: int = 0) -> Corpus:
-    """Texts as papers with no author and no concept."""
+    """Make a corpus of texts that have no author and no concept."""
     count = len(texts)
     authors, about = (csr_array((count, width), dtype=np.float32) for width in (0, concepts))
     return Corpus(texts, [""] * count, authors, about)
@@ -59,7 +59,7 @@ def loose_texts(texts: Sequence[str], concepts: int = 0) -> Corpus:
 def subjects_else_tags(
     subjects: csr_array, tags: csr_array, is_subject: Array | None = None
 ) -> csr_array:
-    """People's subjects, and tags for the papers and the concepts that have no subject at all.
+    """Return the subjects, and the tags of the papers and concepts that have no subject at all.
 
     For a part of the papers, `is_subject` says which concepts are subjects anywhere.
     """

@@ -48,7 +48,7 @@ class _Layers:
 
 @dataclass(frozen=True)
 class PublishedGcn(_Layers):
-    """Galke et al.'s: the mean word of a title, averaged over each paper's co-author clique."""
+    """Galke et al.'s GCN: the mean word of a title, averaged over a paper's co-author clique."""
 
     def encode(self, corpus: Corpus) -> Vectors:
         counts = count_words(tokenized(corpus, abstracts=False), self.vocabulary)

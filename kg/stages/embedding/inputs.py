@@ -45,7 +45,7 @@ class EmbeddingInputs:
     def in_shards(
         cls, graph: Graph, ids: Iterable[list[str]], known: Collection[str] | None = None
     ) -> Iterator["EmbeddingInputs"]:
-        """The columns are the concepts that any paper has, or else the `known` and its own."""
+        """Read shards whose columns are all concepts in use, or else the `known` and their own."""
         concepts = subgraph.read_concepts(graph)
         use = {row["id"]: row["is_subject"] for row in graph.read("subgraph/use")}
         is_subject = np.array([use.get(id, False) for id in concepts.ids], bool)
@@ -68,7 +68,7 @@ class EmbeddingInputs:
         return map(read, ids)
 
     def used(self, column: Sequence[str]) -> list[str]:
-        """One of the concepts' lists, cut to the concepts in use."""
+        """Cut one of the concepts' lists to the concepts in use."""
         return [column[index] for index in self.in_use]
 
     def name_vectors(self, encoder_name: str, cache_dir: Path) -> Vectors:

@@ -46,7 +46,7 @@ def train(
     seed: int = 0,
     epochs: int | None = None,
 ) -> tuple[PaperEncoder | None, Embeddings]:
-    """Every concept must have a paper. DeepWalk gives no encoder: it learns a table."""
+    """Train on concepts that all have a paper. DeepWalk learns a table, and gives no encoder."""
     encoder: PaperEncoder
     if method == "gcn":
         from kg.stages.embedding.training import train_gcn, train_published_gcn
@@ -63,14 +63,14 @@ def train(
 
 
 def fresh_paper_vectors(corpus: Corpus) -> Vectors:
-    """From a default GCN that is trained on these papers and has seen no others."""
+    """Encode papers with a default GCN that is trained on them and has seen no others."""
     from kg.stages.embedding.training import train_gcn
 
     return train_gcn(corpus, seed=0).encode(corpus)
 
 
 def along_thesaurus(vectors: Vectors, broader: csr_array) -> Vectors:
-    """One more convolution, with no weights to learn, over broader and narrower concepts."""
+    """Convolve once more, with no weights to learn, over broader and narrower concepts."""
     vectors = unit(vectors)
     return vectors + _THESAURUS_WEIGHT * (shares(csr_array(broader + broader.T)) @ vectors)
 
@@ -93,7 +93,7 @@ class Model:
         return self.encoder
 
     def place_papers(self, about: csr_array, own: Vectors | None, concepts: Vectors) -> Vectors:
-        """Unit vectors in the concepts' space, from a paper's concepts and its own text."""
+        """Place papers in the concepts' space, by their concepts and their own text."""
         concepts = unit(concepts)
         placed = np.empty((about.shape[0], concepts.shape[1]), np.float32)
         for papers in blocks(about.shape[0], PAPERS_AT_ONCE):

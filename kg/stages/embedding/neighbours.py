@@ -16,7 +16,7 @@ class Neighbours:
         self._cumulative = np.concatenate([[0], self.weights.data.cumsum(dtype=np.float64)])
 
     def sample(self, rows: Rows, count: int, rng: np.random.Generator) -> Rows:
-        """`count` neighbours of each row, with replacement. Every row must have one."""
+        """Draw `count` neighbours of each row, with replacement. Every row must have one."""
         first, end = self.weights.indptr[rows, None], self.weights.indptr[rows + 1, None]
         draws = self._cumulative[first] + rng.random((len(rows), count))
         cells = np.searchsorted(self._cumulative, draws, side="right") - 1

@@ -43,7 +43,7 @@ class ControlVariateMean(nn.Module):
         self.convolution = SimpleConv(aggr="mean")
 
     def forward(self, fresh: Tensor, nodes: Rows, sampled: Rows, history_mean: Vectors) -> Tensor:
-        """`fresh` holds the activations of `nodes`; each row of `sampled` indexes into them."""
+        """Estimate the means. `fresh` holds the activations of `nodes`, which `sampled` indexes."""
         targets, fan_out = sampled.shape
         edges = np.stack([sampled.ravel(), np.arange(targets).repeat(fan_out)])
         edge_index, known, exact = (

@@ -18,7 +18,7 @@ _TEMPERATURE = 0.07
 
 
 class Reconstruction(nn.Module):
-    """Galke et al.'s: a softmax with no bias names the concept itself."""
+    """Galke et al.'s objective: a softmax with no bias names the concept itself."""
 
     def __init__(self, concepts: int, rng: np.random.Generator) -> None:
         super().__init__()

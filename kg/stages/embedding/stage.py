@@ -28,7 +28,7 @@ from kg.support.spilling import Spill
 
 
 class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Those of `kg embed`."""
+    """The options of `kg embed`."""
 
     method: Method = "gcn"
     preset: Literal["default", "paper"] = "default"
@@ -138,7 +138,7 @@ def _saved_model(job: Job) -> Model:
 
 
 def _read(graph: Graph, options: Options) -> tuple[EmbeddingInputs, bool]:
-    """What to train on, and whether it is only a sample."""
+    """Return what to train on, and whether it is only a sample."""
     # DeepWalk learns a table, and the published GCN names each concept: both need every paper.
     is_sample = is_large(graph) and options.method != "deepwalk" and options.preset != "paper"
     if is_sample:
@@ -156,7 +156,7 @@ def _read(graph: Graph, options: Options) -> tuple[EmbeddingInputs, bool]:
 def _encoded(
     graph: Graph, inputs: EmbeddingInputs, learned: Embeddings, encoder: PaperEncoder | None
 ) -> tuple[Spill[tuple[Matrix, Placed]], Vectors]:
-    """The papers' concepts and own vectors, and the concepts' totals.
+    """Return the papers' concepts and own vectors, and the concepts' totals.
 
     With an `encoder`, `inputs` are only a sample, and all the papers are read in shards.
     """

@@ -81,7 +81,7 @@ def train_published_gcn(corpus: Corpus, seed: int, epochs: int | None = None) ->
 
 
 def _word_vectors(contexts: csr_array, seed: int) -> Vectors:
-    """Words lie close when they are typical of the same concepts."""
+    """Return word vectors that lie close when their words are typical of the same concepts."""
     rank = min(WORD_DIMENSIONS, *contexts.shape)
     _, values, axes = randomized_svd(unit_rows(contexts), rank, n_iter=3, random_state=seed)
     words = widened(axes.T * values**0.5, WORD_DIMENSIONS)
@@ -106,7 +106,7 @@ def _optimise(
 
 @contextmanager
 def _seeded(seed: int) -> Iterator[None]:
-    """Repeatable on a GPU too, and leaving the caller's torch as it was."""
+    """Make the block repeatable, on a GPU too, and leave the caller's torch as it was."""
     os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
     was_deterministic = torch.are_deterministic_algorithms_enabled()
     torch.use_deterministic_algorithms(True, warn_only=True)

@@ -21,7 +21,7 @@ def tokenized(corpus: Corpus, abstracts: bool) -> Iterator[list[str]]:
 
 
 def learn_vocabulary(corpus: Corpus, abstracts: bool) -> tuple[list[str], csr_array]:
-    """The commonest words that are not stop words, and their counts in each paper."""
+    """Return the commonest words that are not stop words, and their counts in each paper."""
     # Imported here so that applying a saved model needs no scikit-learn.
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 

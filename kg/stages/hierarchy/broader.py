@@ -24,7 +24,7 @@ _MIN_CONTINENT_LEAD = 0.05
 
 
 def broader_edges(features: ConceptFeatures) -> list[Edge]:
-    """Best first. The score is the similarity of the names, raised by each piece of evidence."""
+    """Return the edges, best first. Each piece of evidence raises the names' similarity."""
     evidence: defaultdict[Pair, list[str]] = defaultdict(list)
     for pair, reason in (
         *_by_name(features),
@@ -92,7 +92,7 @@ def _is_plausible(features: ConceptFeatures, child: int, parent: int) -> bool:
 
 
 def _by_continent(features: ConceptFeatures) -> Iterator[Finding]:
-    """Thesauri of every field list countries, and file them under their continents."""
+    """File countries under their continents, as thesauri of every field do."""
     continents = features.encode([f"a country in {name}" for name in _CONTINENTS])
     for child in countries(features.vectors, features.encode):
         *_, (second, _), (best, name) = sorted(

@@ -18,7 +18,7 @@ def build(features: ConceptFeatures, constraints: Constraints) -> Hierarchy:
 
 
 def _is_wanted(edge: Edge, dag: Dag) -> bool:
-    """Any edge will do for an orphan. A further parent has to be a strong one."""
+    """Tell whether to add an edge. Any will do for an orphan, and a further one must be strong."""
     parents = dag.parents[edge.child]
     direct = sum(not dag.is_redundant(edge.child, parent) for parent in parents)
     is_strong = edge.kind == "broader" or edge.score >= STRONG_SCORE

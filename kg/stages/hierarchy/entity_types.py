@@ -33,7 +33,7 @@ _MIN_COUNTRY_SIMILARITY = 0.6
 
 
 def entity_types(heads: Sequence[str], vectors: NDArray[np.float32], encode: Encode) -> list[str]:
-    """The type that a concept's head noun clearly resembles most, or "" when in doubt."""
+    """Return the type that a concept's head noun clearly resembles most, or "" when in doubt."""
     prototypes = np.array([encode(words.split()).mean(axis=0) for words in _EXAMPLES.values()])
     prototypes -= prototypes.mean(axis=0)
     prototypes /= np.linalg.norm(prototypes, axis=1, keepdims=True)
@@ -56,7 +56,7 @@ def entity_types(heads: Sequence[str], vectors: NDArray[np.float32], encode: Enc
 
 
 def countries(vectors: NDArray[np.float32], encode: Encode) -> list[int]:
-    """The concepts that are countries or regions, whatever their head: "United States"."""
+    """Return the concepts that are countries or regions, whatever their head: "United States"."""
     country = encode(_COUNTRIES).mean(axis=0)
     similarity = vectors @ country / np.linalg.norm(country)
     return np.flatnonzero(similarity >= _MIN_COUNTRY_SIMILARITY).tolist()

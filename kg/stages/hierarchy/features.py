@@ -59,7 +59,7 @@ class ConceptFeatures:
         return sum(shard.shape[0] for shard in self.labels)
 
     def papers_of(self, groups: Matrix) -> NDArray[np.int64]:
-        """How many papers have any concept of each column."""
+        """Count the papers that have any concept of each column."""
         counts = (np.bincount((s @ groups).indices, minlength=groups.shape[1]) for s in self.labels)
         return sum(counts, np.zeros(groups.shape[1], np.int64))
 
@@ -73,17 +73,17 @@ class ConceptFeatures:
 
     @cached_property
     def contexts(self) -> NDArray[np.float32]:
-        """What sets a concept's papers apart: the meaning of their concepts, less the average."""
+        """Return what sets a concept's papers apart: their concepts' meaning, less the average."""
         return self._contexts(self._together)
 
     @cached_property
     def surroundings(self) -> NDArray[np.float32]:
-        """The meaning of the concepts on a concept's papers, with what all papers share."""
+        """Return the meaning of the concepts on a concept's papers, with the average left in."""
         return unit(self._together @ self.vectors, _NOISE)
 
     @cached_property
     def specificity(self) -> NDArray[np.float32]:
-        """How well a name describes the other concepts on its papers.
+        """Measure how well a name describes the other concepts on its papers.
 
         It is near 0 for a hub, such as "Humans" or "Theory", which goes with any subject.
         """
@@ -92,7 +92,7 @@ class ConceptFeatures:
 
     @cached_property
     def _together(self) -> sparse.csr_array:
-        """Concepts x concepts: shared papers, each divided by its number of concepts."""
+        """Count the papers that two concepts share, each divided by its number of concepts."""
         return reduce(add, (shard.T @ shares(shard) for shard in self.labels)).tocsr()
 
     def _contexts(self, together: sparse.csr_array) -> NDArray[np.float32]:
@@ -101,16 +101,16 @@ class ConceptFeatures:
         return unit(together @ self.vectors - np.outer(together.sum(axis=1), average), _NOISE)
 
     def name_similarity(self, first: int, second: int) -> float:
-        """The cosine of two concepts' names."""
+        """Return the cosine of two concepts' names."""
         return float(self.vectors[first] @ self.vectors[second])
 
     def context_similarity(self, first: int, second: int) -> float:
-        """The cosine of two concepts' contexts, which is 0 for one without papers."""
+        """Return the cosine of two concepts' contexts, which is 0 for one without papers."""
         return float(self.contexts[first] @ self.contexts[second])
 
     @cached_property
     def is_empty(self) -> list[bool]:
-        """Whether a concept says too little to head others.
+        """Tell for each concept whether it says too little to head others.
 
         Such are a mined word that any field uses ("quality"), and a check tag ("Adult"), with
         which indexers note whom a paper studied.
@@ -124,7 +124,7 @@ class ConceptFeatures:
         ]
 
     def may_link(self, child: int, parent: int) -> bool:
-        """Two imported vocabularies stay apart, and so do two mined names for one thing."""
+        """Tell whether to link them. Two vocabularies stay apart, as do two mined synonyms."""
         first, second = self.vocabularies[child], self.vocabularies[parent]
         if child in self.foreign or parent in self.foreign:
             return False
@@ -133,6 +133,6 @@ class ConceptFeatures:
         return bool(first) or not self.seem_one(child, parent)
 
     def seem_one(self, first: int, second: int) -> bool:
-        """Whether two names may well be synonyms."""
+        """Tell whether two names may well be synonyms."""
         is_close = self.name_similarity(first, second) >= PERHAPS_THE_SAME
         return is_close and may_be_synonyms(self.index.words[first], self.index.words[second])

@@ -14,7 +14,7 @@ _DEFINITION_LENGTH = 200
 
 
 def field_edges(features: ConceptFeatures) -> dict[int, list[Edge]]:
-    """For each concept, the subfield that suits it if one clearly does, then its discipline."""
+    """Offer each concept the subfield that suits it, if one clearly does, then its discipline."""
     fields = [concept for concept, level in enumerate(features.seed_levels) if level is not None]
     if not fields:
         return {}
@@ -44,7 +44,7 @@ def field_edges(features: ConceptFeatures) -> dict[int, list[Edge]]:
 
 
 def _senses(features: ConceptFeatures, fields: list[int]) -> NDArray[np.float32]:
-    """The names' vectors, joined by the definitions' for fields and for concepts from Wikipedia."""
+    """Return the names' vectors, with the definitions' added for fields and Wikipedia's pages."""
     wanted = {*fields, *(c for c, vocabulary in enumerate(features.vocabularies) if not vocabulary)}
     defined = [concept for concept in sorted(wanted) if features.definitions[concept]]
     senses = features.vectors.copy()

@@ -39,7 +39,7 @@ def words_of(name: str) -> Words:
 
 
 def core_of(words: Words) -> Words:
-    """The part that ends in the head noun: "marginal cost" of "marginal cost of capital"."""
+    """Return the part that ends in the head noun: "marginal cost" of "marginal cost of capital"."""
     for place in range(1, len(words) - 1):
         if words[place] in PREPOSITIONS:
             return words[:place]
@@ -66,11 +66,11 @@ class Names:
         return self._concepts.get(words, [])
 
     def ending(self, words: Words) -> list[int]:
-        """The concepts with the longest name that ends a phrase."""
+        """Return the concepts with the longest name that ends a phrase."""
         return next(filter(None, (self.called(words[cut:]) for cut in range(len(words)))), [])
 
     def generalisations(self, concept: int) -> set[int]:
-        """The concepts named by this one's head noun and only some of its modifiers."""
+        """Return the concepts named by this one's head noun and only some of its modifiers."""
         words = self.words[concept]
         core = core_of(words)
         if not words or len(core) > _LONGEST_NAME or {"and", "or"} & set(core[-2:]):
@@ -79,7 +79,7 @@ class Names:
         return {other for phrase in phrases - {words} for other in self.called(phrase)} - {concept}
 
     def mentions(self, concept: int) -> set[int]:
-        """The concepts whose names stand anywhere inside this one's."""
+        """Return the concepts whose names stand anywhere inside this one's."""
         words = self.words[concept][: 2 * _LONGEST_NAME]
         spans = {
             words[start:end]
@@ -90,12 +90,12 @@ class Names:
 
 
 def denies(first: Words, second: Words) -> bool:
-    """Whether the first name holds the second behind a prefix such as "non-" or "anti-"."""
+    """Tell whether the first name holds the second behind a prefix such as "non-" or "anti-"."""
     return any(denial + "".join(second) in "".join(first) for denial in _DENIALS)
 
 
 def are_twins(first: Words, second: Words) -> bool:
-    """Whether two names differ only in endings: "Toda models" and "Toda theory"."""
+    """Tell whether two names differ only in endings: "Toda models" and "Toda theory"."""
     stems = [sorted(w for w in words if w not in _EMPTY_HEADS) for words in (first, second)]
     if len(stems[0]) != len(stems[1]) or len(second) == 1 < len(first):
         return False  # "string theory" says more than "string"
@@ -103,13 +103,13 @@ def are_twins(first: Words, second: Words) -> bool:
 
 
 def are_siblings(first: Words, second: Words) -> bool:
-    """Whether two names modify one head noun, as classical and quantum mechanics do."""
+    """Tell whether two names modify one head noun, as classical and quantum mechanics do."""
     ends = [core_of(words)[1:][-1:] for words in (first, second)]
     return bool(ends[0]) and ends[0] == ends[1] and ends[0][0] not in _EMPTY_HEADS
 
 
 def may_be_synonyms(first: Words, second: Words) -> bool:
-    """Whether names of like meaning can be of one thing: not opposites, and neither narrower."""
+    """Tell whether names of like meaning can be of one thing: not opposites, neither narrower."""
     if are_twins(first, second) or "".join(first) == "".join(second):
         return True
     own = [word for word in first if word not in second], [w for w in second if w not in first]
@@ -127,7 +127,7 @@ def may_be_synonyms(first: Words, second: Words) -> bool:
 
 
 def _shortenings(core: Words) -> Iterator[Words]:
-    """The phrase without any choice of its modifiers, and without a prefix such as "osteo-"."""
+    """Yield the phrase without each choice of modifiers, and without a prefix such as "osteo-"."""
     head = len(core) - 1
     for size in range(head + 1):
         for modifiers in combinations(range(head), size):
@@ -143,6 +143,6 @@ def _shortenings(core: Words) -> Iterator[Words]:
 
 @cache
 def _narrows(prefix: str) -> bool:
-    """Whether it is a word, as in "groundwater", or a combining form, as in "osteoarthritis"."""
+    """Tell whether a prefix is a word ("groundwater") or a combining form ("osteoarthritis")."""
     is_modifier = prefix[-1] in "aeio" or bool(getAllLemmas(prefix))
     return is_modifier and prefix not in (*_DENIALS, *_POSITIONS) and not prefix.startswith("non")

@@ -23,7 +23,7 @@ SHEN_THRESHOLD = 0.35  # of relative coverage; Shen et al. use 0.2 to 0.5
 
 
 class Options(msgspec.Struct):
-    """Those of `kg build-hierarchy`."""
+    """The options of `kg build-hierarchy`."""
 
     method: Literal["evidence", "shen"] = "evidence"
     threshold: float = SHEN_THRESHOLD
@@ -69,5 +69,4 @@ def learn(
         return build(features, constraints)
 
 
-def clear(graph: Graph) -> None:
-    clear_hierarchy(graph)
+clear = clear_hierarchy

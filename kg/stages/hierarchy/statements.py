@@ -30,7 +30,7 @@ _PHRASE_ENDS = PREPOSITIONS | frozenset(
 
 
 def genus(definition: str, names: Names) -> list[int]:
-    """The concepts that a definition names as the kind: "Gout is a form of arthritis that…"."""
+    """Return the kind that a definition names, as in "Gout is a form of arthritis that…"."""
     sentence = _ASIDE.sub("", definition[:600]).split(". ")[0]
     copula = _COPULA.search(sentence)
     # A thesaurus leaves out the subject ("A form of arthritis that is…").
@@ -43,7 +43,7 @@ def genus(definition: str, names: Names) -> list[int]:
 
 
 def stated_kinds(texts: Iterable[str], names: Names) -> dict[tuple[int, int], list[str]]:
-    """For each child and parent, a quotation from every text that says the one is the other."""
+    """Quote, for each child and parent, every text that says that the one is the other."""
     quotations: defaultdict[tuple[int, int], list[str]] = defaultdict(list)
     for text in texts:
         for pair, quotation in dict(_statements(_ASIDE.sub("", text), names)).items():
@@ -70,12 +70,12 @@ def _statements(text: str, names: Names) -> Iterator[tuple[tuple[int, int], str]
 
 
 def _kind(text: str, names: Names) -> list[int]:
-    """The concepts that end the noun phrase with which the text begins."""
+    """Return the concepts that end the noun phrase with which the text begins."""
     return names.ending(_phrase(_KIND_OF.sub("", text, count=1)))
 
 
 def _listed(text: str, names: Names) -> list[int]:
-    """The concepts of a list, up to the first item that is none."""
+    """Return the concepts of a list, up to the first item that is none."""
     items = (_phrase(item) for item in re.split(r",? (?:and|or) |, ", text))
     return [concept for named in takewhile(bool, map(names.called, items)) for concept in named]
 

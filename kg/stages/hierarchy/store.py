@@ -5,12 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from kg.graph.connection import Graph
 from kg.graph.shards import is_large, label_shards
-from kg.graph.subgraph import (
-    Concepts,
-    read_labels,
-    read_language,
-    read_papers,
-)
+from kg.graph.subgraph import Concepts, read_labels, read_language, read_papers
 from kg.stages.hierarchy.entity_types import Encode
 from kg.stages.hierarchy.features import ConceptFeatures, Overlap
 from kg.stages.hierarchy.statements import CUES
@@ -31,7 +26,7 @@ def read_features(
     min_papers: int = MIN_PAPERS,
     min_coverage: float = MIN_COVERAGE,
 ) -> ConceptFeatures:
-    """With the concepts' English labels, which the rules are made for."""
+    """Read the concepts with their English labels, which the rules are made for."""
     labels: Iterable[Matrix] = (
         label_shards(graph, concepts)
         if is_large(graph)
@@ -62,7 +57,7 @@ def read_features(
 
 
 def without_english(graph: Graph, concepts: Concepts) -> set[int]:
-    """An imported label that states no language is taken to be in that of the papers."""
+    """Return the imported concepts with no English label. The papers' language is the default."""
     stated, usual = concepts.in_language(ENGLISH).languages, read_language(graph)
     return {
         concept
@@ -74,7 +69,7 @@ def without_english(graph: Graph, concepts: Concepts) -> set[int]:
 def read_overlaps(
     graph: Graph, ids: Sequence[str], min_papers: int, min_coverage: float
 ) -> dict[Pair, Overlap]:
-    """Equation 3 between the concepts, by their places in `ids`, for children on enough papers."""
+    """Compute equation 3 between the concepts, by their places in `ids`, for common children."""
     place = {id: index for index, id in enumerate(ids)}
     counts = graph.read("hierarchy/paper_counts", ids=list(ids))
     totals = {row["id"]: row["weight"] for row in counts if row["papers"]}

@@ -3,10 +3,8 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache, partial
 
-import msgspec
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
@@ -16,6 +14,7 @@ from kg.stages.hierarchy.entity_types import clash
 from kg.stages.hierarchy.features import ConceptFeatures, Overlap
 from kg.stages.hierarchy.fields import field_edges
 from kg.stages.hierarchy.names import are_siblings, are_twins, denies
+from kg.support.shipped import shipped
 
 MIN_PAPERS = 3
 MIN_COVERAGE = 0.02
@@ -33,16 +32,12 @@ _MOST_USED = 1000
 _AREAS = ("theory", "ology", "ics", "metry", "graphy", "science", "engineering", "medicine")
 # These say whom or what a paper looked at, and not what it is about.
 _WHOM_AND_WHERE = ("people", "place", "organism", "body part")
-
-
-@cache
-def shipped_weights() -> dict[str, float]:
-    """Of a logistic regression on `Topics.signals`. `benchmarks/edges.py --refit` fits them."""
-    return msgspec.json.decode(files(__package__).joinpath("topics.json").read_bytes())
+# This loads a logistic regression on `Topics.signals`, which `benchmarks/edges.py --refit` fits.
+shipped_weights = partial(shipped, __package__, "topics.json")
 
 
 def shen_edges(features: ConceptFeatures, threshold: float) -> list[Edge]:
-    """Shen et al.'s method as published: every pair whose relative coverage passes a threshold."""
+    """Return every pair whose relative coverage passes a threshold, as Shen et al. do."""
     edges = [
         Edge(*pair, "topic", overlap.relative_coverage, (f"subsumption: {describe(overlap)}",))
         for pair, overlap in features.overlaps.items()
@@ -60,7 +55,7 @@ def describe(overlap: Overlap) -> str:
 
 
 def _mentioned(features: ConceptFeatures, concept: int) -> set[int]:
-    """Of namesakes, only the most used is meant."""
+    """Return the concepts in a concept's name. Of namesakes, only the most used is meant."""
     found = sorted(features.index.mentions(concept), key=lambda c: (features.papers[c], c))
     return set({features.index.words[other]: other for other in found}.values())
 
@@ -108,7 +103,7 @@ class Topics:
                 covered[head] = 1 - (1 - covered.get(head, 0)) * (1 - overlap.coverage)
 
     def edges(self) -> Iterator[Edge]:
-        """The broadest children first, so that the tree grows from the top; the best first."""
+        """Yield the best edges of the broadest children first, so the tree grows from the top."""
         fields = field_edges(self.features)
         order = np.argsort(-self.breadth, kind="stable")[: np.count_nonzero(self.breadth)].tolist()
         for child in order:
@@ -150,7 +145,7 @@ class Topics:
         return of_parent not in _WHOM_AND_WHERE or of_child == of_parent
 
     def signals(self, child: int, parent: int) -> dict[str, float]:
-        """What the score of an edge is made of. None depends on the field."""
+        """Return what the score of an edge is made of. None depends on the field."""
         features, index = self.features, self.features.index
         coverage = self.coverage[child].get(parent, 0)
         shared = coverage * features.papers[child]

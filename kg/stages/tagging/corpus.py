@@ -33,7 +33,7 @@ class Records:
         return cls([""] * size, list(texts), [""] * size, [[]] * size, links, subjects)
 
     def only(self, rows: Array) -> Self:
-        """Without their links to the others."""
+        """Return some of the records, without their links to the others."""
         lists: list[Any] = [
             [own[row] for row in rows] for own in (self.ids, self.texts, self.venues, self.authors)
         ]
@@ -60,7 +60,7 @@ class TrainingData:
 
     @property
     def labels(self) -> Matrix:
-        """The subjects, and the accepted tags of the finished papers."""
+        """Return the subjects, and the accepted tags of the finished papers."""
         accepted = self.corrections.maximum(0)
         return self.records.subjects.maximum(
             where(accepted, np.isin(row_of(accepted), self.finished))

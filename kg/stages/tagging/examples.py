@@ -73,7 +73,7 @@ class Examples(Struct, dict=True):
 
     @cached_property
     def position(self) -> dict[tuple[str, str], int]:
-        """By title too, because a file of new records may reuse an id."""
+        """Index the examples by id and title, because a file of new records may reuse an id."""
         return {paper: row for row, paper in enumerate(zip(self.ids, self.titles, strict=True))}
 
     @cached_property
@@ -82,11 +82,11 @@ class Examples(Struct, dict=True):
 
     @cached_property
     def centres(self) -> Array:
-        """For each concept, the sum of its examples' vectors."""
+        """Sum the vectors of each concept's examples."""
         return self.subjects.T @ self.vectors
 
     def neighbours(self, shard: Shard) -> Matrix:
-        """The most similar examples, by their terms and their vectors."""
+        """Return the most similar examples, by their terms and their vectors."""
         found = top(top(_terms(shard), _QUERY_TERMS) @ self.index, _NEIGHBOURS)
         found = where(found, values_at(found, self._itself(shard)) == 0)
         closeness = products_at(found, _vectors(shard), self.vectors)
@@ -147,12 +147,12 @@ class Examples(Struct, dict=True):
 
 
 def _part(rows: Array) -> Array:
-    """Scattered by Knuth's multiplicative hash, lest the parts follow a pattern in the order."""
+    """Scatter rows over the parts by Knuth's hash, lest the parts follow a pattern in the order."""
     return (rows.astype(np.int64) ** 2 * 2654435761 >> 16) % _PARTS
 
 
 def _counts(papers: Matrix) -> Array:
-    """Column sums without each part of the rows in turn, and last with all.
+    """Sum the columns without each part of the rows in turn, and last with all.
 
     Leaving out just the paper itself would leak: 99 in place of 100 tells that it has the subject.
     """

@@ -14,7 +14,7 @@ _HOLDERS = ("inScheme", "http://www.w3.org/1999/02/22-rdf-syntax-ns#type")
 
 
 def find_part(graph: Graph, term: str) -> str:
-    """The id of a collection, scheme or type, or else of the concept at the top of a branch."""
+    """Find the id of a collection, scheme or type, or else of the concept atop a branch."""
     if term in _members(graph):
         return term
     for id, statements in read_vocabularies(graph)[1].items():

@@ -55,7 +55,7 @@ class _Similar(NamedTuple):
 
 
 def suggestions(tagger: Tagger, records: Records, keep: TagFilter) -> Iterator[Suggestion]:
-    """Each paper's tags, best first, with the words matched and the titles of similar papers.
+    """Yield each paper's tags, best first, with the words matched and similar papers' titles.
 
     The records must not cite each other. While one shard is read, another is scored.
     """
@@ -163,7 +163,7 @@ def _matched(text: Text, spotted: Spotted, concepts: Container[int]) -> dict[int
 
 
 def _related_words(tagger: Tagger, shard: Shard, text: Text, concept: int) -> list[str]:
-    """The paper's words that pull most towards the concept, by meaning or as learned."""
+    """Return the paper's words that pull most towards the concept, by meaning or as learned."""
     from kg.text.words import Role, role_of
 
     space, words = tagger.space, shard.own.words
@@ -189,7 +189,7 @@ def _neighbours(tagger: Tagger, shard: Shard) -> dict[str, Matrix]:
 def _similar(
     tagger: Tagger, neighbours: dict[str, Matrix], row: int, concepts: Set[int]
 ) -> dict[int, list[_Similar]]:
-    """For each concept, the most similar papers that people gave it."""
+    """Return, for each concept, the most similar papers that people gave it."""
     similar: dict[int, list[_Similar]] = {concept: [] for concept in concepts}
     lacking = {*concepts}
     for name, found in neighbours.items():

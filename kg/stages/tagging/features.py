@@ -148,7 +148,7 @@ class Lexicon(Struct, dict=True):
         return {}
 
     def language_of(self, text: Text) -> str:
-        """The main one, unless the concepts have labels in the text's."""
+        """Return the text's language if the concepts have labels in it, and else the main one."""
         if not self.translations:
             return self.language
         language = text.language if text.language in self.translations else self.language
@@ -157,14 +157,14 @@ class Lexicon(Struct, dict=True):
         return likeliest(f"{text.title} {text.body}", [self.language, *self.translations], language)
 
     def tokenize(self, text: str) -> list[str]:
-        """Of a text in the main language."""
+        """Return the folded words of a text in the main language."""
         words = words_in(text)
         if has_compounds(self.language):
             words += [part for word in words for part in compound_parts(word, self.language)]
         return list(map(stemmer(self.language), words))
 
     def spot(self, text: Text) -> Spotted:
-        """The words and the mentions of its title, and those of its body."""
+        """Return the words and the mentions of its title, and those of its body."""
         if (language := self.language_of(text)) == self.language:
             return [self.spotter.read(text.title), self.spotter.read(text.body)]
         if language not in self._spotters:
@@ -187,7 +187,7 @@ class Lexicon(Struct, dict=True):
 
     @cached_property
     def concepts_by_key(self) -> dict[str, list[int]]:
-        """A name comes before another concept's synonym."""
+        """Index the concepts by their labels. A name comes before another concept's synonym."""
         named, also_named = defaultdict(list), defaultdict(list)
         for concept, (name, *synonyms) in enumerate(self.labels):
             named[key_of(name)].append(concept)
@@ -199,7 +199,7 @@ class Lexicon(Struct, dict=True):
         return also_named | named
 
     def bag(self, texts: Sequence[str]) -> Matrix:
-        """Tf-idf at unit length."""
+        """Return each text's TF-IDF vector, at unit length."""
         return _weigh(
             matrix(*number_words(map(self.tokenize, texts), self.position)), self.word_weights
         )
@@ -235,7 +235,7 @@ class Lexicon(Struct, dict=True):
         )
 
     def spellings(self, texts: Sequence[Text]) -> list[str]:
-        """For each word, a form that an encoder can read: none, if it is of another language."""
+        """Spell each word so that an encoder can read it, or as "" if it is of another language."""
         if self.language == ENGLISH:
             return [word * (":" not in word) for word in self.words]
         pieces = chain(*self.labels, *((text.title, text.body) for text in texts))

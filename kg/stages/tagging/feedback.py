@@ -4,8 +4,7 @@ Similar means the cosine of TF-IDF vectors. Word vectors will not do: to an Engl
 two German texts are alike.
 """
 
-from functools import cache
-from importlib.resources import files
+from functools import partial
 
 import msgspec
 import numpy as np
@@ -14,12 +13,15 @@ from scipy import sparse
 from kg.stages.tagging.signals import Signals
 from kg.stages.tagging.space import Shard
 from kg.support.arrays import Array
+from kg.support.shipped import shipped
 from kg.support.sparse import Matrix, products_at, row_of, top, where, with_values
 
 _QUERY_WORDS = 50
 _NEIGHBOURS = 30
 _CANDIDATES = 30
 _SIMILAR = 0.1  # below this cosine, papers share subjects no more often than any two do
+# This loads a logistic regression, which `benchmarks/feedback.py --refit` fits.
+shipped_weights = partial(shipped, __package__, "feedback.json")
 
 
 class Feedback(msgspec.Struct):
@@ -30,7 +32,7 @@ class Feedback(msgspec.Struct):
     corrections: Matrix = msgspec.field(name="verdicts")  # papers by concepts, 1 or -1
 
     def after(self, earlier: "Feedback | None") -> "Feedback | None":
-        """Joined to the earlier corrections, in place of any on the same papers."""
+        """Join these corrections to the earlier ones, in place of any of the same papers."""
         ids, words, corrections = self.ids, self.words, self.corrections
         if earlier:
             others = np.flatnonzero(~np.isin(earlier.ids, ids))
@@ -45,7 +47,7 @@ class Feedback(msgspec.Struct):
         )
 
     def neighbours(self, shard: Shard) -> Matrix:
-        """The cosines of the most similar judged papers, other than the paper itself."""
+        """Return the cosines of the most similar judged papers, other than the paper itself."""
         found = top(top(shard.own.words, _QUERY_WORDS) @ self.words.T.tocsr(), _NEIGHBOURS)
         judged, asked = np.array(self.ids, object), np.array(shard.ids, object)
         return where(found, judged[found.indices] != asked[row_of(found)])
@@ -56,7 +58,7 @@ class Feedback(msgspec.Struct):
         )
 
     def signals(self, neighbours: Matrix, pairs: Matrix, known: Signals) -> Signals:
-        """Each speaks for the concept if positive, and is 0 for a concept without corrections."""
+        """Return signals that speak for a concept if positive, and are 0 without corrections."""
         found: Signals = {}
         near = with_values(neighbours, neighbours.data**2)
         total = near.sum(axis=1)[row_of(pairs)] + 0.02
@@ -78,13 +80,7 @@ class Feedback(msgspec.Struct):
     def log_odds(
         self, neighbours: Matrix, pairs: Matrix, known: Signals, has_labels: bool
     ) -> Array:
-        """What the corrections add to each pair's log odds."""
+        """Return what the corrections add to each pair's log odds."""
         weights = shipped_weights()["with labels" if has_labels else "without labels"]
         found = self.signals(neighbours, pairs, known)
         return np.sum([weights[name] * values for name, values in found.items()], axis=0)
-
-
-@cache
-def shipped_weights() -> dict[str, dict[str, float]]:
-    """Of a logistic regression. `benchmarks/feedback.py --refit` fits them."""
-    return msgspec.json.decode(files(__package__).joinpath("feedback.json").read_bytes())

@@ -102,7 +102,7 @@ class Fields(Struct):
         return matrix(rows, self.members[columns], shard.own.mentions.shape, values)
 
     def _cosines(self, space: VectorSpace, shard: Shard) -> tuple[Array, Array]:
-        """To the disciplines, each drawn towards its nearest subfield, and to the subfields."""
+        """Return the cosines to disciplines, drawn to their nearest subfield, and to subfields."""
         around = space.embed(shard.linked_words) + shard.venue @ space.venue_vectors
         extended = unit(shard.vectors + _NEIGHBOUR_WEIGHT * around)
         cosines = unit(_with_one(extended) @ self.imitation) @ self.vectors.T
@@ -119,7 +119,7 @@ class Fields(Struct):
 
 
 def field_venues(corpus: TrainingData, space: VectorSpace, members: Array) -> Matrix:
-    """Fields by venues: 1 where a venue is named after a field, more where the user paired them."""
+    """Return fields by venues: 1 where a venue is named after a field, more for a given pair."""
     names = [corpus.venue_names.get(venue, "") for venue in space.venues.ids]
     named = Matrix(space.lexicon.spotter.count(names).T)
     concepts = [concept for concept, _ in corpus.concept_venues]

@@ -17,7 +17,7 @@ _LEAST_SHARE = 0.04  # of the passages, that must have a concept
 
 
 def passages_of(text: Text) -> list[Text]:
-    """None for a text of usual length. Of a whole book they are spread evenly."""
+    """Cut a long text into passages, spread evenly over a book. A usual text has none."""
     if len(text.title) + len(text.body) <= LONG:
         return []
     pieces = _PASSAGE.findall(f"{text.title}\n{text.body}")
@@ -26,7 +26,7 @@ def passages_of(text: Text) -> list[Text]:
 
 
 def pooled(of_passages: Matrix, of_whole: Matrix) -> Matrix:
-    """One row: each concept's mean over its best passages, so that one aside earns no heading."""
+    """Return each concept's mean over its best passages, so that one aside earns no heading."""
     count = max(2, ceil(_LEAST_SHARE * of_passages.shape[0]))
     best = top(of_passages.T.tocsr(), count)
     scores = np.where(np.diff(best.indptr) == count, best.sum(axis=1) / count, 0)

@@ -1,7 +1,6 @@
 """A small neural network that turns the signals for a paper and a concept into log odds."""
 
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cached_property
 from typing import Literal, Self
 
 import msgspec
@@ -9,6 +8,7 @@ import numpy as np
 
 from kg.stages.tagging.signals import Signals
 from kg.support.arrays import Array
+from kg.support.shipped import shipped
 
 _PAIRS_PER_STEP = 512
 _ROUNDS = 20
@@ -62,15 +62,12 @@ class Ranker(msgspec.Struct, dict=True):
         return values @ last[:-1, 0] + last[-1, 0]
 
 
-@cache
 def shipped_ranker(name: Literal["prior", "terms"]) -> Ranker:
-    """A ranker for schemes with no labels: imported ones, or mined terms.
+    """Return a ranker for schemes with no labels: imported ones, or mined terms.
 
     `benchmarks/tagging.py prior` fits the first, and `benchmarks/topical.py --refit` the second.
     """
-    return msgspec.json.decode(
-        files(__package__).joinpath(f"{name}.json").read_bytes(), type=Ranker
-    )
+    return shipped(__package__, f"{name}.json", Ranker)
 
 
 def joined(parts: list[Signals]) -> Signals:

@@ -47,7 +47,7 @@ class Prior(Struct):
     typicality: Typicality | None = None
 
     def is_of_the_field(self, shard: Shard) -> Array:
-        """The chance of that for each paper. A small corpus cannot tell."""
+        """Return the chance that each paper is of the field. A small corpus cannot tell."""
         return self.typicality.chance(shard.own) if self.typicality else np.ones(len(shard))
 
     def signals(self, space: VectorSpace, shard: Shard, pairs: Matrix) -> Signals:
@@ -97,11 +97,11 @@ class Scheme(Struct):
         return only_columns(known, self.members)
 
     def log_odds(self, found: Signals) -> Array:
-        """That an indexer would assign each candidate, before people's corrections are counted."""
+        """Return the log odds that an indexer would assign each candidate, before corrections."""
         return self.ranker.log_odds(found) if self.ranker else found["prior"]
 
     def score(self, space: VectorSpace, prior: Prior, shard: Shard) -> tuple[Matrix, Array]:
-        """The chance that each candidate is right, and the default threshold of each."""
+        """Return the chance that each candidate is right, and the default threshold of each."""
         pairs, found = self.candidates(space, prior, shard)
         log_odds = self.log_odds(found) + (0 if self.ranker else _LENIENCY)
         if self.reviewed:
@@ -120,7 +120,7 @@ class Scheme(Struct):
         return with_values(pairs, scores), thresholds
 
     def candidates(self, space: VectorSpace, prior: Prior, shard: Shard) -> tuple[Matrix, Signals]:
-        """Pairs of paper and concept, and the signals of each."""
+        """Return pairs of paper and concept, and the signals of each."""
         pairs = signals.candidates(space, shard, self.members)
         if self.reviewed:
             pairs += self.reviewed.candidates(self.reviewed.neighbours(shard))
@@ -176,7 +176,7 @@ class Scheme(Struct):
 
 
 def best_threshold(scores: Array, is_right: Array, subjects: int) -> float:
-    """Half the best F1 that any threshold reaches.
+    """Return half the best F1 that any threshold reaches.
 
     For calibrated scores that is the best threshold, and on few papers it is far steadier than
     the place of the peak.

@@ -78,7 +78,7 @@ class Senses(Struct):
         return cls(ambiguous, meanings, misfit, namesakes[ambiguous], unsupported)
 
     def doubt(self, shard: Shard, pairs: Matrix, signals: Signals) -> Array:
-        """Log odds against each pair."""
+        """Return the log odds against each pair."""
         doubt = ~signals["spotted"] * (_UNNAMED + _MISSING_WORDS * (1 - signals["coverage"]))
         unsure = pairs[:, self.ambiguous]
         fit = products_at(unsure, shard.vectors, self.meanings)
@@ -95,7 +95,7 @@ class Senses(Struct):
 
 
 def _unsupported(broader: Matrix, space: VectorSpace, features: TextFeatures) -> Array:
-    """How clearly the papers that name a concept lack the words of its definition and parents.
+    """Measure how clearly a concept's papers lack the words of its definition and parents.
 
     Holography is done with lasers, says its scope note, and no paper on string theory has one.
     Parents alone say too little: a paper on Brazil need not mention South America.
@@ -126,7 +126,7 @@ def _drift(
     features: TextFeatures,
     encoder: Encoder,
 ) -> Array:
-    """How much better the titles of a concept's papers fit its bare name than its defined one."""
+    """Measure how much better a concept's papers fit its bare name than its defined one."""
     papers = top((features.mentions + 5 * features.in_title)[:, doubted].T.tocsr(), _TITLES).sign()
     rows = np.unique(papers.indices)
     titles = unit(papers[:, rows] @ encoder.encode([texts[row].title for row in rows]))

@@ -67,7 +67,7 @@ class Shen(Struct, dict=True):
         return with_values(pairs, np.mean(cosines, axis=0).clip(0, 1))
 
     def cosines(self, space: VectorSpace, shard: Shard) -> tuple[Matrix, list[Array]]:
-        """The candidates, and their cosine by each of the four types of feature."""
+        """Return the candidates, and their cosine by each of the four types of feature."""
         words = shard.own.words + _LINK_WEIGHT * unit_rows(shard.linked_words)
         words += _VENUE_WEIGHT * unit_rows(shard.venue @ space.venues.words)
         entities = unit_rows(shard.own.mentions + shard.own.in_title)
@@ -91,7 +91,7 @@ class Shen(Struct, dict=True):
 
 
 def skip_gram(lexicon: Lexicon, texts: Sequence[Text]) -> tuple[Array, Array]:
-    """Vectors for the lexicon's words and for the concepts, trained together on the texts."""
+    """Train vectors for the lexicon's words and for the concepts together, on the texts."""
     from gensim.models import Word2Vec
 
     sentences = []

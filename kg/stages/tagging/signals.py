@@ -56,7 +56,7 @@ class NameStatistics(Struct):
 
 
 def candidates(space: VectorSpace, shard: Shard, members: Array) -> Matrix:
-    """A bounded number of a scheme's concepts for each paper: those it names, and those near it."""
+    """Return a bounded number of concepts for each paper: those it names, and those near it."""
     own = shard.own
     queries = np.hstack([shard.vectors + space.embed(own.title_words), 2 * shard.encoded])
     near = members[nearest(queries, space.targets(members), _NEAREST_CONCEPTS)]

@@ -10,7 +10,7 @@ from msgspec import Struct
 from kg.stages.tagging.corpus import Records, TrainingData
 from kg.stages.tagging.features import Lexicon, TextFeatures
 from kg.support.arrays import Array, unit
-from kg.support.sparse import Matrix, matrix, row_of, shares, top, with_values
+from kg.support.sparse import Matrix, matrix, number_words, row_of, shares, top, with_values
 from kg.text.tokens import split_qualifier, uninvert
 
 _CONCEPTS_PER_VENUE = 300
@@ -64,9 +64,7 @@ class Venues(Struct, dict=True):
         return {venue: column for column, venue in enumerate(self.ids)}
 
     def columns(self, venues: list[str]) -> Matrix:
-        rows = [row for row, venue in enumerate(venues) if venue in self.position]
-        columns = [self.position[venues[row]] for row in rows]
-        return matrix(rows, columns, (len(venues), len(self.ids)))
+        return matrix(*number_words(([venue] for venue in venues), self.position))
 
 
 class VectorSpace(Struct, dict=True):
@@ -118,7 +116,7 @@ class VectorSpace(Struct, dict=True):
         return self.embed(self.concept_words)
 
     def targets(self, members: Array) -> Array:
-        """Both sorts of vector of a scheme's concepts, side by side. Every shard asks for them."""
+        """Return both sorts of vector of a scheme's concepts, which are kept for every shard."""
         if (key := members.tobytes()) not in self._targets:
             both = [self.concept_vectors, self.encoded]
             joined = np.hstack(both) if self.encoded.size else self.concept_vectors
@@ -131,7 +129,7 @@ class VectorSpace(Struct, dict=True):
 
     @cached_property
     def name_shares(self) -> Matrix:
-        """How much of each name each of its words makes up."""
+        """Return how much of each name each of its words makes up."""
         return self.names * self.names
 
     @cached_property

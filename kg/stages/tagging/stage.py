@@ -20,7 +20,7 @@ from kg.text.encoder import Encoder
 
 
 class Options(Settings):
-    """Those of `kg tag`."""
+    """The options of `kg tag`."""
 
     concept_venues: list[tuple[str, str]] = []  # noqa: RUF012  (a Struct copies its defaults)
     exclude: list[str] = []  # noqa: RUF012

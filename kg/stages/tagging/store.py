@@ -54,7 +54,7 @@ def read_corpus(
 
 
 def _read_all(graph: Graph, concepts: Concepts) -> Records:
-    """Edge by edge, which is quicker than paper by paper."""
+    """Read all papers edge by edge, which is quicker than paper by paper."""
     papers = subgraph.read_papers(graph)
     if not papers:
         raise NothingToDoError("There are no papers to tag. Import some.")
@@ -73,7 +73,7 @@ def _read_all(graph: Graph, concepts: Concepts) -> Records:
 def read_records(
     graph: Graph, ids: Sequence[str], concepts: Mapping[str, int], with_links: bool
 ) -> Records:
-    """Some papers, followed by those that they cite or are cited by if those are wanted."""
+    """Read some papers and then, `with_links`, those that they cite or are cited by."""
     lists: list[Lists] = ["authors", "subjects", "linked"]
     width = len({*concepts.values()})
     parts = [shards.read_shard(graph, ids, *lists[: 2 + with_links])]

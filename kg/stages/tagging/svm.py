@@ -69,7 +69,7 @@ class LinearSvms(Struct):
         return cls(sparse.vstack(weights), np.vstack(vector_weights), left_out)
 
     def score(self, pairs: Matrix, terms: Matrix, vectors: Array, itself: Matrix) -> Array:
-        """`itself` maps each paper to its row in the training set, if it has one."""
+        """Score the pairs. `itself` maps each paper to its row in the training set, if any."""
         by_concept = pairs.T.tocsr()
         from_terms = with_values(by_concept, products_at(by_concept, self.term_weights, terms))
         scores = from_terms.T.tocsr().data + products_at(pairs, vectors, self.vector_weights)
@@ -90,7 +90,7 @@ def _solve(
     lengths: Array,
     weights: Array,
 ) -> tuple[Array, Array, Array, Array]:
-    """Dual coordinate descent for all folds in one pass over the data. Leaves `weights` zero."""
+    """Run dual coordinate descent for all folds in one pass. It leaves `weights` zero."""
     width = vectors.shape[1]
     dense = np.zeros((_FOLDS, width), np.float32)
     duals = np.zeros((len(papers), _FOLDS), np.float32)

@@ -147,7 +147,7 @@ class Tagger(msgspec.Struct, dict=True):
         return _prepare(records, self.space.lexicon, self.settings, self.encoder, spotted)
 
     def scores(self, shard: Shard) -> list[tuple[Matrix, Array | float]]:
-        """The scores of all candidates, in parts, with their default thresholds."""
+        """Return the scores of all candidates, in parts, with their default thresholds."""
         if self.shen:
             return [(self.shen.score(self.space, shard), self.shen.threshold)]
         assert self.prior
@@ -159,7 +159,7 @@ class Tagger(msgspec.Struct, dict=True):
         return parts
 
     def tag(self, shard: Shard, keep: TagFilter) -> Matrix:
-        """Papers by concepts. A paper's tags do not depend on the rest of its shard."""
+        """Return papers by concepts. A paper's tags do not depend on the rest of its shard."""
         tags = second_best = matrix([], [], shard.own.mentions.shape)
         for scores, default in self.scores(shard):
             scores.data = scores.data.round(4)
@@ -199,7 +199,7 @@ class Tagger(msgspec.Struct, dict=True):
     def with_passages(
         self, papers: Featurised, rows: Array, tags: Matrix, keep: TagFilter
     ) -> Matrix:
-        """The tags of some papers, with those of each long text made anew from its passages."""
+        """Return some papers' tags, with those of each long text made anew from its passages."""
         for place, row in enumerate(rows):
             if passages := passages_of(papers.records.texts[row]):
                 read = self.prepare(Records.of_texts(passages))

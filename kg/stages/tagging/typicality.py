@@ -1,7 +1,6 @@
 """Tells whether a text belongs to the corpus's field at all, from how it uses the field's words."""
 
-from functools import cache
-from importlib.resources import files
+from functools import partial
 from typing import Self
 
 import msgspec
@@ -10,6 +9,7 @@ from scipy.special import expit
 
 from kg.stages.tagging.features import Lexicon, TextFeatures
 from kg.support.arrays import Array
+from kg.support.shipped import shipped
 from kg.support.sparse import Matrix
 from kg.text.languages import ENGLISH
 
@@ -23,6 +23,8 @@ _RARE = 1e-4  # in everyday English
 _RAREST = 2e-8
 _ENGLISH_SHARE = 0.3  # with which the corpus's word frequencies are smoothed
 _KEY = 3  # a key word is at least e to this power times as frequent as in everyday English
+# This loads a logistic regression, which `benchmarks/topical.py --refit` fits.
+shipped_weights = partial(shipped, __package__, "typicality.json")
 
 
 class Typicality(msgspec.Struct):
@@ -67,7 +69,7 @@ class Typicality(msgspec.Struct):
         return cls(weights(papers), medians, np.maximum(medians - tenths, _LEAST_SPREAD))
 
     def signals(self, features: TextFeatures) -> Array:
-        """A row a text: each measure on the corpus's own scale, apart for short and long texts."""
+        """Return each text's measures on the corpus's own scale, apart for short and long texts."""
         unknown, is_long = features.unknown.sum(axis=1), features.has_abstract.astype(int)
         found = _measures(features.words, features.title_words, unknown, self.weights)
         scaled = ((found - self.usual[is_long]) / self.spread[is_long]).clip(max=0)
@@ -75,17 +77,11 @@ class Typicality(msgspec.Struct):
         return np.hstack([scaled * (1 - is_long)[:, None], scaled * is_long[:, None]])
 
     def chance(self, features: TextFeatures) -> Array:
-        """That each text is of the corpus's field, relative to that of its median paper."""
+        """Return the chance that each text is of the field, relative to the median paper's."""
         signals, weights = self.signals(features), shipped_weights()
         typical = signals.clip(min=0)  # only the intercepts are above zero
         chance = (expit(signals @ weights) / expit(typical @ weights)).clip(_LEAST_CHANCE)
         return np.where(features.foreign.sum(axis=1), 1, chance)
-
-
-@cache
-def shipped_weights() -> list[float]:
-    """Of a logistic regression. `benchmarks/topical.py --refit` fits them."""
-    return msgspec.json.decode(files(__package__).joinpath("typicality.json").read_bytes())
 
 
 def _measures(words: Matrix, title_words: Matrix, unknown: Array, weights: Array) -> Array:
