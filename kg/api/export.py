@@ -151,4 +151,4 @@ def _merged_claims(id: str, claims: list[Claim[Paper]]) -> Iterator[tuple[Claim[
     for claim in whole[1:]:
         others = {i for other in whole if other is not claim for i in other.record.ids.values()}
         shared = [i for i in claim.record.ids.values() if i in others]
-        yield claim, f"same id ({shared[0]})" if shared else "same title, year and first author"
+        yield claim, f"same id ({shared[0]})" if shared else "the title, authors and year agree"

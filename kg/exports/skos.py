@@ -5,12 +5,13 @@ add to a thesaurus is a proposal, and goes into a file of its own.
 """
 
 import logging
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import BinaryIO
 from urllib.parse import quote
 
-from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
+from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, serialize
 
 from kg.corrections.records import Corrections, read_corrections
 from kg.graph.connection import Graph
@@ -18,11 +19,11 @@ from kg.graph.hierarchy import read_edges
 from kg.graph.subgraph import Concepts, read_concepts, read_given, read_language
 from kg.importers.records import LABELS, Concept, Statement
 from kg.importers.values import clean
+from kg.importers.vocabularies.skos import HIERARCHY, SKOS, XL
 from kg.ingest.vocabulary import read_vocabularies
 from kg.text.languages import ENGLISH, language_code
 from kg.workspace import Workspace
 
-SKOS = "http://www.w3.org/2004/02/skos/core#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 _TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 _DEPRECATED = "http://www.w3.org/2002/07/owl#deprecated"
@@ -63,6 +64,8 @@ def _resources(
             proposed[id] = described | {("editorialNote", e, ENGLISH) for e in evidence.get(id, ())}
         else:
             settled[id] = described
+    for said in settled.values():  # a link to another file's concept may have been corrected
+        said -= {s for s in said if s[0] in HIERARCHY and s[1] in concepts.position}
     for id in records.keys() - concepts.position.keys():
         settled[id] = _withdrawn(records[id])
 
@@ -93,6 +96,7 @@ def _described(
         ]:
             if old[0] == "prefLabel" or clean(old[1]) == name:  # it has been renamed
                 said.remove(old)
+        said -= {each for each in said if each[0] == XL + "prefLabel"}
         said.add(("prefLabel", name, language))
     known = {clean(text) for kind, text, _ in said if kind in LABELS} | {""}
     said |= {("altLabel", text, language) for text in {*concepts.synonyms[place]} - known}
@@ -140,7 +144,7 @@ def _triples(resources: Mapping[str, set[Statement]], corrections: Corrections) 
     for id in sorted(resources, key=lambda id: _node(id).value):
         triples = set()
         for property, value, tag in resources[id]:
-            predicate = _node(property if ":" in property else SKOS + property)
+            predicate = _iri(property if ":" in property else SKOS + property)
             if tag is None:
                 target = merged.get(value, value)
                 if target != id and target not in rejected:
@@ -159,7 +163,11 @@ def _literal(text: str, tag: str) -> Literal:
         return Literal(text)
 
 
-def _node(id: str) -> NamedNode:
+def _node(id: str) -> NamedNode | BlankNode:
+    return BlankNode(id[2:]) if re.fullmatch(r"_:b[0-9a-fn]+", id) else _iri(id)
+
+
+def _iri(id: str) -> NamedNode:
     """Return an id's node. One that is no IRI is percent-encoded, which kg's importer undoes."""
     prefix, colon, rest = id.partition(":")
     if colon and prefix in ("term", "wiki"):

@@ -67,7 +67,7 @@ def _repeated(sentences: dict[str, list[str]], papers: dict[str, Paper]) -> set[
 
 
 def _is_their_topic(sentence: str, titles: list[str]) -> bool:
-    """A series of papers may well open alike. The sentence then has words of their titles."""
+    """Tell whether the sentence has words of the titles, as when a series of papers opens alike."""
     words = set(re.findall(r"\w{4,}", sentence.casefold()))
     sharing = sum(not words.isdisjoint(re.findall(r"\w{4,}", t.casefold())) for t in titles)
     return sharing >= 0.8 * len(titles)

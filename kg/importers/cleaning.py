@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from kg.importers.records import Author, Institution, Paper, Venue
 from kg.importers.values import clean, present, unique
+from kg.text.countries import country_code
 from kg.text.tex import without_tex
 
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=[^<>]*)?\s?/?>"""
@@ -31,9 +32,10 @@ _HEADING = re.compile(
 )
 _NO_TEXT = re.compile(
     r"\W*(?:(?:no|without|there is no|this \w+ (?:has no|does not have an?))\s"
-    r"(?:abstract|summary|key ?words?)(?: (?:is |was )?(?:available|provided|found|given|received"
-    r"|listed|included))?(?: for this \w+)?|(?:(?:an |the )?(?:abstract|key ?words?):? )?"
-    r"(?:is |are )?(?:not |un)(?:available|provided|applicable)(?: for this \w+)?|abstract|"
+    r"(?:abstract|summary|key ?words?|(?:\w+ )?(?:terms|headings|descriptors))(?: (?:is |was )?"
+    r"(?:available|provided|found|given|received|listed|included|assigned|supplied))?"
+    r"(?: for this \w+)?|(?:(?:an |the )?(?:abstract|key ?words?):? )?(?:is |are )?(?:not |un)"
+    r"(?:available|provided|applicable|assigned)(?: for this \w+)?|abstract|"
     r"key ?words?|(?:abstract )?missing|n\.a|暂无摘要|无)\W*",
     re.I,
 )
@@ -75,7 +77,8 @@ _RETRACTION = re.compile(
 )
 _TITLE_REMARK = re.compile(
     r"(?: ?\[(?:Review|References|\d+ refs|Chinese|Czech|Danish|Dutch|French|German|Hungarian|"
-    r"Italian|Japanese|Korean|Norwegian|Polish|Portuguese|Russian|Spanish|Swedish|Turkish)\]\.?)+$"
+    r"Italian|Japanese|Korean|Norwegian|Polish|Portuguese|Russian|Spanish|Swedish|Turkish)\]\.?)+$|"
+    r"(?:\.{3} ?)?(?:\[corrected\] ?)?\[(?i:(?:published )?erratum appears|comment (?:in|on)) .*"
 )
 _TRANSLATED = re.compile(r"\[([^\[\]]+)\](\.?)")
 
@@ -121,13 +124,13 @@ def cleaned(paper: Paper) -> Paper:
     if paper.institutions:
         changes["institutions"] = unique(map(_institution, paper.institutions))
     places = (*paper.institutions, *(p for person in paper.authors for p in person.institutions))
-    if countries := [place.country for place in places if not place.name]:
-        changes["countries"] = unique([*paper.countries, *countries])
+    if countries := [*paper.countries, *(place.country for place in places if not place.name)]:
+        changes["countries"] = unique(map(_country, countries))
     return replace(paper, **changes) if changes else paper
 
 
 def prose(text: str) -> str:
-    """Without entities and HTML or JATS markup. "p < 0.05" is no markup."""
+    """Return the text without entities and HTML or JATS markup. "p < 0.05" is no markup."""
     if "&" in text:
         text = _ENTITY.sub(lambda found: html.unescape("&" + found[1]), text)
     if "</" in text or "/>" in text or "<br" in text or "<p>" in text:
@@ -137,7 +140,7 @@ def prose(text: str) -> str:
 
 
 def abstract(text: str) -> str:
-    """The author's words alone: no heading, no notice, and nothing for a placeholder."""
+    """Return the author's words without a heading or notice, and "" for a placeholder."""
     text = _HEADING.sub("", present(prose(text)))
     if "[" in text or "(" in text:
         text = _VENDOR_REMARK.sub("", text)
@@ -149,7 +152,7 @@ def abstract(text: str) -> str:
 
 
 def _title(text: str) -> tuple[str, bool]:
-    """And whether it says that the paper is retracted."""
+    """Return the bare title, and whether it says that the paper is retracted."""
     text, notices = _RETRACTION.subn("", prose(text))
     text = _TITLE_REMARK.sub("", text) or text
     if text.startswith("[") and not present(text):
@@ -160,7 +163,7 @@ def _title(text: str) -> tuple[str, bool]:
 
 @lru_cache(maxsize=50_000)
 def _keyword(text: str) -> str:
-    """A star marks a main heading, but belongs to "A*"."""
+    """Drop qualifiers, and the star that marks a main heading. The one in "A*" stays."""
     text = _QUALIFIED.sub("", _KEYWORDS_HEADING.sub("", prose(text)))
     text = re.sub(r"^(?:exp )?\*|(?<=\w{3})[*/]$", "", text).strip()
     return "" if _NO_TEXT.fullmatch(text) else present(text)
@@ -168,7 +171,7 @@ def _keyword(text: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def _venue(venue: Venue) -> Venue | None:
-    """Google Scholar cuts long names short, and a part of a name is no venue."""
+    """Clean the name, and drop one that Google Scholar has cut short."""
     name = present(prose(venue.name))
     is_cut = "…" in name or name.endswith("...")
     return replace(venue, name=name) if name and not is_cut else None
@@ -183,4 +186,11 @@ def _author(person: Author) -> Author:
 @lru_cache(maxsize=50_000)
 def _institution(institution: Institution) -> Institution | None:
     name = prose(institution.name)
-    return replace(institution, name=name) if name else None
+    return replace(institution, name=name, country=_country(institution.country)) if name else None
+
+
+@lru_cache(maxsize=1000)
+def _country(name: str) -> str:
+    if len(name) in (0, 2):
+        return name.upper().replace("UK", "GB")
+    return country_code(name, any_language=True) or name

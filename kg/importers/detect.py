@@ -28,12 +28,13 @@ _LINES = {
     "ris": r"^TY {1,2}- ",
     "medline": r"^PMID- *\d",
     "eric": r"^OWN - ERIC",
-    "endnote": r"^%0 \w",
+    "endnote": r"^%0 \w|^%[AT] .*\n%[ADJT] ",
     "refworks": r"^RT [A-Z].*\n[A-Z][A-Z\d] ",
     "obo": r"^(?:format-version: |\[Term\]\s*$)",
     "wos": r"^(?:FN .*\n\s*VR |PT [A-Z]\w*\s*\n[A-Z][A-Z\d] )",
     "bibtex": r"^[ \t]*@(?!prefix|base)[A-Za-z]+\s*[{(]",
-    "skos": r"^\s*(?:@prefix\s|@base\s|(?i:prefix)\s+[\w-]*:\s*<|(?:<\S+>|_:\S+) +<\S+> +[<\"_])",
+    "skos": r"^[ \t]*(?:@(?:prefix|base)\s|(?i:prefix)\s+[\w-]*:\s*<|"
+    r"(?:<\S+>|_:\S+) +<\S+> +[<\"_])",
     "mediawiki-sql": r"^(?:CREATE TABLE|INSERT INTO) ",
 }
 

@@ -34,7 +34,7 @@ _ARXIV = re.compile(
     re.I,
 )
 _ORCID = re.compile(r"(?<!\d)(\d{4})-?(\d{4})-?(\d{4})-?(\d{3}[\dX])\b", re.I)
-_ISSN = re.compile(r"(?<![\d-])(\d{4})-?(\d{3}[\dX])(?![\d-])", re.I)
+_ISSN = re.compile(r"(?<!\d)(?<!\d-)(\d{4})-?(\d{3}[\dX])(?![\d-])", re.I)
 
 
 def doi_id(text: str) -> str:
@@ -59,7 +59,7 @@ def openalex_id(text: str) -> str:
 
 
 def recognise(text: str) -> tuple[str, str] | None:
-    """The kind and spelling of a paper's id, if the text shows which kind it is."""
+    """Return the kind and spelling of a paper's id, if the text shows which kind it is."""
     text = text.strip()
     if "10." in text and (doi := doi_id(text)):
         return "doi", doi
@@ -71,13 +71,13 @@ def recognise(text: str) -> tuple[str, str] | None:
 
 
 def canonical_id(text: str) -> str:
-    """A DOI, PubMed or OpenAlex id as `Paper.ids` spells it; anything else unchanged."""
+    """Spell a DOI, PubMed or OpenAlex id as `Paper.ids` does, and leave anything else."""
     known = recognise(text)
     return known[1] if known else text
 
 
 def id_spellings(text: str) -> list[str]:
-    """The ids that a paper which a user names by this text may have, the likeliest first."""
+    """Return the ids that a user may mean by this text, the likeliest first."""
     spellings = [text, canonical_id(text.strip())]
     if found := _ARXIV.fullmatch(text.strip()):
         number = found[1]
@@ -105,7 +105,7 @@ def paper_ids(**ids: str) -> dict[str, str]:
 
 
 def concept_id(text: str) -> str:
-    """Without angle brackets. MeSH's and the Library of Congress's URIs get their plain form."""
+    """Drop angle brackets, and give MeSH's and the Library of Congress's URIs their plain form."""
     text = text.strip().removeprefix("<").removesuffix(">")
     if text.startswith(OWN_PREFIXES):
         return unquote(text.removeprefix("kg:"))
@@ -116,7 +116,7 @@ def concept_id(text: str) -> str:
 
 
 def obo_id(text: str) -> str:
-    """The URI that OWL has for an OBO id such as GO:0008150; anything else unchanged."""
+    """Return the URI that OWL has for an OBO id such as GO:0008150, and leave anything else."""
     return re.sub(r"^([A-Za-z]\w*):(\w+)$", r"http://purl.obolibrary.org/obo/\1_\2", text)
 
 
@@ -131,7 +131,7 @@ def issns(*texts: str) -> tuple[str, ...]:
 
 
 def _wos_id(text: str) -> str:
-    """The same accession number was "ISI:…" before it was "WOS:…"."""
+    """Spell an accession number with "WOS:", which was once "ISI:"."""
     return (
         "WOS:" + text.removeprefix("ISI:") if text.startswith("ISI:") or ":" not in text else text
     )

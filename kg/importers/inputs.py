@@ -156,7 +156,7 @@ def _is_plain(text: Source) -> bool:
 
 
 def size_of(paths: Iterable[Path]) -> int:
-    """Roughly how many bytes these files and folders hold, once they are unpacked."""
+    """Estimate how many bytes these files and folders hold, once they are unpacked."""
     files = (file for path in paths for file in (path, *path.rglob("*")) if file.is_file())
     packed = (".gz", ".bz2", ".xz", ".zip", ".xlsx", ".parquet")
     return sum(file.stat().st_size * (4 if file.suffix.lower() in packed else 1) for file in files)

@@ -66,7 +66,7 @@ def dig(value: Any, *keys: str | int) -> Any:
 
 
 def listed(value: Any) -> list[Any]:
-    """A list without nulls. Converters write a list of one as its item, and of none as null."""
+    """Return a list without nulls. Converters write a list of one as just its item."""
     if isinstance(value, list):
         return [item for item in value if item is not None]
     return [value] if value and value == value else []
@@ -92,7 +92,7 @@ def _unwrap_or_keep(value: Any) -> list[Any]:
 
 
 def _has_lines(source: Source) -> bool:
-    """Wikidata's dumps are arrays with an entity a line, too large to hold whole."""
+    """Tell whether each line holds a record, as it also does in Wikidata's huge arrays."""
     lines = [
         line.rstrip() for line in source.head().split("\n") if line.strip()[:2] not in ("", "//")
     ]

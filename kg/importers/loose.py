@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 def read_loose(paths: Sequence[str | Path]) -> list[tuple[str, Paper]]:
-    """Each with its own id, or else its file's name and its place there."""
+    """Return each paper with its own id, or else with its file's name and its place there."""
     found = [paper for path in paths for paper in _papers(Path(path).expanduser())]
     if not found:
         raise InputError(f"There are no papers in {', '.join(map(str, paths))}.")

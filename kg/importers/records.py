@@ -94,6 +94,7 @@ class Paper(Struct, omit_defaults=True, frozen=True):
     language: str = ""  # as the record states it: a two-letter code
     # The vendor's own list of the institutions, under its preferred names, with umbrella bodies.
     unified_institutions: tuple[str, ...] = ()
+    issue: str = ""
 
 
 # What a vocabulary's file says of a resource: a property, of SKOS unless it is a URI; a value; and

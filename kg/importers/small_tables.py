@@ -5,16 +5,17 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from kg.importers.source import ReadOptions, Source
+from kg.importers.source import MAX_RECORD, ReadOptions, Source
 
 # kg's own tables put an apostrophe before a cell that a spreadsheet would take for a formula.
 _GUARD = re.compile(r"^'(?=\s*[=@+-])")
 
 
 def read_table(path: Path, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row that is not blank, with its line number. Headers are taken in lower case."""
+    """Yield each row that is not blank, with its line number and with headers in lower case."""
     source = Source(path.expanduser(), ReadOptions())
     header = source.head().lstrip().partition("\n")[0]
+    csv.field_size_limit(MAX_RECORD)
     reader = csv.reader(source.lines(), delimiter=max("\t,;", key=header.count), strict=True)
     try:
         rows = (cells for cells in reader if "".join(cells).strip())

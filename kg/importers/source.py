@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, Any, AnyStr
 
@@ -40,7 +40,7 @@ class ReadOptions(Struct):
     format: str | None = None
     language: str = "en"
     columns: dict[str, str] = {}  # kg's field -> the user's header
-    encoding: str = "utf-8"  # of text that does not state its own
+    encoding: str = "utf-8"  # of text that is not UTF-8 and does not state its own
 
 
 class NothingToImportError(InputError):
@@ -65,7 +65,7 @@ class Source:
 
     @contextmanager
     def binary(self) -> Iterator[io.BufferedReader]:
-        """The decompressed bytes. A fault in reading them becomes an InputError."""
+        """Open the decompressed bytes. A fault in reading them becomes an InputError."""
         try:
             with ExitStack() as stack:
                 raw: Any
@@ -100,14 +100,14 @@ class Source:
             return stream.read(HEAD_SIZE)
 
     def head(self) -> str:
-        """The opening text, for telling the format; bad bytes are left for the reader to report."""
+        """Return the opening text, to tell the format by. The reader reports bad bytes."""
         with self.text(errors="replace") as stream:
             return stream.read(HEAD_SIZE)
 
     @contextmanager
     def text(self, errors: str = "strict") -> Iterator[IO[str]]:
         with self.binary() as stream:
-            encoding = _stated_encoding(stream.peek(200)) or self.options.encoding
+            encoding = _stated_encoding(stream.peek(200)) or self._unstated_encoding
             try:
                 encoding = codecs.lookup(encoding).name
                 text = io.TextIOWrapper(stream, encoding, errors)
@@ -122,6 +122,22 @@ class Source:
                     f"{near.decode('ascii', 'replace')!r}. Save it as UTF-8, or name its encoding, "
                     "such as --encoding cp1252 for a file from Excel on Windows"
                 ) from error
+
+    @cached_property
+    def _unstated_encoding(self) -> str:
+        """Return `--encoding`, unless this is a UTF-8 file beside the ones that it is for."""
+        if self.options.encoding == "utf-8":
+            return "utf-8"
+        with self.binary() as stream:
+            blocks = iter(partial(stream.read, 2**20), b"")
+            sample = next(
+                (block for block in blocks if not block.isascii()), b"\xff"
+            ) + stream.read(4)
+        try:
+            codecs.utf_8_decode(sample)
+        except UnicodeDecodeError:
+            return self.options.encoding
+        return "utf-8"
 
     def lines(self) -> Iterator[str]:
         with self.text() as stream:
@@ -140,7 +156,7 @@ class Source:
             return "".join(self.blocks(stream))
 
     def blocks(self, stream: IO[AnyStr]) -> Iterator[AnyStr]:
-        """All of a stream that must be held whole."""
+        """Yield all of a stream that must be held whole, up to the limit."""
         size = 0
         while block := stream.read(2**20):
             if (size := size + len(block)) > MAX_DOCUMENT:

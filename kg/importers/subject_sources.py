@@ -49,7 +49,7 @@ def source_of(concept_id: str) -> SubjectSource | None:
 
 
 def scheme_named(indicator: str, code: str) -> str:
-    """The scheme that a field's second indicator and its $2 name."""
+    """Return the scheme that a field's second indicator and its $2 name."""
     code = code.lower().partition("/")[0].strip(". ")  # "yso/fin" adds a language
     if indicator in "012356" and indicator:
         return next(source.namespace for source in SOURCES if source.indicator == indicator)
@@ -58,7 +58,7 @@ def scheme_named(indicator: str, code: str) -> str:
 
 
 def belongs_to(scheme: str, concept_id: str, concept_scheme: str) -> bool:
-    """Whether a heading of `scheme` that came as a name may mean this concept."""
+    """Tell whether a heading of `scheme` that came as a name may mean this concept."""
     if scheme.rstrip("/") in ("", concept_scheme.rstrip("/")):
         return True
     if source := source_of(concept_id):

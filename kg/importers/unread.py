@@ -50,7 +50,7 @@ def why_unread_bytes(start: bytes) -> str | None:
 
 
 def why_unread_text(head: str) -> str | None:
-    """Judged by how the text begins, since an abstract may quote any format."""
+    """Judge by how the text begins, since an abstract may quote any format."""
     head = re.sub(r"\A(?:<[?!][^<>]*>\s*)+", "", head[:8000])
     if head.startswith("<"):
         head = " ".join(head.split())

@@ -25,6 +25,8 @@ EMAIL = re.compile(
 )
 # What databases put after a name: Scopus's id, or DBLP's number for a namesake.
 _NUMBERED_NAME = re.compile(r"(.+?) ?\((\d{8,12})\)|(.+) 0\d{3}")
+# Web of Science takes the initials I and V for numerals: "Doe, V, Jane".
+MISPLACED_INITIAL = re.compile(r"([^,]+), ([IV]), ([^\W\d]+(?: \w\.?)?)")
 _YEAR = re.compile(r"(?<!\d)(1[0-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 _ENTITY = re.compile(r"&(?:#\w+|[lg]t|[A-Za-z][a-z]{2,7});")
 _GROUPED = re.compile(r"\d{1,3}(?:[,. ']\d{3})+")
@@ -35,16 +37,17 @@ _TYPES = {
     "erratum": r"errat|correction|retraction",
     "editorial": r"editorial",
     "letter": r"letter|comment",
-    "other": r"book review|peer review",
+    "other": r"(?:book|peer|conference|product|software|film|database) review",
     "review": r"review|survey",
     "conference-paper": r"conference|proceeding|congress|meeting|^c(?:onf|paper)?$",
     "chapter": r"chapter|^e?chap$|incollection|inbook|book ?(?:section|part)",
     "thesis": r"thes|dissertation",
     "book": r"book|monograph",
     "preprint": r"preprint|posted content|^unp",
-    "report": r"report(?!s)|^rprt$|working paper",
+    "report": r"(?<!case )(?<!brief )report(?!s)|^rprt$|working paper",
     "dataset": r"^data ?(?:set)?$",
-    "article": r"article|^e?jour|^j$|^mgzn$|data paper|^retracted$",
+    "article": r"article|^e?jour|^j$|^mgzn$|data paper|^retracted$|"
+    r"(?:case|brief) report|journals$|magazines?$",
 }
 _VENUE_KINDS = {
     "conference": r"conference|proceeding",
@@ -55,7 +58,7 @@ _VENUE_KINDS = {
 
 
 def clean(value: Any) -> str:
-    """One line of composed text, without control characters."""
+    """Return one line of composed text, without control characters."""
     if type(value) is not str:
         if isinstance(value, dict | list | tuple):
             raise ValueError("a list or object stands where text belongs")
@@ -68,7 +71,7 @@ def clean(value: Any) -> str:
 
 
 def present(value: Any) -> str:
-    """Clean text, or "" for a vendor's or spreadsheet's way to say that there is none."""
+    """Return clean text, or "" for a vendor's or spreadsheet's way to say that there is none."""
     text = clean(value)
     return "" if _PLACEHOLDER.fullmatch(text) else text
 
@@ -89,7 +92,7 @@ def count(value: Any) -> int | None:
 
 
 def year(*values: Any) -> int | None:
-    """The first year found in any of the values, whatever the form of the date."""
+    """Return the first year in any of the values, whatever the form of the date."""
     for value in values:
         if type(value) is int and 1000 <= value < 2100:
             return value
@@ -99,7 +102,7 @@ def year(*values: Any) -> int | None:
 
 
 def first_page(pages: Any) -> str:
-    """Not a remark such as "No Pagination Specified"."""
+    """Return the first page, or "" for a remark such as "No Pagination Specified"."""
     page = digits(re.split(r"\s*[-–—]", clean(pages))[0])
     return page if re.search(r"\d|^[ivxlc]+$", page, re.I) else ""
 
@@ -113,7 +116,7 @@ def split(text: str, separator: str = ";") -> tuple[str, ...]:
 
 
 def keywords(text: str) -> tuple[str, ...]:
-    """A field may list its keywords with semicolons, bars, lines or else commas."""
+    """Split keywords at semicolons, bars and lines, or else at commas."""
     # A semicolon also ends an entity, and a comma may stand between a heading's qualifiers.
     marks = r"[;|\n；]" if re.search(r"[;|\n；]", _ENTITY.sub("", text.strip())) else "[,，、]"
     items = re.findall(rf"(?:{_ENTITY.pattern}|\[[^\[\]\n;]*\]|\([^()\n;]*\)|(?!{marks}).)+", text)
@@ -121,7 +124,7 @@ def keywords(text: str) -> tuple[str, ...]:
 
 
 def is_retracted(*types: str) -> bool:
-    """Of the paper that was withdrawn. The notice about it is a "Retraction"."""
+    """Tell whether the paper was withdrawn. The notice about it is a "Retraction"."""
     return any("retracted" in each.lower() for each in types)
 
 
@@ -135,7 +138,7 @@ def document_type(*names: Any) -> str:
 
 
 def venue(name: Any, kind: Any = "", id: str = "", issn: Iterable[Any] = ()) -> Venue | None:
-    """`kind` is the vendor's word for the venue or, failing that, kg's type of the document."""
+    """Make a venue. `kind` is the vendor's word for it, or else kg's type of the document."""
     if not (name := present(name)):
         return None
     return Venue(name, id, _venue_kind(clean(kind).lower()), issns(*map(clean, issn)))
@@ -157,13 +160,15 @@ def author(
     if name[-1:] in "0123456789)" and (numbered := _NUMBERED_NAME.fullmatch(name)):
         id = id or (f"scopus:{numbered[2]}" if numbered[2] else f"dblp:{name}")
         name = numbered[1] or numbered[3]
+    if moved := MISPLACED_INITIAL.fullmatch(name):
+        name = moved.expand(r"\1, \3 \2")
     if not present(name) or name.endswith("…"):
         return None
     return Author(name, id, orcid(clean(orcid_text)), unique(institutions))
 
 
 def authors(people: Iterable[Author | None]) -> tuple[Author, ...]:
-    """Unlike `unique`, keeps two co-authors who share a name."""
+    """Drop the empty slots. Unlike `unique`, this keeps two co-authors who share a name."""
     return tuple(filter(None, people))
 
 

@@ -36,7 +36,7 @@ def text_of(element: Element | None) -> str:
 
 
 def text_at(element: Element, *paths: str) -> str:
-    """The text at the first of the paths that has any."""
+    """Return the text at the first of the paths that has any."""
     return next((text for path in paths if (text := text_of(element.find(path)))), "")
 
 

@@ -79,7 +79,7 @@ def _holders_of_shared_ids(graph: Graph) -> dict[str, dict[str, set[int]]]:
     """Return the papers that have each id which several have, with the files that say so."""
     ids = {row["id"] for row in graph.read("ingest/shared_ids")}
     holders: dict[str, dict[str, set[int]]] = {id: defaultdict(set) for id in ids}
-    for row in graph.read("ingest/find_papers", ids=sorted(ids), title_keys=[]):
+    for row in graph.read("ingest/find_papers", ids=sorted(ids), keys=[]):
         for claim in decode(row["claims"], Paper):
             if not claim.record.partial:
                 for id in ids.intersection(map(bare, claim.record.ids.values())):

@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from kg.importers.records import Concept, Page, Paper
+from kg.ingest.bylines import completed
 
 R = TypeVar("R", Paper, Concept, Page)
 T = TypeVar("T")
@@ -37,7 +38,7 @@ def decode(text: str, kind: type[R]) -> list[Claim[R]]:
 
 
 def origin(claims: Sequence[Claim[R]]) -> dict[str, Any]:
-    """The properties that record where a node came from."""
+    """Return the properties that record where a node came from."""
     return {
         "files": sorted({claim.file for claim in claims}),
         "_claims": msgspec.json.encode(claims).decode(),
@@ -51,7 +52,7 @@ def own_id(record: Paper | Concept | Page) -> str:
 
 
 def with_claim(claims: Sequence[Claim[R]], new: Claim[R]) -> list[Claim[R]]:
-    """The claims with one more, oldest first. A file has one claim for each of its ids."""
+    """Return the claims with one more, oldest first. A file has one for each of its ids."""
     kept = list(claims)
     for old in claims:
         if old.file == new.file and own_id(old.record) == own_id(new.record):
@@ -73,26 +74,34 @@ def distinct(items: Iterable[T]) -> list[T]:
 
 
 def _stated(record: R) -> dict[str, Any]:
-    """The fields on which a record says something."""
+    """Return the fields on which a record says something."""
     silent = (None,) if isinstance(record, Concept) else (None, "", ())
     return {field: value for field, value in asdict(record).items() if value not in silent}
 
 
 def revised(old: R, new: R) -> R:
-    """A changed file corrects what it said before, but silence erases nothing."""
-    return replace(old, **_stated(new) | _common_fields(old, new))
+    """Let a changed file correct what it said before. Its silence erases nothing."""
+    fields = _stated(new) | _common_fields(old, new)
+    if isinstance(old, Paper) and isinstance(new, Paper) and new.authors and not new.partial:
+        has_addresses = new.institutions or any(author.institutions for author in new.authors)
+        known = [replace(a, institutions=()) if has_addresses else a for a in old.authors]
+        fields["authors"] = completed(new.authors, known)[0]
+    return replace(old, **fields)
 
 
 def _joined(first: R, second: R) -> R:
-    """Two rows of one file, such as a paper's annotations, add up."""
+    """Add up two rows of one file, such as a paper's annotations."""
     if first == second:
         return first
     earlier, later = _stated(first), _stated(second)
     fields = later | earlier
     for field in earlier.keys() & later.keys():
-        if isinstance(earlier[field], tuple):
+        if isinstance(first, Paper) and field in ("title", "abstract"):
+            fields[field] = max(earlier[field], later[field], key=len)
+        elif isinstance(earlier[field], tuple):
             if field == "authors" and not later["partial"]:
-                fields[field] = max(earlier[field], later[field], key=len)
+                lists = sorted((earlier[field], later[field]), key=len, reverse=True)
+                fields[field] = completed(*lists)[0]
             else:
                 fields[field] = tuple(distinct(earlier[field] + later[field]))
     return replace(first, **fields | _common_fields(first, second))

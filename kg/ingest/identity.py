@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import count, islice
+from itertools import count, islice, product
 
 import msgspec
 from msgspec.structs import replace
@@ -11,13 +11,11 @@ from msgspec.structs import replace
 from kg.importers.records import Paper
 from kg.ingest import keys
 from kg.ingest.claims import Claim, in_order, own_id, with_claim
+from kg.ingest.duplicates import MOST_COMPARED, keys_of, versions_of, why_apart
+from kg.ingest.likeness import Titles, are_different_works, compare_titles
 from kg.ingest.merging import merged
 from kg.ingest.revisions import Predecessor
 from kg.ingest.shared_ids import MADE_UP, bare, nearness, suffixed
-from kg.ingest.works import Titles, are_different_works, compare_titles
-
-# Beyond so many works with one id, a record is compared with the first and its own namesakes.
-_MOST_COMPARED = 50
 
 
 @dataclass(eq=False)
@@ -31,7 +29,8 @@ class Group:
     absorbed_by: "Group | None" = None
     age: int = field(default_factory=count().__next__)  # breaks ties: the earlier row wins
     paper: Paper = field(init=False)
-    title_key: str | None = field(init=False)
+    versions: list[Paper] = field(init=False)
+    keys: set[str] = field(init=False)  # by which its duplicates find it
 
     def __post_init__(self) -> None:
         self.set_claims(self.claims)
@@ -39,7 +38,8 @@ class Group:
     def set_claims(self, claims: list[Claim[Paper]]) -> None:
         self.claims = claims
         self.paper = merged(claims)
-        self.title_key = title_key_of(self.paper)
+        self.versions = versions_of(self.paper, [claim.record for claim in claims])
+        self.keys = {key for version in self.versions for key in keys_of(version).values()}
 
     @property
     def ids(self) -> set[str]:
@@ -50,12 +50,12 @@ class Group:
 
     @property
     def shared_ids(self) -> list[str]:
-        """The bare forms of its ids that have a suffix."""
+        """Return the bare forms of its ids that have a suffix."""
         return sorted({bare(id) for id in self.ids if id != bare(id)})
 
     @property
     def files(self) -> set[int]:
-        """Those that describe the paper, and do not only annotate it."""
+        """Return the files that describe the paper, and do not only annotate it."""
         return {claim.file for claim in self.claims if not claim.record.partial}
 
     @property
@@ -64,16 +64,14 @@ class Group:
 
 
 class Groups:
-    """Groups that new claims join: by a shared id, else by title, year and first author."""
+    """The papers that new claims join: by a shared id, or else by what they say."""
 
     def __init__(self, known: Iterable[Group] = (), paths: Mapping[int, str] | None = None) -> None:
         self._all = list(known)
         self._paths = paths or {}
         self._by_id: defaultdict[str, dict[str, Group]] = defaultdict(dict)  # bare, then spelled
         self._by_id_and_title: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
-        # By the kinds of their ids too, so that thousands of namesakes are passed over at once.
-        self._by_title: defaultdict[str, defaultdict[frozenset[str], dict[Group, None]]]
-        self._by_title = defaultdict(lambda: defaultdict(dict))
+        self._by_key: defaultdict[str, dict[Group, None]] = defaultdict(dict)
         for group in self._all:
             self._index(group)
 
@@ -81,13 +79,13 @@ class Groups:
         return [group for group in self._all if group.changed and not group.absorbed_by]
 
     def find(self, paper: Paper) -> Group | None:
-        """The paper that this record would join."""
+        """Return the paper that this record would join."""
         claim, sharing = self._spelled(Claim(0, 0, paper), set())
-        found: list[Group | None] = [*sharing] or [self._twin(Group("", [claim]))]
+        found: list[Group | None] = [*sharing] or [self.twin(Group("", [claim]))]
         return min((g for g in found if g and not g.paper.partial), key=_seniority, default=None)
 
     def add(self, claim: Claim[Paper], old: Predecessor | None = None) -> tuple[Group, bool]:
-        """The claim's group, and whether the claim made a new paper of it."""
+        """Return the claim's group, and whether the claim made a new paper of it."""
         heir = old and self._by_id[bare(own_id(old.claim.record))].get(own_id(old.claim.record))
         if old and heir and old.claim in (heir := heir.survivor).claims:
             claim, sharing = self._spelled(old.succeeded_by(claim), {heir})
@@ -105,7 +103,7 @@ class Groups:
         else:
             group = Group(own_id(claim.record), [claim], changed=True)
             self._all.append(group)
-        if group.changed and (twin := self._twin(group)):
+        while group.changed and (twin := self.twin(group)):
             group, is_new = _unite({group, twin}), False
         if is_new:
             self._take_annotations(group, claim)
@@ -113,7 +111,7 @@ class Groups:
         return group, is_new
 
     def _spelled(self, claim: Claim[Paper], known: set[Group]) -> tuple[Claim[Paper], set[Group]]:
-        """The groups that the claim joins by its ids, and the claim with their spelling of those.
+        """Return the claim with its ids as the groups spell them, and the groups that it joins.
 
         An id that only other works hold gets a suffix.
         """
@@ -138,15 +136,15 @@ class Groups:
         return claim, sharing
 
     def _candidates(self, id: str, title: str) -> list[str]:
-        """Spellings of a bare id."""
+        """Return the spellings of a bare id. Of very many, only the first and the namesakes."""
         holders = self._by_id[id]
-        if len(holders) <= _MOST_COMPARED or not title:
+        if len(holders) <= MOST_COMPARED or not title:
             return list(holders)
         namesakes = self._by_id_and_title[id, keys.name_key(title)]
-        return [*islice(holders, 1), *namesakes[-_MOST_COMPARED:]]
+        return [*islice(holders, 1), *namesakes[-MOST_COMPARED:]]
 
     def _take_annotations(self, group: Group, claim: Claim[Paper]) -> None:
-        """Rows that came before this paper have gone to another work with its id."""
+        """Take back the rows that came before this paper and went to another work with its id."""
         id = own_id(claim.record)
         for spelling in self._candidates(bare(id), claim.record.title):
             other = self._by_id[bare(id)][spelling].survivor
@@ -172,24 +170,24 @@ class Groups:
             if id != bare(id) and id not in holders:
                 self._by_id_and_title[bare(id), keys.name_key(group.paper.title)].append(id)
             holders[id] = group
-        if group.title_key:
-            self._by_title[group.title_key][frozenset(_ids_by_kind(group))][group] = None
+        for key in group.keys:
+            self._by_key[key][group] = None
 
-    def _twin(self, group: Group) -> Group | None:
-        if group.title_key not in self._by_title:
-            return None
-        own_kinds = _ids_by_kind(group)
+    def twin(self, group: Group) -> Group | None:
+        """Return another paper that is the same work, though no id says so."""
+        candidates = {
+            other.survivor
+            for key in group.keys
+            for other in islice(reversed(self._by_key.get(key, {})), MOST_COMPARED)
+        }
         twins = [
             other
-            for kinds, others in self._by_title[group.title_key or ""].items()
-            if kinds.isdisjoint(own_kinds)  # two ids of one kind are two papers
-            for other in others
-            if other is not group
-            and not other.absorbed_by
-            and other.title_key == group.title_key
-            and not _disagree(group, other)
+            for other in candidates - {group}
+            if any(why_apart(*pair) == "" for pair in product(group.versions, other.versions))
         ]
-        return min(twins, key=lambda twin: twin.id, default=None)
+        return min(
+            twins, key=lambda twin: (twin.paper.page != group.paper.page, twin.id), default=None
+        )
 
 
 class IdMaker:
@@ -214,14 +212,8 @@ class IdMaker:
         return replace(paper, ids={MADE_UP: f"{MADE_UP}:{base}{suffix}"})
 
 
-def title_key_of(paper: Paper) -> str | None:
-    if paper.partial or not paper.authors:
-        return None
-    return keys.title_key(paper.title, paper.year, paper.authors[0].name)
-
-
 def regroup(id: str, claims: list[Claim[Paper]]) -> list[Group]:
-    """The papers that these claims make on their own. The first keeps `id`."""
+    """Return the papers that these claims make on their own. The first keeps `id`."""
     groups = Groups()
     for claim in claims:
         groups.add(claim)
@@ -232,7 +224,7 @@ def regroup(id: str, claims: list[Claim[Paper]]) -> list[Group]:
 
 
 def _unite(groups: set[Group]) -> Group:
-    """The paper that was imported first takes in the others, and keeps its id."""
+    """Merge the papers into the one that was imported first, which keeps its id."""
     first, *others = sorted(groups, key=_seniority)
     for other in others:
         first.set_claims(in_order(first.claims + other.claims))
@@ -247,7 +239,7 @@ def _seniority(group: Group) -> tuple[bool, bool, int, int]:
 
 
 def _fit(claim: Claim[Paper], kind: str, group: Group) -> Titles | None:
-    """How well a record fits a group that has one of its ids. None if it is another work."""
+    """Return how well a record fits a group with one of its ids, or None for another work."""
     paper = claim.record
     pmids = {bare(id) for each in group.claims if (id := each.record.ids.get("pmid"))}
     if pmids and "pmid" in paper.ids and bare(paper.ids["pmid"]) not in pmids:
@@ -260,25 +252,3 @@ def _fit(claim: Claim[Paper], kind: str, group: Group) -> Titles | None:
         elif paper.title and other.record.title:
             best = max(best, compare_titles(paper.title, other.record.title))
     return None if is_contradicted and best < Titles.SAME else best
-
-
-def _disagree(one: Group, other: Group) -> bool:
-    ids, other_ids = _ids_by_kind(one), _ids_by_kind(other)
-    if any(ids[kind].isdisjoint(other_ids[kind]) for kind in ids.keys() & other_ids.keys()):
-        return True
-    a, b = one.paper, other.paper
-    details = (
-        (keys.initial(a.authors[0].name), keys.initial(b.authors[0].name)),
-        (keys.number(a.volume), keys.number(b.volume)),
-        (keys.number(a.page), keys.number(b.page)),
-    )
-    return any(mine and theirs and mine != theirs for mine, theirs in details)
-
-
-def _ids_by_kind(group: Group) -> dict[str, set[str]]:
-    ids = defaultdict(set)
-    for claim in group.claims:
-        for kind, id in claim.record.ids.items():
-            if kind != MADE_UP:
-                ids[kind].add(id)
-    return ids

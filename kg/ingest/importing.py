@@ -224,7 +224,7 @@ def _claims(source: Input, file: int, edition: int, report: Report) -> Iterator[
     id_maker, row = IdMaker(), 0
     for item in track(source.read(), f"Importing {Path(source.name).name}"):
         if isinstance(item, Unused):
-            report.unused.append(item)
+            report.note_unused(item)
             continue
         if isinstance(item, Note):
             report.notes.append(item.text)

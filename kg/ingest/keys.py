@@ -9,12 +9,16 @@ from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
+from kg.importers.records import Paper
+
 # Punctuation, but for the + and # that tell C++ from C#.
 _SEPARATORS = re.compile(r"[\s!\"$-*,-/:-@\[-`{-~\xa1-\xbf\u2000-\u206f\u2212\u3000-\u303f]+")
 _ACCENTS_AND_APOSTROPHES = re.compile(r"[\u0300-\u036f'’]")
 _NAME_SUFFIX = re.compile(r",? +(?:Jr|Sr|II|III|IV)\.?(?=,|$)|,? *\(?\d{4}-(?:\d{4})?\)?\.?$")
-# Databases put a translated paper's own title after the English one. A number may tell parts apart.
-_ORIGINAL_TITLE = re.compile(r"(?<=\S{2}) \[(?:[^\[\]\d]{15,}|[^\x00-\x7f][^\[\]]{4,})\]\.?$")
+# Databases put a translated paper's own title after the English one.
+_ORIGINAL_TITLE = re.compile(r"(.*\S{2}) ?\[([^\[\]]{15,}|[^\x00-\x7f][^\[\]]{4,})\]\.?")
+_SUBTITLE = re.compile(r"[:?.;] | [-–—]+ | ?[(\[]")
+_FUNCTION_WORDS = {"an", "and", "the", "of", "on", "in", "for"}
 _LONGEST_READABLE_KEY = 200
 # A title made only of these words heads many different papers.
 _GENERIC_TITLE = re.compile(
@@ -52,7 +56,7 @@ def name_key(name: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def parse_name(name: str) -> PersonName:
-    """Reads "Doe, Jane", "Jane Doe", "J.Doe", "Doe J.A." and "Doe JA"."""
+    """Read "Doe, Jane", "Jane Doe", "J.Doe", "Doe J.A." and "Doe JA"."""
     family, comma, given = name.partition(",")
     parts = name.split() if not comma else []
     initials: list[str] = []
@@ -68,29 +72,40 @@ def parse_name(name: str) -> PersonName:
 
 
 def person_key(name: str) -> str:
-    """The whole name, given names first: namesakes with other full names stay apart."""
+    """Return the whole name, given names first, so that namesakes with other names stay apart."""
     given, family = parse_name(name)
     return name_key(" ".join(given + family) or name)
 
 
-def initial(name: str) -> str:
-    return "".join(without_suffix(name).given)[:1]
+def surname(paper: Paper) -> str:
+    """Return the last word of the first author's family name."""
+    return "".join(without_suffix(paper.authors[0].name).family[-1:]) if paper.authors else ""
 
 
-@lru_cache(maxsize=50_000)
-def title_key(title: str, year: int | None, author: str) -> str | None:
-    """Title, year and first author's surname; None where these do not identify a paper."""
-    family = without_suffix(author).family
-    if not (year and family):
-        return None
-    title_words = words(_ORIGINAL_TITLE.sub("", title) if "]" in title else title)
-    if _GENERIC_TITLE.fullmatch(" ".join(title_words)):
-        return None
-    return digest(f"{''.join(title_words)}|{year}|{family[-1]}".encode())
+def plain_words(text: str) -> list[str]:
+    """Return the words without those that databases leave out, British and American alike."""
+    plain = " ".join([word for word in words(text) if word not in _FUNCTION_WORDS])
+    plain = plain.replace("ae", "e").replace("oe", "e").replace("our", "or").replace("z", "s")
+    return plain.removeprefix("a ").split()
 
 
+@lru_cache(maxsize=20_000)
+def plain_titles(title: str) -> list[list[str]]:
+    """Return the plain words of a title, and of the original one that follows it in brackets."""
+    both = _ORIGINAL_TITLE.fullmatch(title) if "]" in title else None
+    # A number of its own shows that the bracket tells parts apart.
+    is_original = both and {*re.findall(r"\d+", both[2])} <= {*re.findall(r"\d+", both[1])}
+    return [*map(plain_words, both.groups() if both and is_original else [title])]
+
+
+def opening(title: str) -> str:
+    """Return the first letters of a title, which a subtitle or a later slip does not change."""
+    return "".join(plain_words(_SUBTITLE.split(title[:60], maxsplit=1)[0]))[:16]
+
+
+@lru_cache(maxsize=20_000)
 def is_generic_title(title: str) -> bool:
-    return bool(_GENERIC_TITLE.fullmatch(" ".join(words(title))))
+    return len(title) < 100 and bool(_GENERIC_TITLE.fullmatch(" ".join(words(title))))
 
 
 def number(text: str) -> str:

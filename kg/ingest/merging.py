@@ -5,18 +5,30 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any
 
-from kg.importers.records import LABELS, Author, Concept, Page, Paper
+from msgspec.structs import replace
+
+from kg.importers.records import LABELS, Author, Concept, Page, Paper, Venue
+from kg.importers.values import unique
+from kg.ingest.bylines import completed
 from kg.ingest.claims import Claim, distinct, own_id
 
-_PAPER_VALUES = ("title", "abstract", "year", "type", "volume", "page", "language")
+_PAPER_VALUES = ("title", "abstract", "type", "language")
+_PLACE_IN_PRINT = ("year", "volume", "issue", "page")
 _PAPER_LISTS = (
-    *("institutions", "unified_institutions", "countries"),
-    *("keywords", "subjects", "references", "cited_works"),
+    "unified_institutions",
+    "countries",
+    "keywords",
+    "subjects",
+    "references",
+    "cited_works",
 )
 
 
 def merged(claims: Sequence[Claim[Paper]]) -> Paper:
-    """A later record with the same id corrects an earlier one; otherwise the fuller one leads."""
+    """Keep all that any record knows. Where they disagree, the one with most abstract leads.
+
+    Of records with the same id, a later one corrects an earlier one.
+    """
     if len(claims) == 1:
         return claims[0].record
     records = [claim.record for claim in reversed(claims)]
@@ -24,23 +36,40 @@ def merged(claims: Sequence[Claim[Paper]]) -> Paper:
     for record in records:
         fullness[own_id(record)] = max(fullness[own_id(record)], len(record.abstract))
     records.sort(key=lambda record: (-fullness[own_id(record)], own_id(record)))
+    # A record without a volume may date from before the paper was printed.
+    printed = sorted(records, key=lambda record: not record.volume)
     authored = max(records, key=lambda record: _detail(record.authors))
-    venues = [record.venue for record in records if record.venue]
+    authors, institutions = authored.authors, _union(records, "institutions")
+    for record in records:
+        if record.authors != authored.authors:
+            authors, untied = completed(authors, record.authors)
+            institutions = unique((*institutions, *untied))
     return Paper(
         ids={kind: id for record in reversed(records) for kind, id in record.ids.items()},
         cited_by=max((r.cited_by for r in records if r.cited_by is not None), default=None),
-        venue=max(venues, key=lambda venue: bool(venue.id), default=None),
-        authors=authored.authors,
+        venue=_venue([record.venue for record in printed if record.venue]),
+        authors=authors,
         authors_truncated=authored.authors_truncated,
+        institutions=institutions,
         retracted=any(record.retracted for record in records),
         partial=all(record.partial for record in records),
         **{field: _first(records, field) for field in _PAPER_VALUES},
+        **{field: _first(printed, field) for field in _PLACE_IN_PRINT},
         **{field: _union(records, field) for field in _PAPER_LISTS},
     )
 
 
+def _venue(venues: list[Venue]) -> Venue | None:
+    """Return the venue with an id, or else the first, with the ISSNs and kind that it lacks."""
+    if not (venue := max(venues, key=lambda venue: bool(venue.id), default=None)):
+        return None
+    kinds = (each.kind for each in (venue, *venues) if each.kind not in ("", "unknown"))
+    issns = venue.issns or next((each.issns for each in venues if each.issns), ())
+    return replace(venue, kind=next(kinds, venue.kind), issns=issns)
+
+
 def merged_concept(claims: Sequence[Claim[Concept]]) -> Concept:
-    """The latest edition that speaks of a field decides it."""
+    """Take each field from the latest edition that speaks of it."""
     fields: dict[str, Any] = {
         field: value
         for claim in claims
@@ -57,7 +86,7 @@ def merged_concept(claims: Sequence[Claim[Concept]]) -> Concept:
 
 
 def merged_page(claims: Sequence[Claim[Page]]) -> Page:
-    """Text, links and types may come from different dumps; the latest says what the title is."""
+    """Join the text, links and types of several dumps. The latest says what the title is."""
     records = [claim.record for claim in reversed(claims)]
     latest = next((record for record in records if not record.partial), records[0])
     return Page(

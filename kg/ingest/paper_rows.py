@@ -10,6 +10,7 @@ from kg.graph.connection import Row
 from kg.importers.records import Author, Institution, Paper, Subject, Venue
 from kg.ingest import keys
 from kg.ingest.claims import distinct, origin
+from kg.ingest.duplicates import KEY_PROPERTIES, keys_of
 from kg.ingest.identity import Group
 from kg.ingest.shared_ids import bare
 from kg.ingest.subjects import SubjectIndex
@@ -21,7 +22,8 @@ ORCID = "https://orcid.org/"
 OPTIONAL_PROPERTIES = (
     *("title", "abstract", "year", "doi", "type", "cited_by", "volume", "page", "keywords"),
     *("institutions", "countries", "authors_truncated", "aliases", "waiting_subjects"),
-    *("_title_key", "_references", "_cites_text", "_shared_ids", "reference_count"),
+    *KEY_PROPERTIES,
+    *("_references", "_cites_text", "_shared_ids", "reference_count"),
     *("retracted", "language", "_by_machine", "_places", "keywords_lower"),
 )
 
@@ -69,8 +71,7 @@ def paper_row(group: Group, index: SubjectIndex) -> PaperRow:
     ):
         if ids:
             properties[name] = sorted(ids)
-    if group.title_key:
-        properties["_title_key"] = group.title_key
+    properties |= keys_of(paper)
     authors = list({author_id(author): author for author in paper.authors}.values())
     subjects, named = dict(sorted(files_of.items())), sorted(headings, key=astuple)
     content = (properties, authors, paper.venue, list(subjects), named, paper.cited_works)

@@ -1,16 +1,18 @@
 """Writes papers, a batch a transaction."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 from kg.graph.connection import Graph, Row
 from kg.importers.records import Paper
 from kg.ingest.changes import Changes
 from kg.ingest.claims import Claim, decode, distinct, origin
-from kg.ingest.identity import Group, Groups, regroup, title_key_of
+from kg.ingest.duplicates import MOST_COMPARED, keys_of, why_apart
+from kg.ingest.identity import Group, Groups, regroup
 from kg.ingest.paper_batch import PaperBatch
 from kg.ingest.paper_rows import paper_row
 from kg.ingest.report import Report
@@ -24,9 +26,19 @@ REFRESH_BATCH = 2_000
 class _Flight(NamedTuple):
     """A batch that has been sent and may not have committed yet."""
 
-    keys: set[str | None]
+    ids: set[str]
+    groups: list[Group]
     batch: PaperBatch
     committed: Future[None]
+
+    def may_hold(self, papers: Mapping[str, list[Paper]]) -> bool:
+        """Tell whether one of these papers, listed by key, may be a duplicate of one of its own."""
+        return any(
+            why_apart(paper, version) is not None
+            for group in self.groups
+            for key in group.keys & papers.keys()
+            for paper, version in product(papers[key][:MOST_COMPARED], group.versions)
+        )
 
 
 class PaperWriter:
@@ -95,20 +107,20 @@ class PaperWriter:
         """Let the batches under way end, whatever becomes of them: they hold connections."""
         self._background.shutdown()
 
-    def _is_in_flight(self, keys: list[str]) -> bool:
-        return not all(flight.keys.isdisjoint(keys) for flight in self._in_flight)
+    def _is_in_flight(self, ids: list[str]) -> bool:
+        return not all(flight.ids.isdisjoint(ids) for flight in self._in_flight)
 
     def _paths(self) -> dict[int, str]:
         return {file["id"]: file["path"] for file in self._graph.read("ingest/files")}
 
     def _stored_groups(self, papers: Sequence[Paper]) -> list[Group]:
-        ids, title_keys = _keys_of(papers)
-        if not self._is_in_flight(ids + title_keys):
-            found = read_groups(self._graph, ids, title_keys)
+        ids, by_key = _keys_of(papers)
+        if not (self._is_in_flight(ids) or any(f.may_hold(by_key) for f in self._in_flight)):
+            found = read_groups(self._graph, ids, by_key)
             if not self._is_in_flight([group.id for group in found]):
                 return found
         self.wait()
-        return read_groups(self._graph, ids, title_keys)
+        return read_groups(self._graph, ids, by_key)
 
     def _write(self, groups: list[Group], gone: Sequence[str] = ()) -> set[Group]:
         """Return the groups whose content, not just origin, changed."""
@@ -132,12 +144,12 @@ class PaperWriter:
         if self.subjects.has_grown:
             self._changes.announce("headings")
         batch = PaperBatch(list(rows.values()), fragments, replaced)
-        keys = {key for group in groups for key in (*group.ids, *group.shared_ids, group.title_key)}
+        ids = {id for group in groups for id in (*group.ids, *group.shared_ids)}
         self.wait(but_for=1)
         for flight in self._in_flight:
             flight.batch.written.wait()
         committed = self._background.submit(batch.commit, self._graph)
-        self._in_flight.append(_Flight(keys, batch, committed))
+        self._in_flight.append(_Flight(ids, groups, batch, committed))
         return altered
 
 
@@ -152,13 +164,16 @@ def read_similar(graph: Graph, records: Sequence[Paper]) -> list[Group]:
     return read_groups(graph, *_keys_of(records))
 
 
-def _keys_of(papers: Sequence[Paper]) -> tuple[list[str], list[str]]:
-    ids = distinct(bare(id) for paper in papers for id in paper.ids.values())
-    return ids, distinct(filter(None, map(title_key_of, papers)))
+def _keys_of(papers: Sequence[Paper]) -> tuple[list[str], dict[str, list[Paper]]]:
+    by_key = defaultdict(list)
+    for paper in papers:
+        for key in keys_of(paper).values():
+            by_key[key].append(paper)
+    return distinct(bare(id) for paper in papers for id in paper.ids.values()), by_key
 
 
-def read_groups(graph: Graph, ids: list[str], title_keys: list[str]) -> list[Group]:
-    return list(map(_group, graph.read("ingest/find_papers", ids=ids, title_keys=title_keys)))
+def read_groups(graph: Graph, ids: list[str], keys: Collection[str] = ()) -> list[Group]:
+    return list(map(_group, graph.read("ingest/find_papers", ids=ids, keys=list(keys))))
 
 
 def _group(stored: Row) -> Group:

@@ -50,6 +50,14 @@ class Report:
         if self.outcomes["skipped"] <= SKIPS_SHOWN and not self.is_quiet:
             log.warning("%s, %s: skipped: %s", self.file, skipped.place, skipped.reason)
 
+    def note_unused(self, note: Unused) -> None:
+        """Keep a hint only for a field that the file has left empty, or for other keywords."""
+        filled = {what.removesuffix("s") for what in +self._papers_with}
+        fits = {
+            name: "" if fit.removesuffix("s") in filled else fit for name, fit in note.fits.items()
+        }
+        self.unused.append(Unused(note.text, fits=fits))
+
     def observe(self, paper: Paper) -> None:
         if paper.partial:
             return
@@ -62,8 +70,12 @@ class Report:
             paper.institutions or any(a.institutions for a in paper.authors)
         )
         seen["references"] += bool(paper.references or paper.cited_works)
+        seen["title"] += bool(paper.title)
+        seen["venue"] += bool(paper.venue)
+        seen["type"] += bool(paper.type)
+        seen["cited_by"] += paper.cited_by is not None
         seen["cut authors"] += paper.authors_truncated
-        seen["DOIs"] += "doi" in paper.ids
+        seen.update(paper.ids.keys())
         if paper.authors and looks_like_several(name := paper.authors[0].name):
             seen["fused names"] += 1
             self._fused_name = self._fused_name or name
@@ -73,9 +85,9 @@ class Report:
         return bool(self._papers_with["references"])
 
     def remark_on_uncited(self) -> None:
-        """For a file none of whose references became a citation."""
+        """Say that none of the file's references became a citation."""
         cause = "They may all point outside the corpus."
-        if not self._papers_with["DOIs"]:
+        if not self._papers_with["doi"]:
             cause = "Its papers have no DOIs; if a column holds them, use --column doi=HEADER."
         self.notes.append(f"None of its references matches a paper in the graph. {cause}")
 
@@ -120,6 +132,6 @@ def remarks(reports: Sequence[Report]) -> Iterator[str]:
 def _unused(kind: str, fits: dict[str, str]) -> str:
     names = [*fits][:UNUSED_SHOWN]
     more = f" and {len(fits) - len(names):,} more" if fits.keys() - names else ""
-    hints = [f"--column {shlex.quote(f'{fit}={name}')}" for name in names if (fit := fits[name])]
+    hints = [f"--column {shlex.quote(f'{fit}={name}')}" for name, fit in fits.items() if fit]
     advice = " or ".join(hints[:3]) or "--column FIELD=NAME"
     return f"{kind} not used: {', '.join(names)}{more}. {advice} would use one."

@@ -10,8 +10,8 @@ from rapidfuzz import fuzz, process
 from kg.importers.records import Paper
 from kg.ingest import keys
 from kg.ingest.claims import Claim, own_id, revised
+from kg.ingest.likeness import are_different_works, is_revision
 from kg.ingest.shared_ids import bare, is_local
-from kg.ingest.works import are_different_works, is_revision
 
 # Comparing every new title with every vanished one is quadratic, so this many pairs is the limit.
 _MOST_PAIRS = 25_000_000
@@ -35,7 +35,7 @@ class Predecessor(NamedTuple):
 def find_predecessors(
     stored: Iterable[Claim[Paper]], claims: Iterable[Claim[Paper]], same_bytes_since: int
 ) -> dict[int, Predecessor]:
-    """By row. `stored` are the file's claims; those of an edition since then had today's bytes.
+    """Return them by row. The `stored` claims since that edition were read from today's bytes.
 
     A claim that no record succeeds stays: the file may be a new export under an old name.
     """
@@ -93,7 +93,7 @@ class _Vanished:
         self._titles = titles if len(titles) * queries <= _MOST_PAIRS else []
 
     def like(self, paper: Paper) -> Iterator[Claim[Paper]]:
-        """Those with its title, its abstract or nearly its title."""
+        """Yield the claims with the paper's title, its abstract or nearly its title."""
         title = keys.name_key(paper.title)
         near = process.extract(title, self._titles, scorer=fuzz.ratio, limit=3, score_cutoff=50)
         for text in (title, keys.name_key(paper.abstract), *(text for text, _, _ in near)):

@@ -25,7 +25,7 @@ def bare(id: str) -> str:
 
 
 def suffixed(id: str, paper: Paper, taken: Collection[str]) -> str:
-    """The same for the same record, whenever it is imported."""
+    """Add a suffix that is the same for the same record, whenever it is imported."""
     content = msgspec.json.encode((paper.title, paper.year, paper.page, paper.ids))
     while (spelling := f"{bare(id)}@{keys.digest(content)[:8]}") in taken:
         content += b"."
@@ -33,11 +33,11 @@ def suffixed(id: str, paper: Paper, taken: Collection[str]) -> str:
 
 
 def is_local(kind: str, id: str) -> bool:
-    """Whether the id may mean another paper in another file."""
+    """Tell whether the id may mean another paper in another file."""
     return kind in (MADE_UP, "marc") or (kind == "id" and not recognise(bare(id)))
 
 
 def nearness(file: int, others: Collection[int], paths: Mapping[int, str]) -> int:
-    """Highest for the file itself. Tables that go together share a folder, or begin alike."""
+    """Return how alike the paths begin, since tables that go together share a folder or a name."""
     own = paths.get(file, "") + "\0"
     return max((Prefix.similarity(own, paths.get(f, "") + "\0") for f in others), default=0)

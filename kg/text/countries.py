@@ -40,7 +40,7 @@ def country_of(parts: list[str]) -> str:
             return "US" if re.search(_DATA["american_georgia"], address, re.I) else "GE"
         if code := _english().get(name) or _state(name):
             return "" if words[start - 1 : start] == ["new"] else code  # New England
-    if (state := _STATE_CODE.search(address)) and (code := _states().get(state[1].lower())):
+    if (state := _STATE_CODE.search(address)) and (code := _states().get(state[1].lower(), "")):
         return code
     for part in reversed(parts[1:]):
         if code := country_code(part, True) or _state(_key(part)):

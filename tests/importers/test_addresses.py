@@ -204,3 +204,20 @@ def test_scopus_once_left_no_citations_blank(read):
         for header in ("Author(s) ID", "Author full names")
     )
     assert (old.cited_by, new.cited_by) == (0, None)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Title,Country\nKelp,Perú; uk\n",
+        '{"title": "Kelp", "authors": [{"name": "Ann Rook", "institutions": '
+        '[{"name": "Sur", "country": "Peru"}, {"name": "Sandby", "country": "UK"}]}]}',
+        '{"id": "https://openalex.org/W1", "title": "Kelp", "authorships": [{'
+        '"raw_author_name": "A", '
+        '"raw_affiliation_strings": ["Universidad del Sur, Perú", "Sandby College, Wales"]}]}',
+        '{"paperId": "1", "title": "Kelp", "authors": [{"name": "Ann Rook", '
+        '"affiliations": ["Universidad del Sur, Perú", "Sandby College, Wales"]}]}',
+    ],
+)
+def test_countries_are_codes_in_every_format(read, content):
+    assert countries(read(content)[0]) == ["GB", "PE"]

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from kg.importers.records import Author, Paper, Subject
 from kg.ingest import keys
 from kg.ingest.claims import Claim
+from kg.ingest.duplicates import keys_of
 from kg.ingest.identity import Groups, IdMaker
 
 
@@ -114,4 +115,5 @@ def test_namesakes_with_other_full_names_stay_apart():
 @given(st.text(), st.text())
 def test_keys_are_short_for_any_text(name, title):
     assert len(keys.person_key(name * 50)) <= 200
-    assert len(keys.title_key(title, 2000, name) or "") <= 20
+    found = keys_of(paper(title * 50, author=name * 50, page=title * 50))
+    assert all(len(key) <= 60 for key in found.values())

@@ -93,13 +93,14 @@ def test_the_chapters_of_a_monograph_in_one_file_stay_apart():
 @pytest.mark.parametrize(
     "record", [lambda n: row("Annual survey", id=f"r{n}"), lambda n: row(f"Survey {n}", id="none")]
 )
-def test_thousands_of_namesakes_are_not_compared_in_pairs(record):
+def test_namesakes_are_not_compared_in_pairs(record, monkeypatch):
+    monkeypatch.setattr(identity, "MOST_COMPARED", 2)
     with (
-        patch.object(identity, "_disagree", wraps=identity._disagree) as by_title,
+        patch.object(identity, "why_apart", wraps=identity.why_apart) as by_title,
         patch.object(identity, "_fit", wraps=identity._fit) as by_id,
     ):
-        assert len(papers_of(map(record, [*range(2000), 1999]), one_file=True)) == 2000
-    assert by_title.call_count + by_id.call_count < 6000
+        assert len(papers_of(map(record, [*range(300), 299]), one_file=True)) == 300
+    assert by_title.call_count + by_id.call_count < 300 * 5
 
 
 def test_chapters_keep_their_books_doi_and_the_summary_says_so(workspace, cli, cypher, text_file):

@@ -14,6 +14,8 @@ CREATE CONSTRAINT wiki_title IF NOT EXISTS FOR (n:WikiTitle) REQUIRE n.title IS 
 CREATE CONSTRAINT page_title IF NOT EXISTS FOR (n:Page) REQUIRE n.title IS UNIQUE;
 CREATE CONSTRAINT correction_key IF NOT EXISTS FOR (n:Correction) REQUIRE n.key IS UNIQUE;
 CREATE INDEX paper_title_key IF NOT EXISTS FOR (n:Paper) ON n._title_key;
+CREATE INDEX paper_opening_key IF NOT EXISTS FOR (n:Paper) ON n._opening_key;
+CREATE INDEX paper_place_key IF NOT EXISTS FOR (n:Paper) ON n._place_key;
 CREATE INDEX paper_cited_by IF NOT EXISTS FOR (n:Paper) ON n.cited_by;
 DROP INDEX paper_page_key IF EXISTS;
 CREATE INDEX author_orcid IF NOT EXISTS FOR (n:Author) ON n.orcid;

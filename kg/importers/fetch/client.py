@@ -40,7 +40,7 @@ class BusyError(Exception):
 
 @contextmanager
 def downloading(file: Path, url: str, headers: dict[str, str]) -> Iterator[httpx.Client]:
-    """A client, and the sole right to write the file."""
+    """Yield a client, while holding the sole right to write the file."""
     try:
         address = httpx.URL(url)
     except httpx.InvalidURL as error:
@@ -62,7 +62,7 @@ def downloading(file: Path, url: str, headers: dict[str, str]) -> Iterator[httpx
 
 
 def beside(file: Path, suffix: str) -> Path:
-    """A hidden companion, which an import of the folder passes over."""
+    """Return the path of a hidden companion file, which an import of the folder passes over."""
     return file.with_name(f".{file.name}.{suffix}")
 
 
@@ -89,7 +89,7 @@ def raise_if_busy(response: httpx.Response) -> None:
 
 
 def answer_of(response: httpx.Response) -> str:
-    """The status, and the start of what the server said, without markup or the caller's key."""
+    """Return the status and the start of the reply, without markup or the caller's key."""
     text = next(response.iter_text(4096), "")
     if key := response.request.headers.get("Authorization", "").removeprefix("Bearer "):
         text = text.replace(key, "…")
@@ -104,7 +104,7 @@ def number_in(response: httpx.Response, header: str) -> float | None:
 
 
 def _user_agent() -> str:
-    """In the form that Wikimedia asks for. Whom to contact is for the user to say."""
+    """Return the header that Wikimedia asks for. Whom to contact is for the user to say."""
     contact = os.environ.get(CONTACT_VARIABLE, "").strip()
     if not re.fullmatch(r"[ -'*-~]*", contact):
         raise FetchError(f"{CONTACT_VARIABLE} must be an e-mail address or a URL.")

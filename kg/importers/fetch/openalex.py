@@ -92,7 +92,7 @@ def make_query(search: str | None, filters: list[str]) -> dict[str, str]:
 
 
 def file_name(query: dict[str, str]) -> str:
-    """The same query has the same file, which is how a fetch resumes."""
+    """Return the same name for the same query, which is how a fetch resumes."""
     words = re.findall(r"[a-z\d]+", " ".join(query.values()).lower())
     digest = hashlib.sha256(msgspec.json.encode(query)).hexdigest()[:8]
     return "-".join(["openalex", *(word[:15] for word in words[:4]), digest]) + ".jsonl.gz"
@@ -208,7 +208,7 @@ def _page(client: httpx.Client, params: dict[str, str], key: str) -> _Page:
 
 
 def _stop_if_spent(response: httpx.Response, key: str) -> None:
-    """429 means either too many requests this second, or the day's allowance gone."""
+    """Raise if a 429 means that the day's allowance is gone, and not just this second's."""
     asked = number_in(response, "Retry-After") or 0
     if number_in(response, "X-RateLimit-Remaining") != 0 and asked <= LONGEST_WAIT:
         return

@@ -17,7 +17,7 @@ _TITLE_LENGTH = 500
 
 
 def format_of(source: Source, lines: list[str]) -> str | None:
-    """These files have no header, so most of the lines must show the shape."""
+    """Tell the format from the shape of most lines, since these files have no header."""
     delimiter = _delimiter(lines)
     rows = [_by_shape(_cells(line, delimiter)) for line in lines]
     shaped = [uris for uris, texts in rows if uris and texts]
@@ -71,7 +71,7 @@ def read_json(source: Source) -> Iterator[Item]:
 
 
 def read_folder(*sources: Source) -> Iterator[Item]:
-    """Each x.txt is a document; x.tsv, or else x.key, lists its subjects."""
+    """Read each x.txt as a document, with the subjects in x.tsv or else x.key."""
     files = {(path.stem, path.suffix.lower()): s for s in sources for path in [PurePath(s.name)]}
     for (stem, suffix), source in files.items():
         if suffix != ".txt":
@@ -92,7 +92,7 @@ def concept(uri: str, label: str, notation: str) -> Concept:
 
 
 def document(text: str, subjects: Iterable[Subject], id: str = "") -> Paper:
-    """The first line serves as the title or, if it is long, its first sentence."""
+    """Make a paper whose title is the first line or, if that is long, its first sentence."""
     title, _, rest = text.strip().partition("\n")
     if len(title) > _TITLE_LENGTH:
         stop = re.search(r"[.?!¤] ", title[:_TITLE_LENGTH])
@@ -108,7 +108,7 @@ def _subject(cells: list[str]) -> Subject:
 
 
 def _by_shape(cells: list[str]) -> tuple[list[str], list[str]]:
-    """The URIs and the texts of a row."""
+    """Return the URIs and the texts of a row."""
     uris, texts = [], []
     for cell in filter(None, cells):
         if _URIS.fullmatch(cell):
@@ -119,14 +119,14 @@ def _by_shape(cells: list[str]) -> tuple[list[str], list[str]]:
 
 
 def _delimiter(lines: list[str]) -> str:
-    """A spreadsheet may have saved the file again, with another."""
+    """Find the delimiter, which is no tab if a spreadsheet has saved the file again."""
     return max(
         "\t;,", key=lambda mark: sum(bool(_by_shape(_cells(line, mark))[0]) for line in lines)
     )
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
-    """Quotes are plain text in Annif's TSV, unless every cell has them."""
+    """Split a line. Quotes are plain text in Annif's TSV, unless every cell has them."""
     if delimiter != "\t" or ('"\t"' in line and line.startswith('"')):
         csv.field_size_limit(MAX_RECORD)
         return [*map(clean, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))]

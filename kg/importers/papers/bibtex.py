@@ -28,9 +28,10 @@ logging.getLogger("bibtexparser").setLevel(logging.ERROR)
 _NAMES = {
     "title": ("title",),
     "abstract": ("abstract",),
-    "year": ("year", "date", "earlyaccessdate"),
+    "year": ("year", "date", "earlyaccessdate", "early access date", "early-access-date"),
     "venue": ("journal", "journaltitle", "booktitle", "eventtitle"),
     "volume": ("volume",),
+    "issue": ("number",),
     "page": ("pages", "art_number", "article-number", "articleno"),
     "issn": ("issn",),
     "eissn": ("eissn",),
@@ -144,7 +145,7 @@ def _paper(entry_type: str, raw: vendors.Fields, chosen: dict[str, str]) -> Pape
 
 
 def _fused(name: str, people: list[str]) -> list[str]:
-    """People type commas between names, where BibTeX means "Family, Given" by them."""
+    """Split names that someone joined with commas, though BibTeX means "Family, Given" by them."""
     parts = [part.strip() for part in name.split(",") if part.strip()]
     if name.startswith("{") and name.endswith("}") and "}" not in name[:-1]:
         return [name]

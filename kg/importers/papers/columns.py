@@ -88,12 +88,14 @@ _DUBLIN_CORE = {
     "relationispartof": "venue",
     "publicationname": "venue",
 }
+# Web of Science's tags for a book's DOI and for thanks, and the publisher's address in BibTeX.
+_NOT_OF_THE_PAPER = {"D2", "DL", "FX", "address"}
 # These need no word in the header.
 _TELLING_VALUES: dict[str, Callable[[str], object]] = {"doi": doi_id, "year": _is_year}
 
 
 def plainer_keys(header: str) -> list[str]:
-    """The keys of a header without its namespace, its language or its translation.
+    """Return the keys of a header without its namespace, its language or its translation.
 
     "dc.title[en]", "Title-题名" and "Article Title - Chinese" are all titles.
     """
@@ -117,7 +119,7 @@ def names_a(field: str, header: str, strictly: bool = True) -> bool:
 
 
 def recognise(header: str, sample: Sequence[str], strictly: bool = True) -> Iterator[str]:
-    """The fields that a column fits, the likeliest first. `sample` has no blanks."""
+    """Yield the fields that a column fits, the likeliest first. `sample` has no blanks."""
     for field, sign in _SIGNS.items():
         if names_a(field, header, strictly) and _mostly(sign.test, sample):
             yield field
@@ -149,7 +151,9 @@ class Leftovers:
 
 
 def _fit(name: str, sample: list[str]) -> str:
-    """Only plain cases: a wrong hint is worse than none."""
+    """Return the field that a column plainly fits. A wrong hint is worse than none."""
+    if name in _NOT_OF_THE_PAPER:
+        return ""
     if names_a("keywords", name, strictly=False) or re.search(r"(?i)\bterms\b", name):
         return "keywords"
     is_prose = _mostly(lambda value: value.count(" ") > 60 and ". " in value, sample)

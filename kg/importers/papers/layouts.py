@@ -39,6 +39,7 @@ USUAL_HEADERS = {
     "cited_by": "cited by|times cited|cited by count|citation count|article citation count|"
     "citing works count|citations|cites",
     "volume": "volume|journal volume|vol",
+    "issue": "issue|journal issue|issue number",
     "page": "page start|start page|first page|pages|pagination|page|art no|article number",
     "keywords": "author keywords|keywords|keyword|manual tags|automatic tags|tags|关键词",
     "mesh": "mesh terms|mesh headings|mesh",
@@ -96,6 +97,7 @@ WOS = Layout(
         "type": "DT|Document Type",
         "cited_by": "TC|Times Cited, WoS Core|Z9|Times Cited, All Databases",
         "volume": "VL|Volume",
+        "issue": "IS|Issue",
         "page": "BP|Start Page|AR|Article Number",
         "keywords": "DE|Author Keywords",
         "mesh": "MH",
@@ -172,6 +174,7 @@ LAYOUTS = (
             "venue_kind": "primary_location.source.type|primary_location_type|Source type",
             "issn": "primary_location.source.issn_l|primary_location_issn_l|ISSN",
             "volume": "biblio.volume",
+            "issue": "biblio.issue",
             "page": "biblio.first_page",
             "mesh": "mesh.descriptor_name",
             "keywords": "",  # a model's, not the authors'
@@ -179,6 +182,15 @@ LAYOUTS = (
         },
     ),
     Layout("annif-csv", ("text+subject_uris",), headers={"text": "text", "abstract": ""}),
+    Layout(
+        "table", ("Document Title+Document Identifier",), headers={"type": "Document Identifier"}
+    ),
+    Layout(
+        "table",
+        ("SOURCE+EXTERNAL_ID",),
+        vendors.EUROPE_PMC,
+        {"id": "EXTERNAL_ID", "database": "SOURCE", "venue": "JOURNAL"},
+    ),
     Layout("table", ("Item Title+Item DOI",), vendors.SPRINGER),
     Layout("table", ("Manual Tags+Automatic Tags",), joined=("keywords",)),
     ANNOTATIONS,

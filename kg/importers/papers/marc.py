@@ -59,12 +59,12 @@ def _chunks(source: Source) -> Iterator[bytes]:
 
 
 def holds_utf8(record: bytes) -> bool:
-    """Many catalogues write UTF-8 under a leader that says MARC-8, whose accents never look so."""
+    """Tell whether the bytes are UTF-8, which many catalogues write under a MARC-8 leader."""
     return not record.isascii() and record.decode(errors="ignore").encode() == record
 
 
 def from_references(text: str) -> str:
-    """MARC-8 writes the characters that it lacks as "&#x2019;"."""
+    """Decode the references such as "&#x2019;" that MARC-8 writes for characters it lacks."""
     return re.sub(r"&#x(0*(?:10|[\dA-Fa-f])?[\dA-Fa-f]{1,4});", lambda m: chr(int(m[1], 16)), text)
 
 
@@ -171,7 +171,7 @@ def _author(field: Field) -> Author | None:
 
 
 def _assigned_by_people(record: Record, *tags: str) -> list[Field]:
-    """Field 883 marks a machine's headings, by a link number that they share in $8."""
+    """Return these fields, but for those that an 883 links to a machine by their $8."""
 
     def links(field: Field) -> set[str]:
         return {re.split(r"[.\\]", link)[0] for link in field.get_subfields("8")}
@@ -181,7 +181,7 @@ def _assigned_by_people(record: Record, *tags: str) -> list[Field]:
 
 
 def _subject(field: Field) -> Subject | None:
-    """The main heading, without its subdivisions."""
+    """Return the main heading, without its subdivisions."""
     name, id = _trim(field.get("a", "")), _authority(field)
     if not id and (not name or field.tag == "689"):
         return None

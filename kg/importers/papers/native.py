@@ -28,7 +28,7 @@ def read_pages(source: Source) -> Iterator[Item]:
 
 
 def is_page(record: Json) -> bool:
-    """False also where there is only a title: the rest of the file then decides."""
+    """Tell whether a record is surely a page. For a bare title, the rest of the file decides."""
     if "links" in record or "types" in record or "redirect" in record or "text" in record:
         return (record.keys() & _PAPER_FIELDS) <= ({"id"} if _is_wiki(record) else set())
     return False

@@ -7,6 +7,7 @@ from typing import Any
 from kg.importers import values
 from kg.importers.identifiers import OPENALEX, openalex_id, paper_ids
 from kg.importers.json_files import Json, dig, listed, read_objects
+from kg.importers.papers.addresses import institution
 from kg.importers.records import Author, Concept, Institution, Item, Paper
 from kg.importers.source import Source
 from kg.importers.values import clean, unique
@@ -53,6 +54,7 @@ def _work(work: Json) -> Paper:
         type=kind,
         cited_by=values.count(work.get("cited_by_count")),
         volume=clean(dig(work, "biblio", "volume")),
+        issue=clean(dig(work, "biblio", "issue")),
         page=clean(dig(work, "biblio", "first_page")),
         venue=values.venue(
             host.get("display_name"),
@@ -79,11 +81,19 @@ def _author(authorship: Json) -> Author | None:
     id, printed = author_id(person.get("id")), authorship.get("raw_author_name")
     # A placeholder's name and ORCID are the placeholder's, not this author's.
     placeholder = person.get("id") and not id
-    places = (
+    # OpenAlex leaves an address as it was printed when it knows no institution for it.
+    addresses = authorship.get("raw_affiliation_strings") or authorship.get(
+        "raw_affiliation_string"
+    )
+    places = [
         Institution(name, openalex_id(clean(place.get("id"))), clean(place.get("country_code")))
         for place in listed(authorship.get("institutions"))
         if (name := clean(place.get("display_name")))
-    )
+    ] or [
+        place
+        for place in map(institution, map(clean, listed(addresses)))
+        if place and place.country
+    ]
     if placeholder:
         return values.author(printed or person.get("display_name"), institutions=places)
     return values.author(person.get("display_name") or printed, id, person.get("orcid"), places)

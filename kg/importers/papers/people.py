@@ -2,15 +2,12 @@
 
 import re
 
-from kg.importers.values import clean
+from kg.importers.values import MISPLACED_INITIAL, clean
 from kg.text.people import is_organisation
 
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV)\.?")
 # Scopus's BibTeX of 2017 glues the letters of affiliations to the initials: "Doe, J.a b ".
 _FOOTNOTES = re.compile(r"(?<=[^\W\d_]\.)[a-z](?: +[a-z])*(?= *(?:,|$))")
-# Most telling first.
-
-
 _ELLIPSIS = re.compile(r"[,;]? ?(?:\.\.\.|…|\bet al\b\.?)\s*(?=[,;]|$)")
 _HAN = r"[\u3400-\u9fff\uac00-\ud7a3]{2,4}"
 _HAN_NAMES = re.compile(rf"{_HAN}(?:[,，、]{_HAN})+|{_HAN}(?:[,，、] ?{_HAN}){{2,}}")
@@ -22,7 +19,7 @@ def is_cut_short(text: str) -> bool:
 
 
 def split_fused(text: str) -> list[str]:
-    """Springer puts nothing between names: "Jane DoeRick McRoe"."""
+    """Split names that have nothing between them, as Springer's: "Jane DoeRick McRoe"."""
     names, start = [], 0
     for at in range(1, len(text)):
         if text[at].isupper() and (text[at - 1].islower() or text[at - 3 : at] in ("Jr.", "III")):
@@ -41,10 +38,11 @@ def looks_like_several(name: str) -> bool:
 
 
 def split_names(text: str) -> list[str]:
-    """One name a person, with empty slots kept, since ids line up with them by position."""
+    """Split a list of people. Empty slots are kept, since ids line up with them by position."""
     text = _ELLIPSIS.sub("", re.sub(r"[^,;]*\w…", "", text)).replace("；", ";").replace("||", ";")
     if re.search(r"[;|]", text):
         slots = re.split(r"[;|]", text.strip().rstrip(";"))
+        slots[-1:] = _last_two(slots[-1])
         return [name for slot in slots for name in _han_names(slot) or [_one_name(slot)]]
     if names := _han_names(text):
         return names
@@ -55,8 +53,10 @@ def split_names(text: str) -> list[str]:
 
 
 def split_on_commas(text: str) -> list[str]:
-    """Commas may stand between people, inside their names, or both."""
+    """Split a list whose commas may stand between people, inside their names, or both."""
     parts = [part for part in map(clean, _FOOTNOTES.sub("", text).split(",")) if part]
+    if MISPLACED_INITIAL.fullmatch(text):
+        return [text]
     if len(parts) == 3 and _is_initials(parts[0]) and not _is_initials(parts[1]):
         return [_one_name(text)]
     names: list[str] = []
@@ -74,13 +74,24 @@ def split_on_commas(text: str) -> list[str]:
     return [f"{family}, {given}" for family, given in zip(names[::2], names[1::2], strict=True)]
 
 
+def _last_two(text: str) -> list[str]:
+    """Split the end of "Doe, Jane; Roe, Rick & Poe, Ed", but not "Marks & Spencer"."""
+    names = re.split(r"(?:^\s*|,? )(?:and|&) ", text)
+    if len(names) == 2 and not names[0]:
+        return names[1:]
+    is_pair = len(names) == 2 and all(
+        " " in n.strip() and not is_organisation(n.strip()) for n in names
+    )
+    return names if is_pair else [text]
+
+
 def _han_names(text: str) -> list[str]:
-    """A Chinese or Korean name has no comma inside it."""
+    """Split a list of Chinese or Korean names, which have no comma inside them."""
     return re.split("[,，、] ?", text.strip()) if _HAN_NAMES.fullmatch(text.strip()) else []
 
 
 def _one_name(name: str) -> str:
-    """Scopus's "J., Doe, Jane" of 2025 is "Doe, Jane"."""
+    """Turn Scopus's "J., Doe, Jane" of 2025 into "Doe, Jane"."""
     first, *rest = [clean(part) for part in name.split(",")]
     if rest and "." in first and _is_initials(first):
         return ", ".join(rest if len(rest) > 1 else [*rest, first])
@@ -97,5 +108,5 @@ def _ends_in_initials(name: str) -> bool:
 
 
 def _without_full_stop(name: str) -> str:
-    """PubMed ends its list with one: "Doe J, Roe RA."."""
+    """Drop the full stop that ends PubMed's list: "Doe J, Roe RA."."""
     return re.sub(r"(?<= [A-Z]{2})\.$|(?<= [A-Z]{3})\.$", "", name)

@@ -1,5 +1,6 @@
 """PubMed's XML and its MEDLINE text (.nbib)."""
 
+import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
@@ -15,7 +16,7 @@ from kg.importers.source import Source
 from kg.importers.values import clean, present, unique
 from kg.importers.xml_files import elements, text_at, text_of
 
-_LINE = r"(?=.{4}-)([A-Z]{2,4}) *-(?: ?(.*))?"
+_LINE = r"(?=.{4}-|ISSN -)([A-Z]{2,4}) *-(?: ?(.*))?"
 
 
 def read_xml(source: Source) -> Iterator[Item]:
@@ -71,6 +72,7 @@ def _xml_paper(record: Element) -> Paper:
         year=values.year(*(text_at(article, f"{d}/Year", f"{d}/MedlineDate") for d in dates)),
         type=("chapter" if own_title else "book") if is_book else kind,
         volume=text_at(article, "Journal/JournalIssue/Volume"),
+        issue=text_at(article, "Journal/JournalIssue/Issue"),
         page=values.first_page(text_at(article, "Pagination/StartPage", "Pagination/MedlinePgn")),
         venue=values.venue(
             text_at(article, "Journal/Title", "Book/BookTitle" if own_title else "Journal/Title")
@@ -137,11 +139,12 @@ def _medline_paper(tags: Tags) -> Paper:
         year=values.year(first_of(tags, "DP")),
         type=("chapter" if title else "book") if book else values.document_type(*tags["PT"]),
         volume=clean(first_of(tags, "VI")),
+        issue=clean(first_of(tags, "IP")),
         page=values.first_page(first_of(tags, "PG")),
         venue=values.venue(
             first_of(tags, "JT", "TA") or (title and book),
             "book" if book else "journal",
-            issn=tags["IS"],
+            issn=tags["IS"] + tags["ISSN"],
         ),
         authors=_medline_authors(tags),
         keywords=unique(map(clean, tags["OT"])),
@@ -151,16 +154,17 @@ def _medline_paper(tags: Tags) -> Paper:
 
 
 def _eric_paper(tags: Tags) -> Paper:
-    """ERIC borrows the format, with its own number and with links for DOIs."""
+    """Read ERIC's form of MEDLINE, which has its own number, and links for DOIs."""
     paper = _medline_paper(tags)
     if not paper.title:
         raise ValueError("it has no title")
     ids = paper_ids(eric=clean(first_of(tags, "OID")), doi=find_doi(*tags["AID"], *tags["LID"]))
-    return replace(paper, ids=ids)
+    date = re.sub(r"Article \S+", "", first_of(tags, "DP"))
+    return replace(paper, ids=ids, year=values.year(date))
 
 
 def _medline_authors(tags: Tags) -> tuple[Author, ...]:
-    """FAU and AU name the same person; the AD and AUID lines after them are that person's."""
+    """Read the people in FAU or else AU, each with the AD and AUID lines that follow."""
     name_tag = "FAU" if tags["FAU"] else "AU"
     people: list[tuple[str, list[str], list[str]]] = []
     theirs = False

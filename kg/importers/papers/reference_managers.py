@@ -12,12 +12,12 @@ from kg.importers.xml_files import elements
 _ENDNOTE_TAGS = {
     **{"%0": "TY", "%T": "TI", "%A": "AU", "%J": "JF", "%B": "T2", "%D": "PY", "%8": "DA"},
     **{"%K": "KW", "%X": "AB", "%R": "DO", "%V": "VL", "%P": "SP", "%@": "SN", "%U": "UR"},
-    **{"%+": "AD", "%M": "AN", "%Z": "N1", "%9": "M3", "%~": "DB", "%W": "DP"},
+    **{"%+": "AD", "%M": "AN", "%Z": "N1", "%9": "M3", "%~": "DB", "%W": "DP", "%N": "IS"},
 }
 _REFWORKS_TAGS = {
     **{"RT": "TY", "YR": "PY", "FD": "DA", "K1": "KW", "VO": "VL", "NO": "N1", "UL": "UR"},
     **{tag: tag for tag in ("T1", "T2", "A1", "JF", "JO", "AB", "DO", "SP", "SN", "AD", "AN")},
-    **{"LK": "LK", "DB": "DB", "DS": "DP"},
+    **{"LK": "LK", "DB": "DB", "DS": "DP", "IS": "IS"},
 }
 _ENDNOTE_PATHS = {
     "titles/title": "TI",
@@ -31,6 +31,7 @@ _ENDNOTE_PATHS = {
     "abstract": "AB",
     "electronic-resource-num": "DO",
     "volume": "VL",
+    "number": "IS",
     "pages": "SP",
     "isbn": "SN",
     "urls/related-urls/url": "UR",
@@ -45,7 +46,7 @@ _BOOKKEEPING = ("database", "source-app", "rec-number", "foreign-keys", "ref-typ
 
 
 def read_endnote_tagged(source: Source) -> Iterator[Item]:
-    return _read_tagged(source, r"(%\S)(?: (.*))?", "%0", _ENDNOTE_TAGS)
+    return _read_tagged(source, r"(%\S)(?: (.*))?", "%0 %T", _ENDNOTE_TAGS)
 
 
 def read_refworks(source: Source) -> Iterator[Item]:

@@ -20,6 +20,7 @@ _TAGS = {
     "year": "PY Y1 DA",
     "venue": "JF T2 JO JA J2 J1 BT C3",
     "volume": "VL",
+    "issue": "IS",
     "page": "SP C7",
     "issn": "SN",
     "affiliations": "AD",
@@ -55,7 +56,7 @@ def read(source: Source) -> Iterator[Item]:
 
 
 def paper(tags: Tags, chosen: dict[str, str], layout: dict[str, str] = _TAGS) -> Paper:
-    """The paper of a record in RIS's tags. `chosen` holds the fields that the user mapped."""
+    """Make a paper of a record in RIS's tags. `chosen` holds the fields that the user mapped."""
 
     def every(field: str) -> list[str]:
         return [value for tag in layout[field].split() for value in tags[tag]]
@@ -107,13 +108,13 @@ def _find(pattern: str, text: str) -> str:
 
 
 def _type(tags: Tags) -> str:
-    """Scopus says in M3 that a journal item is a review; others put a DOI or a remark there."""
+    """Return the finer type in M3, as Scopus gives it, unless that holds a DOI or a remark."""
     finer = values.document_type(first_of(tags, "M3"))
     return finer if finer not in ("", "other") else first_of(tags, "TY")
 
 
 def _pubmed_id(tags: Tags) -> str:
-    """An accession number is a PubMed id only if the record came from there."""
+    """Return the accession number, if the record came from a database that gives PubMed's."""
     origin = " ".join(tags["DB"] + tags["DP"]).lower()
     numbers = []
     if re.search("embase|scopus|medline", origin):
@@ -124,7 +125,7 @@ def _pubmed_id(tags: Tags) -> str:
 
 
 def _keywords(found: list[str]) -> str:
-    """Where stars show the keywords to be an indexer's headings, a slash begins a qualifier."""
+    """Join the keywords. If stars show them to be an indexer's, drop what follows a slash."""
     lines = "\n".join(found).splitlines()
     marked = any(re.search(r"(?:^|/)\*", line) for line in lines)
     keywords = "\n".join(line.split("/")[0] if marked else line for line in lines)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from kg.importers import values
 from kg.importers.identifiers import paper_ids
 from kg.importers.json_files import Json, dig, listed, read_objects
-from kg.importers.records import Author, Institution, Item, Paper
+from kg.importers.papers.addresses import institution
+from kg.importers.records import Author, Item, Paper
 from kg.importers.source import Source
 from kg.importers.values import clean, unique
 
@@ -61,5 +62,5 @@ def _author(person: Json) -> Author | None:
         person.get("name"),
         _id(person.get("authorId")),
         dig(person, "externalIds", "ORCID"),
-        (Institution(clean(name)) for name in listed(person.get("affiliations")) if clean(name)),
+        (institution(clean(address)) for address in listed(person.get("affiliations"))),
     )

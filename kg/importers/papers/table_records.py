@@ -61,7 +61,7 @@ def read_vocabulary(source: Source) -> Iterator[Item]:
 
 
 def _recognised(table: Table, chosen: Collection[str]) -> Table:
-    """With the columns whose words or values show a field that no header gave."""
+    """Add the columns whose words or values show a field that no header gave."""
     top = list(islice(table.rows, SAMPLE))
     columns = dict(table.columns)
 
@@ -149,7 +149,7 @@ def _papers(table: Table) -> Iterator[Item]:
 
 
 def _undo_spreadsheet(fields: Fields) -> None:
-    """Excel writes a date as a count of days, and pandas a list as Python."""
+    """Mend the dates that Excel writes as counts of days, and the lists that pandas writes."""
     if serial := re.fullmatch(r"\s*([1-6]\d{4})(?:\.\d+)?\s*", fields["year"]):
         fields["year"] = str(date(1899, 12, 30) + timedelta(int(serial[1])))
     if re.fullmatch(r"\d+\.0", fields["id"]):
@@ -161,7 +161,7 @@ def _undo_spreadsheet(fields: Fields) -> None:
 
 
 def _annotations(table: Table) -> Iterator[Item]:
-    """Rows that each give a paper one subject or one author."""
+    """Read rows that each give a paper one subject or one author."""
 
     def paper_id(row: tuple[str, Fields | Skipped]) -> str:
         return "" if isinstance(row[1], Skipped) else clean(row[1]["id"]).removesuffix(".0")

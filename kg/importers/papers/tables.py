@@ -29,6 +29,7 @@ MAX_CELLS = 50_000_000  # of a sheet, which is held whole
 
 Rows = Iterator[tuple[str, list[str]]]  # each with its place
 BROKEN_QUOTES: list[str] = []  # stands for a row that cannot be split; compare with `is`
+_INVENTORS = re.compile(r"inventor(?:s|\b)", re.I)
 _KEYS = [layout.keys() for layout in LAYOUTS]
 
 
@@ -58,7 +59,7 @@ class Table(NamedTuple):
 
 
 def find_tables(source: Source) -> Iterator[Table]:
-    """Each sheet with a header. A text file's delimiter is the one that shows the best header."""
+    """Yield each sheet with a header. A text's delimiter is the one that shows the best header."""
     if unknown := source.options.columns.keys() - USUAL_HEADERS.keys():
         raise InputError(f"kg has no field {min(unknown)!r}. Use {', '.join(USUAL_HEADERS)}.")
     found, is_table = False, True
@@ -91,7 +92,7 @@ def find_tables(source: Source) -> Iterator[Table]:
 
 
 def _has_even_rows(rows: list[list[str]]) -> bool:
-    """Or is one column, under a short header."""
+    """Tell whether the rows are of one width, or are one column under a short header."""
     widths = [len(row) for row in rows if row] or [0]
     width = max(widths, key=widths.count)
     if width > 1:
@@ -102,6 +103,11 @@ def _has_even_rows(rows: list[list[str]]) -> bool:
 def _best_header(rows: list[list[str]], source: Source) -> Table | None:
     tables = (_as_header(cells, start, source) for start, cells in enumerate(rows, 1))
     best = max(filter(None, tables), key=lambda table: len(table.columns), default=None)
+    if best and "authors" not in best.columns and any(map(_INVENTORS.match, best.header)):
+        raise source.error(
+            "it lists patents, which kg does not read. To count them as papers all the same, name "
+            "the inventors' column with --column authors=HEADER"
+        )
     if best and best.layout is TABLE:
         for header in source.options.columns.values():
             if header_key(header) not in map(header_key, best.header):
@@ -167,7 +173,7 @@ def _lenient(line: str, delimiter: str) -> list[str]:
 
 
 def _text_rows(source: Source, delimiter: str, table: Table) -> Rows:
-    """A stray quote costs at most its own line: the lines that it swallowed are read again."""
+    """Yield the rows. After a stray quote, the lines that it swallowed are read again."""
     lines = islice(enumerate(source.lines(), 1), table.start, None)
     taken: list[tuple[int, str]] = []
     again: deque[tuple[int, str]] = deque()

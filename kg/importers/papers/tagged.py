@@ -27,7 +27,10 @@ def read_tagged(
     convert: Callable[[Tags], Paper],
     used: Collection[str] = (),
 ) -> Iterator[Item]:
-    """A record runs from the tag `first` to the tag `last` or, without one, to the next `first`.
+    """Read records that run from the tag `first` to the tag `last` or to the next `first`.
+
+    Where the tags have no order, `first` lists several that a record has only once. When one comes
+    again, the next record began at the last blank line.
 
     If `used` lists the tags that `convert` reads, a note names the others.
     """
@@ -47,7 +50,7 @@ def read_tagged(
 
 
 def chosen_fields(tags: Tags, source: Source) -> dict[str, str]:
-    """What `--column FIELD=TAG` takes from a record."""
+    """Return what `--column FIELD=TAG` takes from a record."""
     chosen = source.options.columns.items()
     return {field: "\n".join(tags[tag]) for field, tag in chosen if tags[tag]}
 
@@ -59,23 +62,33 @@ def first_of(tags: Tags, *names: str) -> str:
 def _records(
     source: Source, shape: re.Pattern[str], first: str, last: str | None
 ) -> Iterator[tuple[int, Tags, bool]]:
-    entries: list[tuple[str, list[str]]] = []
-    start = size = 0
+    entries: list[tuple[int, str, list[str]]] = []  # each with its line
+    seen: dict[str, int] = {}  # the line of each of the record's unique tags
+    unique, blank, size = first.split(), 0, 0
+
+    def take(before: int, closed: bool = True) -> tuple[int, Tags, bool]:
+        own = [entry for entry in entries if entry[0] < before]
+        del entries[: len(own)]
+        return own[0][0], Tags([(tag, lines) for _, tag, lines in own]), closed
+
     for number, line in enumerate(source.lines(), 1):
         found = shape.fullmatch(line.replace("\xa0", " ").rstrip())
         tag = found[1] if found else None
-        if entries and tag and tag in (first, last):
-            yield start, Tags(entries), True
-            entries = []
-        if tag == first:
-            start, size = number, 0
-        elif not entries:
+        if entries and tag and (tag in seen or tag == last):
+            is_unordered = len(unique) > 1 and blank > seen[tag]
+            yield take(blank if is_unordered else number)
+            seen, size = {tag: at for at, tag, _ in entries if tag in unique}, 0
+        if tag in unique:
+            seen[tag] = number
+        elif not (entries or (tag and len(unique) > 1)):
             continue
-        if (size := size + len(line)) > MAX_RECORD:
-            raise source.too_large(f"the record at line {start}")
         if found:
-            entries.append((found[1], [found[2] or ""]))
+            entries.append((number, found[1], [found[2] or ""]))
         elif line.strip():
-            entries[-1][1].append(line.strip())
+            entries[-1][2].append(line.strip())
+        else:
+            blank = number
+        if (size := size + len(line)) > MAX_RECORD:
+            raise source.too_large(f"the record at line {entries[0][0]}")
     if entries:
-        yield start, Tags(entries), last is None
+        yield take(entries[-1][0] + 1, last is None)

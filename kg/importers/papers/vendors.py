@@ -25,7 +25,6 @@ from kg.importers.papers.openalex import AUTHOR_CAP, author_id
 from kg.importers.papers.people import is_cut_short, split_fused, split_names
 from kg.importers.records import MESH, Author, Institution, Paper, Subject
 from kg.importers.values import EMAIL, clean, digits, present, split, unique
-from kg.text.countries import country_code
 from kg.text.languages import language_code
 
 Fields = defaultdict[str, str]
@@ -49,6 +48,8 @@ class Vendor(NamedTuple):
 
 
 def make_paper(fields: Fields, vendor: Vendor) -> Paper:
+    if vendor is EUROPE_PMC and fields["database"] == "MED":
+        fields["pmid"] = fields.pop("id", "")
     noted = _NOTED_IDS.findall(fields["notes"])
     ids = paper_ids(
         **{vendor.id_kind: present(fields["id"])},
@@ -74,6 +75,7 @@ def make_paper(fields: Fields, vendor: Vendor) -> Paper:
         type=kind,
         cited_by=values.count(fields["cited_by"]),
         volume=digits(fields["volume"]),
+        issue=digits(fields["issue"]),
         page=values.first_page(present(fields["page"])),
         venue=values.venue(
             fields["venue"],
@@ -86,7 +88,7 @@ def make_paper(fields: Fields, vendor: Vendor) -> Paper:
         retracted=values.is_retracted(fields["type"])
         or clean(fields["retracted"]).lower() in ("true", "yes", "y", "1", "retracted"),
         language=language_code(fields["language"]),
-        countries=unique(map(_country, _items(fields["countries"]))),
+        countries=_items(fields["countries"]),
         unified_institutions=split(fields["unified_institutions"].replace("&amp;", "&")),
         keywords=values.keywords(fields["keywords"]),
         subjects=unique([*mesh, *subjects(fields["subjects"])]),
@@ -111,12 +113,8 @@ def _items(text: str) -> tuple[str, ...]:
     return split(re.sub(r"[|\n]", ";", text))
 
 
-def _country(name: str) -> str:
-    return country_code(name, any_language=True) or (name.upper() if len(name) == 2 else name)
-
-
 def _slots(text: str, size: int) -> list[str]:
-    """A list that lines up with the authors, or blanks if it does not."""
+    """Split a list that lines up with the authors, or return blanks if it does not."""
     slots = [present(slot) for slot in re.split(r"[;|]", text.strip().rstrip(";"))]
     return slots if len(slots) == size else [""] * size
 
@@ -128,7 +126,7 @@ def _affiliated(people: Iterable[Author | None], addresses: Iterable[Institution
 
 
 def _address_list(text: str) -> list[str]:
-    """With empty slots. A semicolon may also part the names before an address, or end an entity."""
+    """Split addresses and keep empty slots. A semicolon in brackets or an entity parts none."""
     text = re.sub(r"& ?amp;", "&", re.sub(r"\|\w\|", "", text)).strip()
     return re.split(r"(?:[;\n]|\|+)(?![^()\n]{0,200}\))", text)
 
@@ -182,7 +180,7 @@ def _evident_places(
 
 
 def _own_addresses(entry: str, addresses: tuple[str, ...]) -> list[str]:
-    """An entry is a name, with or without a comma, and then addresses joined by more commas."""
+    """Return the addresses that follow an author's name, all joined by commas."""
     if listed := [address for address in addresses if address in entry]:
         return listed
     return re.findall(r"^(?:[^,]*\.|[^,]*,[^,]*), (.+)", entry)
@@ -274,6 +272,7 @@ def _dimensions_references(text: str) -> Parts:
 
 
 PLAIN = Vendor("id", _plain_people, _plain_references)
+EUROPE_PMC = Vendor("europepmc", _plain_people, _plain_references)
 SPRINGER = Vendor("id", _springer_people, _plain_references)
 OPENALEX = Vendor("openalex", _openalex_people, _plain_references)
 SCOPUS = Vendor("eid", _scopus_people, lambda t: {"cited_works": citations.scopus_references(t)})

@@ -27,7 +27,7 @@ def read(source: Source) -> Iterator[Item]:
 
 def _concept(term: dict[str, list[str]], place: str) -> Item:
     def plain(tag: str) -> list[str]:
-        """Without the comment and the modifiers that may follow a value."""
+        """Drop the comment and the modifiers that may follow a value."""
         return [_unescaped(re.split(r"\s+!|\s+\{.*=.*\}", value)[0]) for value in term[tag]]
 
     def quoted(tag: str) -> list[tuple[str, str]]:

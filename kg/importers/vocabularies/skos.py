@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from hashlib import blake2b
 from typing import Any
 
 import pyoxigraph
@@ -16,7 +17,7 @@ from kg.importers.xml_files import elements
 from kg.text.languages import language_code
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"
-_XL = "http://www.w3.org/2008/05/skos-xl#"
+XL = "http://www.w3.org/2008/05/skos-xl#"
 _DCT = "http://purl.org/dc/terms/"
 _MESH = MESH + "vocab#"
 _OBO = "http://purl.obolibrary.org/obo/"
@@ -25,15 +26,15 @@ _CLASSES = {"http://www.w3.org/2002/07/owl#Class", _RDFS + "Class"}
 _TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 _STRING = "http://www.w3.org/2001/XMLSchema#string"
 # Corrections change the hierarchy, so an export writes it from the graph.
-_REBUILT = re.compile(rf"{SKOS}(?:broader|narrower)")
+HIERARCHY = ("broader", "narrower")
 _FIELDS = {
     _TYPE: "type",
     _RDFS + "label": "label",
     "http://www.w3.org/2002/07/owl#deprecated": "deprecated",
     _DCT + "isReplacedBy": "successor",
-    _XL + "literalForm": "form",
-    **{space + "prefLabel": "name" for space in (SKOS, _XL)},
-    **{space + kind: "synonym" for space in (SKOS, _XL) for kind in ("altLabel", "hiddenLabel")},
+    XL + "literalForm": "form",
+    **{space + "prefLabel": "name" for space in (SKOS, XL)},
+    **{space + kind: "synonym" for space in (SKOS, XL) for kind in ("altLabel", "hiddenLabel")},
     **{SKOS + field: field for field in ("definition", "scopeNote", "notation", "broader")},
     SKOS + "inScheme": "scheme",
     SKOS + "topConceptOf": "scheme",
@@ -48,6 +49,8 @@ _FIELDS = {
     _MESH + "scopeNote": "scopeNote",
     _MESH + "prefLabel": "form",
     _MESH + "preferredConcept": "meaning",
+    _MESH + "concept": "other_meaning",
+    _MESH + "active": "active",
     **{_MESH + kind: "term" for kind in ("preferredTerm", "term")},
 }
 _INVERSES = {
@@ -62,29 +65,40 @@ _PLACES = re.compile(
 
 # A value is its text and its language: "" if untagged, None for a link to another resource.
 Value = tuple[str, str | None]
-Resources = dict[str, dict[str, list[Value]]]
+Facts = dict[str, list[Value]]
+Resources = dict[str, Facts]
 
 
 def read(source: Source) -> Iterator[Item]:
     resources, said = _resources(source)
     language = source.options.language.lower()
     concepts = {id: facts for id, facts in resources.items() if _is_concept(facts)}
-    concepts = concepts or _descriptors(resources) or _classes(resources)
+    # A thesaurus declares a few classes for its structure, and an ontology may have a few terms.
+    classes = _classes(resources)
+    for type, _ in (type for facts in concepts.values() for type in facts.get("type", ())):
+        classes.pop(type, None)
+    is_thesaurus = len(concepts) > len(classes)
+    if not is_thesaurus:
+        concepts = _descriptors(resources) or classes | concepts
     schemes = Counter(s for facts in concepts.values() for s, _ in facts.get("scheme", ()))
     # Some thesauri put each concept in a sub-scheme too, or leave a few out of any.
     main_scheme = max(sorted(schemes), key=schemes.__getitem__, default=None)
     foreign = 0
-    groups = {
-        _plain(id): _statements(resources, own)
-        for id, own in sorted(said.items())
-        if not id.startswith("_:") and any(_is_of_group(each) for each in own)
+    others = {
+        id: own
+        for id, own in said.items()
+        if id not in concepts and (is_thesaurus or any(map(_is_of_group, own)))
     }
-    for id, facts in concepts.items():
+    for id in [id for id, facts in concepts.items() if not _is_usable(resources, id, facts)]:
+        del concepts[id]
+        yield Skipped(id, "the concept has no URI or no label")
+    for place, (id, facts) in enumerate(concepts.items(), 1):
         names = _texts(resources, facts.get("name") or facts.get("label", ()))
-        deprecated = _is_deprecated(facts)
-        if id.startswith("_:") or not (names or deprecated):
-            yield Skipped(id, "the concept has no URI or no label")
-            continue
+        own = [s for s in said.get(id, ()) if not (s[0] in HIERARCHY and s[1] in concepts)]
+        # The last concept carries what no concept leads to, such as the collections.
+        rest = [id for id in others if not id.startswith("_:")] if place == len(concepts) else []
+        groups = _reached({id: own} | {each: others.pop(each) for each in rest}, others, resources)
+        statements = groups.pop(_plain(id))
         spoken = _best_language(names, language)
         foreign += spoken.split("-")[0] not in (language.split("-")[0], "")
         name = min((text for text, tag in names if tag == spoken), default=id)
@@ -103,14 +117,13 @@ def read(source: Source) -> Iterator[Item]:
             definition=" ".join(notes),
             notations=tuple(sorted({clean(text) for text, _ in facts.get("notation", ())})),
             broader=_links(facts.get("broader", ()), id),
-            deprecated=deprecated,
+            deprecated=_is_deprecated(facts),
             successors=_links(facts.get("successor", ()), id),
             is_place=any(_PLACES.search(type) for type, _ in facts.get("type", ())) or None,
             language=language_code(spoken) or None,
-            statements=_described(resources, facts, names, said.get(id, [])),
+            statements=statements if _is_skos(facts) else _described(resources, facts, names),
             groups=groups or None,
         )
-        groups = {}
     if foreign:
         yield Note(
             f"{foreign:,} concepts have no label in the language {language!r} and are named in "
@@ -119,7 +132,7 @@ def read(source: Source) -> Iterator[Item]:
 
 
 def _resources(source: Source) -> tuple[Resources, dict[str, list[Statement]]]:
-    """The fields that kg uses, and all else that is said of each resource."""
+    """Return the fields that kg uses, and all that is said of each resource."""
     resources: Resources = defaultdict(lambda: defaultdict(list))
     said: defaultdict[str, list[Statement]] = defaultdict(list)
     for triple in _triples(source):
@@ -130,40 +143,67 @@ def _resources(source: Source) -> tuple[Resources, dict[str, list[Statement]]]:
             resources[subject][field].append((text, tag))
         elif field := _INVERSES.get(predicate):
             resources[text][field].append((subject, None))
-        if not (predicate.startswith(_MESH) or _REBUILT.fullmatch(predicate)):
+        if not predicate.startswith(_MESH):
             if tag == "" and value.datatype.value != _STRING:
                 tag = f"^^{value.datatype.value}"
-            said[subject].append((predicate.replace(_XL, SKOS).removeprefix(SKOS), text, tag))
+            said[subject].append((predicate.removeprefix(SKOS), text, tag))
     return resources, said
 
 
-def _statements(resources: Resources, said: Iterable[Statement]) -> tuple[Statement, ...]:
-    """A label or note that is a resource gives its text. Other blank nodes are left out."""
+def _reached(
+    found: dict[str, list[Statement]], others: dict[str, list[Statement]], resources: Resources
+) -> dict[str, tuple[Statement, ...]]:
+    """Return the statements of these resources, and take from `others` all that they lead to.
+
+    A blank node is numbered after the first resource, so that it is the same at every reading.
+    """
+    queue, names = list(found), dict[str, str]()
+    for id in queue:
+        for _, value, tag in found[id]:
+            if tag is None and value.startswith("_:") and value not in names:
+                names[value] = (
+                    f"_:b{blake2b(queue[0].encode(), digest_size=8).hexdigest()}n{len(names)}"
+                )
+            if tag is None and value in others:
+                found[value] = others.pop(value)
+                queue.append(value)
+    return {names.get(id, _plain(id)): _statements(resources, found[id], names) for id in queue}
+
+
+def _statements(
+    resources: Resources, said: Iterable[Statement], blank_nodes: dict[str, str]
+) -> tuple[Statement, ...]:
+    """Sort the statements. A label or note that is a resource gives its plain text as well."""
     kept: set[Statement] = set()
     for property, value, tag in said:
-        if tag is None and (forms := resources.get(value, {}).get("form")):
-            kept.update((property, *form) for form in forms)
-        elif tag is not None or not value.startswith("_:"):
-            kept.add((property, _plain(value) if tag is None else value, tag))
+        if tag is None:
+            forms = resources.get(value, {}).get("form", ())
+            kept.update((property.removeprefix(XL), *form) for form in forms)
+            value = blank_nodes.get(value, _plain(value))
+        kept.add((property, value, tag))
     return tuple(sorted(kept, key=lambda each: (*each[:2], each[2] or "")))
 
 
+def _is_usable(resources: Resources, id: str, facts: Facts) -> bool:
+    names = _texts(resources, facts.get("name") or facts.get("label", ()))
+    return not id.startswith("_:") and bool(names or _is_deprecated(facts))
+
+
+def _is_skos(facts: Facts) -> bool:
+    return "name" in facts or (_is_deprecated(facts) and _is_concept(facts))
+
+
 def _described(
-    resources: Resources,
-    facts: dict[str, list[Value]],
-    names: list[tuple[str, str]],
-    said: list[Statement],
+    resources: Resources, facts: Facts, names: list[tuple[str, str]]
 ) -> tuple[Statement, ...]:
-    """Of a class or a descriptor, only its labels and notes, as SKOS would have them."""
-    if "name" in facts or (_is_deprecated(facts) and _is_concept(facts)):
-        return _statements(resources, said)
+    """Return the labels and notes of a class or a descriptor, as SKOS would have them."""
     texts = {
         "prefLabel": list({tag: (text, tag) for text, tag in sorted(names, reverse=True)}.values()),
         "altLabel": names + _texts(resources, facts.get("synonym", ())),
         **{note: _texts(resources, facts.get(note, ())) for note in ("definition", "scopeNote")},
     }
     texts["altLabel"] = [label for label in texts["altLabel"] if label not in texts["prefLabel"]]
-    return _statements(resources, ((kind, *text) for kind in texts for text in texts[kind]))
+    return _statements(resources, ((kind, *text) for kind in texts for text in texts[kind]), {})
 
 
 def _plain(link: str) -> str:
@@ -196,13 +236,13 @@ def _id(node: Any) -> str:
     return node.value if type(node) is pyoxigraph.NamedNode else str(node)
 
 
-def _is_deprecated(facts: dict[str, list[Value]]) -> bool:
+def _is_deprecated(facts: Facts) -> bool:
     said = {text.strip().lower() for text, _ in facts.get("deprecated", ())}
     return bool(said & {"true", "1"} or (not said and "successor" in facts))
 
 
-def _is_concept(facts: dict[str, list[Value]]) -> bool:
-    """Withdrawn concepts often lose their type, and small vocabularies never state it."""
+def _is_concept(facts: Facts) -> bool:
+    """Tell whether this is a SKOS concept. Withdrawn ones and small vocabularies lack the type."""
     types = [type for type, _ in facts.get("type", ())]
     if SKOS + "Concept" in types:
         return True
@@ -216,7 +256,7 @@ def _is_concept(facts: dict[str, list[Value]]) -> bool:
 
 
 def _descriptors(resources: Resources) -> Resources:
-    """MeSH keeps a descriptor's note and terms on resources of their own."""
+    """Return MeSH's descriptors, with the notes and terms that it keeps on other resources."""
     found: Resources = {}
     for id, facts in resources.items():
         types = (type for type, _ in facts.get("type", ()))
@@ -224,8 +264,14 @@ def _descriptors(resources: Resources) -> Resources:
             re.fullmatch(rf"{_MESH}(?:\w*Descriptor|CheckTag|PublicationType)", t) for t in types
         ):
             meanings = [resources.get(meaning, {}) for meaning, _ in facts.get("meaning", ())]
+            others = [resources.get(meaning, {}) for meaning, _ in facts.get("other_meaning", ())]
+            labels = facts.get("label", ())
             found[id] = facts | {
-                "synonym": [term for meaning in meanings for term in meaning.get("term", ())],
+                "label": [(text.removeprefix("[OBSOLETE]"), tag) for text, tag in labels],
+                "deprecated": [
+                    ("true", "") for text, _ in facts.get("active", ()) if text in ("false", "0")
+                ],
+                "synonym": [term for each in meanings + others for term in each.get("term", ())],
                 "scopeNote": [
                     note for meaning in meanings for note in meaning.get("scopeNote", ())
                 ],
@@ -235,7 +281,7 @@ def _descriptors(resources: Resources) -> Resources:
 
 
 def _classes(resources: Resources) -> Resources:
-    """The named classes of an ontology. One without a label is called what its URI ends in."""
+    """Return the named classes. One without a label is called what its URI ends in."""
     found = {}
     for id, facts in resources.items():
         is_class = "superclass" in facts or any(t in _CLASSES for t, _ in facts.get("type", ()))
@@ -243,7 +289,7 @@ def _classes(resources: Resources) -> Resources:
             ending = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", re.split(r"[#/]", id)[-1])
             if "name" in facts or "label" in facts or not re.search(r"\d{3}", ending):
                 above = [c for c in facts.get("superclass", ()) if "www.w3.org/" not in c[0]]
-                defaults: dict[str, list[Value]] = {
+                defaults: Facts = {
                     "label": [(ending, "")],
                     "scopeNote": facts.get("comment", []),
                 }
@@ -252,7 +298,7 @@ def _classes(resources: Resources) -> Resources:
 
 
 def _texts(resources: Resources, values: Iterable[Value]) -> list[tuple[str, str]]:
-    """Literals, and the literal forms of SKOS-XL labels and of notes that are resources."""
+    """Return literals, and the literal forms of SKOS-XL labels and of notes that are resources."""
     found = []
     for value in values:
         forms = [value] if value[1] is not None else resources.get(value[0], {}).get("form", [])

@@ -57,7 +57,7 @@ Row = tuple[str | int | None, ...]
 
 
 def main_table(sources: Sequence[Source]) -> Source:
-    """The dump of `page`, after checking that the tables can be joined."""
+    """Return the dump of `page`, after checking that the tables can be joined."""
     tables = {}
     for source in sources:
         head = source.head()
@@ -93,7 +93,7 @@ def read(*sources: Source) -> Iterator[Item]:
 
 
 def rows(source: Source) -> Iterator[tuple[str, Row | Skipped]]:
-    """Each row with its table's name. Rows share the INSERT's line, or follow it one to a line."""
+    """Yield each row with its table's name. Rows share the INSERT's line or have one each."""
     layouts: dict[str, list[str]] = {}
     statement, table, inserting = "", "", False
     with source.binary() as stream:

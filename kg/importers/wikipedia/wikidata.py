@@ -47,7 +47,7 @@ _CLASSES = {
 
 
 def read(source: Source) -> Iterator[Item]:
-    """A class may come after its instances, so both wait in a temporary database."""
+    """Read entities by way of a temporary database, since a class may follow its instances."""
     language = source.options.language
     site, others = language.replace("-", "_") + "wiki", 0
 

@@ -47,7 +47,7 @@ _NOT_PROSE = {"table", "ref", "gallery", "timeline", "imagemap", "div", "center"
 
 
 def page_title(text: str) -> str:
-    """Titles are case-sensitive but for the first letter, and a "#section" is no part of them."""
+    """Capitalise the first letter of a title, and drop its "#section"."""
     title = clean(html.unescape(text).partition("#")[0].replace("_", " "))
     first = title[:1].upper()
     return first + title[1:] if len(first) == 1 else title
@@ -81,7 +81,7 @@ def _namespace(target: str, namespaces: dict[str, int]) -> int:
 
 
 def _first_paragraph(text: str, namespaces: dict[str, int]) -> str:
-    """The first prose of the lead or, where an article has no lead, of its first section."""
+    """Return the first prose of the lead or, where there is no lead, of the first section."""
     for section in re.split(r"(?m)^==.*==\s*$", text, maxsplit=2)[:2]:
         section = _FOOTNOTE.sub("", section[: 4 * _LEAD_LENGTH])[:_LEAD_LENGTH]
         code = mwparserfromhell.parse(section, skip_style_tags=True)
