@@ -2,9 +2,13 @@ import pytest
 
 from kg.api import query as api
 from kg.exports.tables import NODES
-from tests.web.small import AWKWARD
+from tests.web.small import AWKWARD, index_the_vectors
 
-pytestmark = pytest.mark.usefixtures("small")
+
+@pytest.fixture(scope="module", autouse=True)
+def indexed(small):
+    index_the_vectors(small.graph)
+
 
 PAIRS = "source target weight"
 # A query's parameters, some of its columns, and their rows.

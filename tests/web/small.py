@@ -99,13 +99,16 @@ def drop_index_unless_sized(graph, dimensions):
             graph.driver.execute_query("DROP INDEX concept_vector")
 
 
+def index_the_vectors(graph):
+    drop_index_unless_sized(graph, 2)
+    graph.define("embedding/index", dimensions=2)
+    graph.driver.execute_query("CALL db.awaitIndexes()")
+
+
 def add_stages(workspace):
     """Writes what the stages would, with values that are easy to reckon with, but no models."""
     graph = workspace.graph
     graph.driver.execute_query(_COMPUTED, awkward=AWKWARD, ex=EX)
-    drop_index_unless_sized(graph, 2)
-    graph.define("embedding/index", dimensions=2)
-    graph.driver.execute_query("CALL db.awaitIndexes()")
     for name in STAGES:
         graph.write("store/begin_stage", name=name, options="{}", is_update=False)
         record = {"inputs": read_states(graph)[name].inputs, "revision": "1", "model": "none"}
