@@ -27,7 +27,7 @@ SHARED = Found("theme:shared", "Shared by all themes")
 
 
 def find_concept(graph: Graph, term: str) -> Found:
-    """By id, else name, else synonym, in any letter case. Of namesakes, the most used one."""
+    """Find a concept by id, name or synonym, in any case. Of namesakes, take the most used."""
     rows = graph.read("lookup/concept", term=" ".join(term.split()))
     if not rows:
         return _by_spelling(graph, term)
@@ -43,7 +43,7 @@ def find_concept(graph: Graph, term: str) -> Found:
 def current_concepts(
     graph: Graph, ids: Iterable[str], language: str | None = None
 ) -> dict[str, Found]:
-    """What the ids in a saved model stand for now. Those gone or rejected are absent."""
+    """Return what a saved model's ids stand for now. Those gone or rejected are absent."""
     rows = graph.read("lookup/current", ids=sorted(set(ids)), language=language)
     return {row["asked"]: Found(row["id"], row["name"]) for row in rows}
 
@@ -56,7 +56,7 @@ def paper_with_id(graph: Graph, text: str) -> Found | None:
 
 
 def find_paper(graph: Graph, text: str) -> Found:
-    """By any of its ids, else by its exact title."""
+    """Find a paper by any of its ids, else by its exact title."""
     if found := paper_with_id(graph, text):
         return found
     rows = graph.read("lookup/paper_by_title", title=text.strip())
@@ -69,7 +69,7 @@ def find_paper(graph: Graph, text: str) -> Found:
 
 
 def find_paper_or_concept(graph: Graph, text: str) -> tuple[Found, bool]:
-    """What the text names, and whether that is a paper. A concept's name beats a paper's title."""
+    """Return what the text names, and whether that is a paper. A concept's name beats a title."""
     if not graph.read("lookup/paper", ids=[text]):
         try:
             return find_concept(graph, text), False
@@ -82,7 +82,7 @@ def find_paper_or_concept(graph: Graph, text: str) -> tuple[Found, bool]:
 
 
 def find_theme(graph: Graph, term: str, whole: bool = False) -> Found:
-    """By id or number, else by name, else by a part of one name. Subthemes come last."""
+    """Find a theme by id or number, by name, or by a part of one name. Subthemes come last."""
     themes = {row["id"]: row for row in graph.read("lookup/themes")}
     if not themes:
         raise NotFoundError("There are no themes. Run `kg build-themes`.")
@@ -109,7 +109,7 @@ def is_theme(id: str) -> bool:
 
 
 def find_branch(graph: Graph, term: str) -> Found:
-    """A concept, or else a theme."""
+    """Find a concept, or else a theme."""
     try:
         return find_concept(graph, term)
     except NotFoundError as no_concept:
@@ -122,7 +122,7 @@ def find_branch(graph: Graph, term: str) -> Found:
 
 
 def find_named(graph: Graph, kind: str, term: str, whole: bool = False) -> Found:
-    """An author, institution or venue: by id, else by name, else by a part of one name."""
+    """Find an author, institution or venue by id, else by name, else by a part of one name."""
     from kg.text.people import name_parts
 
     term = " ".join(term.split())
@@ -146,7 +146,7 @@ def find_named(graph: Graph, kind: str, term: str, whole: bool = False) -> Found
 
 
 def filter_parameters(graph: Graph, only: PaperFilter) -> dict[str, Any]:
-    """For the query part `filters/passes`, with a theme's name and a country's resolved."""
+    """Return the parameters of `filters/passes`, with a theme's and a country's name resolved."""
     parameters = asdict(only) | {"institution_keys": institution_keys(only.institution or "")}
     if only.theme:
         parameters["theme"] = find_theme(graph, only.theme).id
@@ -180,7 +180,7 @@ class Spellings:
         self._keys = [" ".join(sorted(default_process(label).split())) for label in self._labels]
 
     def near(self, term: str, least: int = 80) -> list[tuple[Found, bool]]:
-        """Best first. True marks another plural, accent, hyphen, word order or British spelling."""
+        """Rank the near concepts. True marks another plural, accent, hyphen, order or spelling."""
         from rapidfuzz import fuzz, process, utils
 
         from kg.text.tokens import normalise
