@@ -22,7 +22,7 @@ from kg.text.languages import main_language
 
 @dataclass(frozen=True)
 class Papers:
-    """Parallel lists, sorted by id. Missing text is empty."""
+    """Holds papers as parallel lists, sorted by id. Missing text is empty."""
 
     ids: list[str]
     titles: list[str]
@@ -51,7 +51,7 @@ class Papers:
 
 @dataclass(frozen=True)
 class Concepts:
-    """Parallel lists, sorted by id, without deprecated, merged or rejected concepts."""
+    """Holds the concepts in use as parallel lists, sorted by id."""
 
     ids: list[str]
     names: list[str]
@@ -73,12 +73,12 @@ class Concepts:
 
     @cached_property
     def position(self) -> dict[str, int]:
-        """The index of each id, and of the ids merged into it."""
+        """Return the index of each id, and of the ids merged into it."""
         own = {concept: index for index, concept in enumerate(self.ids)}
         return own | {old: own[new] for old, new in self.merged.items() if new in own}
 
     def in_language(self, language: str | None) -> "Concepts":
-        """Named in that language where they can be. A definition in another one is dropped."""
+        """Return them with names in that language where possible, and no definition in another."""
         if not (labels := self.translations.get(language or "")):
             return self
         names, synonyms, definitions = [*self.names], [*self.synonyms], [*self.definitions]
@@ -105,7 +105,7 @@ def read_papers(graph: Graph, only: PaperFilter = EVERY_PAPER, abstracts: bool =
 
 
 def as_papers(rows: Sequence[list[Any]]) -> Papers:
-    """Of rows that begin with the query part `subgraph/fields`."""
+    """Build the papers from rows that begin with the query part `subgraph/fields`."""
     columns: list[Any] = [[row[column] for row in rows] for column in range(9)]
     for shared in (5, 6, 7):  # one string a venue or language, not one a paper
         columns[shared] = list(map(sys.intern, columns[shared]))
@@ -140,20 +140,20 @@ def read_language(graph: Graph) -> str:
 
 
 def read_subjects(graph: Graph, papers: Papers, concepts: Concepts) -> csr_matrix:
-    """Papers by concepts: 1 for HAS_SUBJECT."""
+    """Return papers by concepts, with 1 for HAS_SUBJECT."""
     rows = graph.stream("subgraph/subjects")
     return _by_papers(rows, papers, concepts.position, len(concepts))
 
 
 def read_tags(graph: Graph, papers: Papers, concepts: Concepts) -> csr_matrix:
-    """Papers by concepts: the score of TAGGED."""
+    """Return papers by concepts, with the score of TAGGED."""
     return _by_papers(graph.stream("subgraph/tags"), papers, concepts.position, len(concepts))
 
 
 def read_labels(
     graph: Graph, papers: Papers | None, concepts: Concepts, ids: Sequence[str] | None = None
 ) -> csr_matrix:
-    """Papers by concepts: 1 for a subject or a tag, of `ids` or of all.
+    """Return papers by concepts, with 1 for a subject or a tag, of `ids` or of all.
 
     Without `papers` the rows are in no set order, which is enough for counting.
     """
@@ -162,12 +162,12 @@ def read_labels(
 
 
 def read_citations(graph: Graph, papers: Papers) -> csr_matrix:
-    """Citing papers by cited papers."""
+    """Return citing papers by cited papers."""
     return _by_papers(graph.stream("subgraph/citations"), papers, papers.position, len(papers))
 
 
 def read_references(graph: Graph, papers: Papers, itself: bool = False) -> Matrix:
-    """Return papers by the papers and works that they cite, and with `itself` that they are."""
+    """Return papers by what they cite. With `itself`, a cited paper counts as citing itself."""
     rows = graph.stream("subgraph/references", ids=papers.ids, itself=itself)
     cited = {row["id"]: row["cited"] for row in rows}
     works = sorted({work for own in cited.values() for work in own})
@@ -175,7 +175,7 @@ def read_references(graph: Graph, papers: Papers, itself: bool = False) -> Matri
 
 
 def read_broader(graph: Graph, concepts: Concepts) -> csr_matrix:
-    """Children by parents: 1 for BROADER."""
+    """Return children by parents, with 1 for BROADER."""
     place = concepts.position
     edges = [row["edge"] for row in graph.stream("subgraph/broader")]
     children, parents = ([place.get(edge[end], -1) for edge in edges] for end in (0, 1))
@@ -183,14 +183,14 @@ def read_broader(graph: Graph, concepts: Concepts) -> csr_matrix:
 
 
 def read_given(graph: Graph, concepts: Concepts) -> list[tuple[int, int]]:
-    """The same as pairs of child and parent."""
+    """Return the BROADER edges as pairs of child and parent."""
     children, parents = read_broader(graph, concepts).nonzero()
     pairs = zip(children.tolist(), parents.tolist(), strict=True)
     return sorted((child, parent) for child, parent in pairs if child != parent)
 
 
 def read_authorship(graph: Graph, papers: Papers) -> tuple[csr_matrix, list[str]]:
-    """Papers by authors, and the authors' ids."""
+    """Return papers by authors, and the authors' ids."""
     rows = graph.read("subgraph/authorship")
     authors = sorted(row["target"] for row in rows)
     position = {author: index for index, author in enumerate(authors)}
@@ -198,7 +198,7 @@ def read_authorship(graph: Graph, papers: Papers) -> tuple[csr_matrix, list[str]
 
 
 def read_themes(graph: Graph, papers: Papers, ids: Sequence[str]) -> csr_matrix:
-    """Papers by those themes or subthemes."""
+    """Return papers by those themes or subthemes."""
     rows = graph.stream("subgraph/themes")
     return _by_papers(rows, papers, {id: place for place, id in enumerate(ids)}, len(ids))
 
@@ -227,7 +227,7 @@ def _by_papers(
 def _matrix(
     rows: ArrayLike, columns: ArrayLike, weights: ArrayLike, shape: tuple[int, int]
 ) -> csr_matrix:
-    """Without the cells whose row or column is -1."""
+    """Build a matrix without the cells whose row or column is -1."""
     i, j = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
     known = (i >= 0) & (j >= 0)
     cells = np.asarray(weights)[known], (i[known], j[known])

@@ -17,6 +17,8 @@ def link_citations(graph: Graph) -> None:
     """Write only the edges that differ, so that it is safe to repeat after a crash."""
     [owed] = graph.read("ingest/unlinked")
     has_text, shared = owed["has_text"], _holders_of_shared_ids(graph)
+    if (ids := None if has_text else owed["ids"]) is None:
+        graph.write("ingest/cite_by_id", shared=[*shared])
     paths = {file["id"]: file["path"] for file in graph.read("ingest/files")}
     # Under each cited paper or work: the citers that it should have (True), and those that it has.
     edges: Buckets[tuple[bool, Work]] = Buckets(tuple[bool, Work])
@@ -25,7 +27,6 @@ def link_citations(graph: Graph) -> None:
         edges.add(f"paper {work.paper}" if work.paper else f"work {work.id}", (is_wanted, work))
 
     def references() -> Iterator[Work]:
-        ids = None if has_text else owed["ids"]
         for row in graph.stream("ingest/references", ids=ids, shared=[*shared], has_text=has_text):
             citers = [row["id"]]
             yield from (Work(citers, id) for id in row["unknown"])
@@ -59,20 +60,7 @@ def _change(parts: list[tuple[bool, Work]]) -> Row | None:
     row = {"added": sorted(wanted - stored), "dropped": sorted(stored - wanted)}
     if work.paper:
         return {"paper": work.paper, **row} if wanted != stored else None
-    text = work.shown
-    # The title may end at any comma, and its longest form may include the source.
-    title = max(
-        (t for t in text.titles if not t.endswith(text.source or "\0")), key=len, default=""
-    )
-    place = ", ".join(filter(None, [text.source, text.volume, text.page and f"p. {text.page}"]))
-    properties = asdict(text) | {
-        "id": work.id,
-        "doi": work.id.startswith("doi:") and work.id[4:],
-        "name": ". ".join(filter(None, [title, place])) or work.id,
-        "title": title,
-        "titles": None,
-    }
-    return {"work": {name: value for name, value in properties.items() if value}, **row}
+    return {"work": [asdict(work.shown) | {"id": work.id}], **row}
 
 
 def _holders_of_shared_ids(graph: Graph) -> dict[str, dict[str, set[int]]]:

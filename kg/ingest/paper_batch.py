@@ -1,4 +1,4 @@
-"""One transaction's worth of changes to papers."""
+"""Writes the changes to papers that go into one transaction."""
 
 from collections.abc import Hashable
 from threading import Event
@@ -23,7 +23,7 @@ class _Places(dict[T, int], Generic[T]):
 
 
 class PaperBatch:
-    """`replaced` names the stored papers and fragments whose place these take.
+    """Holds papers to write. `replaced` names the stored ones whose place they take.
 
     It maps each to the id of the paper that it now is, if it still is one.
     """

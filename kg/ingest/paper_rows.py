@@ -81,7 +81,7 @@ def paper_row(group: Group, index: SubjectIndex) -> PaperRow:
 
 
 def _properties(paper: Paper) -> dict[str, Any]:
-    """Only those that have a value."""
+    """Return the paper's properties that have a value."""
     stated: dict[str, Any] = {
         # As publishers do it, so that every list and export shows it, and Neo4j Browser too.
         "title": RETRACTED * paper.retracted + paper.title,

@@ -1,4 +1,4 @@
-"""Writes papers, a batch a transaction."""
+"""Writes papers, each batch in one transaction."""
 
 from collections import defaultdict, deque
 from collections.abc import Collection, Mapping, Sequence
@@ -99,7 +99,7 @@ class PaperWriter:
         self.wait()
 
     def wait(self, but_for: int = 0) -> None:
-        """Until the batches are in the graph, but for the last few."""
+        """Wait until the batches are in the graph, but for the last few."""
         while len(self._in_flight) > but_for:
             self._in_flight.popleft().committed.result()
 
@@ -154,7 +154,7 @@ class PaperWriter:
 
 
 def find_papers(graph: Graph, records: Sequence[Paper]) -> list[str | None]:
-    """The id of the stored paper that each record describes."""
+    """Return the id of the stored paper that each record describes."""
     groups = Groups(read_similar(graph, records))
     return [group.id if group else None for group in map(groups.find, records)]
 

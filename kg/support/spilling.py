@@ -1,4 +1,4 @@
-"""What would make memory grow with the corpus waits on disk."""
+"""Keeps on disk what would make memory grow with the corpus."""
 
 import pickle
 import sqlite3
@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 class Spill(Generic[T]):
-    """Items in a file without a name, which goes with this object or with the process."""
+    """Keeps items in a file without a name, which goes with this object or with the process."""
 
     def __init__(self, items: Iterable[T] = ()) -> None:
         # Not the system's folder for temporary files, which is often held in memory.
@@ -41,7 +41,7 @@ class Spill(Generic[T]):
 
 
 class Buckets(Generic[T]):
-    """Items under keys, sorted on disk so that only one key's items are in memory at a time."""
+    """Sorts items by key on disk, so that only one key's items are in memory at a time."""
 
     def __init__(self, kind: type[T]) -> None:
         self._decode = msgspec.msgpack.Decoder(kind).decode
