@@ -138,6 +138,8 @@ def test_pages_and_seeds_attach_to_imported_concepts(workspace, load, vocabulary
     found = concepts()
     assert not {"wiki:Physics", "wiki:Pretzel"} & found.keys()
     assert found["http://example.org/Pre"]["pages"] == ["Pretzel"]
+    assert found["http://example.org/Pre"]["definition"] == "Pretzel is a sweet snack."
+    assert found["wiki:Optics"]["wikipedia"] == "https://en.wikipedia.org/wiki/Optics"
     assert found["http://example.org/PHY"]["name"] == "PHYSICS"
     assert found["wiki:Optics"]["seed_parents"] == ["http://example.org/PHY"]
     assert found["http://example.org/Che"] == before["http://example.org/Che"]
