@@ -100,6 +100,7 @@ class Field(Workspace):
     landmarks = _method(landscape.landmarks)
     compare = _method(landscape.compare)
     papers = _method(listing.papers)
+    build_index = _method(searching.build_index)
     search = _method(searching.search)
     experts = _method(searching.experts)
     similar = _method(embedding.similar)

@@ -21,11 +21,8 @@ def run(
 
     `on_import` is given the import's summary before the stages begin.
     """
-    from kg.analysis.finding.index import open_index
     from kg.api.importing import finish_import, import_files
-    from kg.graph.shards import count_papers
     from kg.stages.runner import load_stages, run_stale_stages
-    from kg.text.paper_vectors import MOST_ENCODED
 
     if paths := as_paths(workspace, paths):
         preparing = None if workspace.models.exists() else load_stages
@@ -33,9 +30,6 @@ def run(
     with workspace.writing():
         finish_import(workspace)
         run_stale_stages(workspace, retrain)
-    # A larger corpus is indexed when it is first searched.
-    if 0 < count_papers(workspace.graph) <= MOST_ENCODED:
-        open_index(workspace)
     return stages(workspace)
 
 

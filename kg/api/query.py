@@ -21,7 +21,9 @@ _OUTPUT_OF = {
     "hierarchy": r"\b(CHILD_OF|level|parents)\b",
     "themes": r"\b(Theme|Subtheme|IN_THEME|IN_SUBTHEME)\b",
     "embed": r"\b(embedding|concept_vector)\b",
+    "index": r"\b(embedding|paper_vector|paper_text)\b",
 }
+_INDEXES = {"concept_vector": "embed", "paper_vector": "index", "paper_text": "index"}
 # A library query opens with its settings as literals, so that it runs in Browser as it is.
 _SETTING = re.compile(r"^(?:WITH| {4}) (?P<value>null|false|[\d.]+) AS (?P<name>\w+),?  //", re.M)
 _NAME_A_CONCEPT = {"concept", "other", "child", "parent"}
@@ -42,7 +44,7 @@ def query(
             parameters[name] = find_concept(workspace.graph, parameters[name]).id
         text = DIALECT + _fill(text, parameters, lambda name: f"${name}")
     stages = tuple(stage for stage in STAGES if re.search(_OUTPUT_OF[stage], text))
-    needed = ["embed"] if "'concept_vector'" in text else []
+    needed = {stage for index, stage in _INDEXES.items() if f"'{index}'" in text}
     with workspace.reading(*needed, optional=stages) as graph:
         columns, rows = graph.ask(text, parameters, limits or Limits())
     frame = pd.DataFrame([_public(row, columns) for row in rows], columns=columns, dtype=object)

@@ -1,4 +1,4 @@
-"""kg search, experts and mcp."""
+"""kg build-index, search, experts and mcp."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from kg.cli.options import (
+    BUILD,
     EXPLORE,
+    EncoderOption,
     Format,
     FormatOption,
     LimitOption,
@@ -17,12 +19,20 @@ from kg.cli.options import (
     refuse,
     text_or_files,
 )
-from kg.cli.output import print_rows
+from kg.cli.output import print_rows, say
 from kg.cli.paper_lists import ListFormatOption, write_papers
 from kg.errors import InputError
 from kg.filters import PaperFilter
 
 _EXAMPLE = "a paper, or a file of records or of ids. Repeat it for more."
+
+
+@app.command("build-index", rich_help_panel=BUILD)
+def build_index(workspace: Workspace, encoder: EncoderOption = None) -> None:
+    """Encode the papers, and index them for search and for Cypher."""
+    from kg.api import searching
+
+    say(searching.build_index(workspace, encoder))
 
 
 @app.command(rich_help_panel=EXPLORE)

@@ -32,6 +32,7 @@ class Stage:
     inputs: tuple[str, ...]
     version: int
     outlasts: tuple[str, ...] = ()
+    learns: bool = True  # if not, it has no model to go on using, and simply runs again
 
     @cached_property
     def release(self) -> str:
@@ -65,6 +66,14 @@ STAGES = {
             "kg.stages.embedding.stage",
             (*_GIVEN, "discover", "tag"),
             version=2,
+        ),
+        Stage(
+            "index",
+            "kg build-index",
+            "kg.stages.index.stage",
+            ("papers", "removals"),
+            version=2,
+            learns=False,
         ),
         Stage(
             "themes",
@@ -187,7 +196,7 @@ def _state(stage: Stage, record: Row, inputs: str, has_outdated_input: bool) -> 
         papers_trained=record.get("papers_trained", 0),
         papers_seen=then.get("papers", 0),
         changed=frozenset(changed),
-        can_update=has_whole_output and bool(changed) and changed <= {"papers", *outlasted},
+        can_update=stage.learns and has_whole_output and set() < changed <= {"papers", *outlasted},
         was_updated=record.get("is_update", False),
         **{key: record[key] for key in kept},
     )

@@ -25,11 +25,12 @@ from kg.graph.stage_states import (
     import_is_unfinished,
     import_warning,
     read_states,
-    saved_encoder,
 )
-from kg.stages.encoders import corpus_encoder
+from kg.stages.encoders import paper_encoder
 from kg.support.parallel import meanwhile
 from kg.support.progress import step
+from kg.text.model_files import DEFAULT_ENCODER
+from kg.text.paper_vectors import MOST_ENCODED, paper_text
 from kg.workspace import Workspace
 
 # Saved models serve until this share of the papers, or of their subjects, is new to them.
@@ -108,7 +109,7 @@ def run_stale_stages(workspace: Workspace, retrain: bool = False) -> None:
     """Bring every stage up to date, each with the options that it last had."""
     updated: list[str] = []
     has_retrained, news = False, ""
-    with workspace.writing() as graph, meanwhile(_encoding_tasks(graph, workspace.cache)):
+    with workspace.writing() as graph, meanwhile(_encoding_tasks(workspace)):
         if warning := import_warning(graph):
             log.warning("%s", warning)
         new_share = cache(partial(_new_share, graph))
@@ -127,7 +128,7 @@ def run_stale_stages(workspace: Workspace, retrain: bool = False) -> None:
                 if can_update and not has_retrained:
                     log.info("Retraining is due: %s.", new_share(state.papers_trained)[1])
                 summary = _train_or_skip(_new_job(workspace, name, state.options))
-                has_retrained |= bool(state.revision)
+                has_retrained |= bool(state.revision) and state.stage.learns
             log.info("%s: %s (%.0f s)", name, summary, time.monotonic() - started)
     if updated:
         log.info(
@@ -146,20 +147,18 @@ def load_stages() -> None:
         import_module(module)
 
 
-def _encoding_tasks(graph: Graph, cache_dir: Path) -> list[Callable[[], object]]:
+def _encoding_tasks(workspace: Workspace) -> list[Callable[[], object]]:
     """Return tasks that cache the new papers' vectors, on the core that the stages leave idle."""
-    from kg.text.encoder import Encoder
-    from kg.text.model_files import DEFAULT_ENCODER
-    from kg.text.paper_vectors import MOST_ENCODED, paper_text
-
-    name = saved_encoder(graph, "tag") or corpus_encoder(graph)
-    if name != DEFAULT_ENCODER or count_papers(graph) > MOST_ENCODED:
+    graph, state = workspace.graph, read_states(workspace.graph)["index"]
+    if state.status is Status.CURRENT or count_papers(graph) > MOST_ENCODED:
         return []
-    ids = list(chain(*id_shards(graph, read_states(graph)["themes"].papers_seen)))
+    if (encoder := paper_encoder(workspace)).name != DEFAULT_ENCODER:
+        return []
+    ids = list(chain(*id_shards(graph, state.papers_seen)))
     papers = read_shard(graph, ids).papers
     # From the end, since a stage that catches up begins at the start.
     texts = list(map(paper_text, papers.titles, papers.abstracts))[::-1]
-    encode = partial(Encoder(name, cache_dir, quick=True).encode, threads=False)
+    encode = partial(encoder.encode, threads=False)
     return [partial(encode, texts[n : n + _AT_ONCE]) for n in range(0, len(texts), _AT_ONCE)]
 
 

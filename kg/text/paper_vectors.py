@@ -1,13 +1,14 @@
-"""A vector for each paper's title and abstract, which themes, search and tagging share."""
+"""A vector for each paper's title and abstract, which search, themes and tagging share."""
 
-import logging
 from collections.abc import Sequence
+from contextlib import suppress
+from hashlib import blake2b
 from pathlib import Path
 
 import numpy as np
 
-from kg.support.arrays import Vectors, blocks
-from kg.support.progress import step
+from kg.support.arrays import Array, Rows, Vectors, blocks, unit
+from kg.support.progress import track
 from kg.text.encoder import Encoder
 from kg.text.vectors import text_vectors
 
@@ -15,37 +16,43 @@ from kg.text.vectors import text_vectors
 MOST_ENCODED = 50_000
 _PAPERS_A_STEP = 250
 
-log = logging.getLogger(__name__)
-
 
 def paper_text(title: str, abstract: str) -> str:
     return f"{title}. {abstract}" if abstract else title
 
 
 class PaperEncoder:
-    """The transformer or, for a corpus of more than MOST_ENCODED papers, sums of word vectors."""
+    """The transformer or, if `is_static`, sums of its word vectors.
 
-    def __init__(self, name: str, cache_dir: Path | None, is_static: bool = False) -> None:
+    A text that the index in the folder `stored` has a vector for is not encoded again.
+    """
+
+    def __init__(
+        self, name: str, cache_dir: Path | None, is_static: bool = False, stored: Path | None = None
+    ) -> None:
         self.name, self.is_static = name, is_static
         self._encoder = Encoder(name, cache_dir, quick=True)
+        self._stored: dict[int, Array] = {}
+        if stored and not is_static:
+            with suppress(OSError, ValueError, EOFError):
+                keys, vectors = (np.load(stored / f"{part}.npy") for part in ("keys", "vectors"))
+                self._stored = dict(zip(keys.tolist(), vectors, strict=True))
 
-    @classmethod
-    def for_corpus(cls, size: int, name: str, cache_dir: Path | None) -> "PaperEncoder":
-        if size > MOST_ENCODED:
-            log.info(
-                "With over %s papers, their vectors are sums of word vectors: fast, but coarser.",
-                f"{MOST_ENCODED:,}",
-            )
-        return cls(name, cache_dir, size > MOST_ENCODED)
+    def keys(self, texts: Sequence[str]) -> Rows:
+        """Return numbers that change with the text or the encoder."""
+        marked = (f"{self._encoder.fingerprint} {self.is_static} {text}" for text in texts)
+        hashes = (blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in marked)
+        return np.frombuffer(b"".join(hashes), np.int64)
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
-        if self.is_static:
-            return text_vectors(texts, self.name)
-        if len(texts) <= _PAPERS_A_STEP:
-            return self._encoder.encode(texts)
-        parts = []
-        with step("Encoding papers", len(texts)) as advance:
-            for rows in blocks(len(texts), _PAPERS_A_STEP):
-                parts.append(self._encoder.encode([texts[row] for row in rows]))
-                advance(len(rows))
-        return np.vstack(parts)
+    def encode(self, texts: Sequence[str], threads: bool = True) -> Vectors:
+        if self.is_static or not texts:
+            return text_vectors(texts, self.name) if self.is_static else self._encoder.encode(texts)
+        vectors = list(map(self._stored.get, self.keys(texts).tolist()))
+        new = np.flatnonzero([vector is None for vector in vectors])
+        steps = [new[rows] for rows in blocks(len(new), _PAPERS_A_STEP)]
+        for rows in track(steps, "Encoding papers") if steps[1:] else steps:
+            encoded = self._encoder.encode([texts[row] for row in rows], threads)
+            for row, vector in zip(rows, encoded, strict=True):
+                vectors[row] = vector
+        # Rounded as they are stored, so that a first run gives what later ones do.
+        return unit(np.array(vectors, np.float16).astype(np.float32))

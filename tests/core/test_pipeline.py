@@ -36,6 +36,7 @@ MAIN_WRITE = {
     "tag": "tagging/write",
     "hierarchy": "hierarchy/write_edges",
     "embed": "embedding/write",
+    "index": "store/begin_stage",
     "themes": "themes/write_papers",
 }
 

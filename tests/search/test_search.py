@@ -3,15 +3,20 @@
 import asyncio
 import json
 import os
+import shutil
 import sys
 
 import pytest
 from mcp import Client, StdioServerParameters
 
-from kg.analysis.finding import index
 from kg.api.importing import import_files
-from kg.api.searching import search
-from kg.text import paper_vectors
+from kg.api.overview import status
+from kg.api.query import query
+from kg.api.searching import build_index, search
+from kg.stages import encoders
+from kg.stages.index import files as index
+from kg.stages.index import stage
+from kg.text import onnx_model
 
 TITLES = {
     "heart1": "Myocardial infarction in elderly patients",
@@ -162,13 +167,55 @@ def test_an_assistant_asks_over_mcp_and_cannot_write(corpus, cypher):
     assert cypher("MATCH (p:Paper) RETURN count(p) AS papers") == [{"papers": len(TITLES)}]
 
 
-def test_the_index_follows_the_papers_and_mends_itself(corpus, jsonl, monkeypatch, cli):
+def test_cypher_finds_papers_by_vector_and_by_word(corpus, cli):
+    by_word = "CALL db.index.fulltext.queryNodes('paper_text', 'quasars') YIELD node RETURN node.id"
+    assert "Run `kg build-index` first" in cli("query", by_word).err
+    assert cli("build-index").code == 0
+    assert ("index", "current") in {(row["name"], row["value"]) for row in status(corpus).iloc}
+    assert "star1" in cli("query", by_word).out
+    nearest = query(
+        corpus,
+        "MATCH (p:Paper {id: 'star1'}) CALL db.index.vector.queryNodes('paper_vector', 2, "
+        "p.embedding) YIELD node RETURN node.id AS id",
+    )
+    assert nearest["id"][0] == "star1" and nearest["id"][1].startswith("star")
+
+
+def test_the_vectors_need_no_cache_and_do_not_follow_the_tagger(corpus, jsonl, monkeypatch):
+    before = search(corpus, "quasar")
+    options = json.dumps({"encoder": "/no/such/model"})
+    corpus.graph.write("store/begin_stage", name="tag", options=options, is_update=False)
+    assert search(corpus, "quasar").equals(before)
+    corpus.graph.write("store/finish_stage", name="tag", record={})
+
+    shutil.rmtree(corpus.cache)  # as after a restore
+    encoded, encode = [], onnx_model.encode
+    monkeypatch.setattr(
+        onnx_model, "encode", lambda texts, *how: encoded.extend(texts) or encode(texts, *how)
+    )
+    import_files(corpus, [jsonl("one.jsonl", {"id": "one", "title": "Tides of the moon"})])
+    build_index(corpus)
+    assert encoded == ["Tides of the moon"]
+    lacking = query(corpus, "MATCH (p:Paper) WHERE p.embedding IS NULL RETURN p.id")
+    assert lacking.empty
+
+
+def test_the_index_follows_the_papers_and_mends_itself(corpus, jsonl, monkeypatch, cli, cypher):
     search(corpus, "whale")
-    for file in corpus.cache.glob("papers-*/vectors.npy"):
-        file.write_bytes(b"")
-    assert search(corpus, "quasar")["paper"][0] == "star1"
-    monkeypatch.setattr(paper_vectors, "MOST_ENCODED", 5)
+    [folder] = encoders.indexes(corpus)
+    for damage in (
+        lambda: (folder / "vectors.npy").write_bytes(b""),
+        (folder / "references-data.npy").unlink,
+        (folder / "about.json").unlink,
+    ):
+        damage()
+        assert search(corpus, "quasar", like=["star2"])["paper"][0] == "star1"
+    for module in (encoders, stage):
+        monkeypatch.setattr(module, "MOST_ENCODED", 5)
     import_files(corpus, [jsonl("more.jsonl", {"id": "sea", "title": "Songs of humpback whales"})])
     outcome = cli("search", "the sounds that dolphins make at sea", "--format", "json")
     assert outcome.rows[0]["paper"] == "sea" and "sums of word vectors" in outcome.err
-    assert len(list(corpus.cache.glob("papers-*"))) == 1
+    assert len(encoders.indexes(corpus)) == 1
+    build_index(corpus)
+    assert not cypher("MATCH (p:Paper) WHERE p.embedding IS NOT NULL RETURN p.id")
+    assert not cypher("SHOW INDEXES WHERE name IN ['paper_vector', 'paper_text']")

@@ -17,6 +17,7 @@ from kg.api.overview import run, stages
 from kg.api.query import query
 from kg.api.tagging import suggest
 from kg.graph.backup import unpack
+from kg.graph.stage_states import saved_encoder
 from kg.graph.store import open_store
 from kg.workspace import Workspace
 from tests.upgrade.make_backup import EX, FILES, MEMBERS
@@ -137,3 +138,11 @@ def test_a_workspace_survives_a_kill_in_its_upgrade_and_goes_on(old, tmp_path):
         assert (
             len(column(old, f"MATCH (p)-[:HAS_SUBJECT]->({{id: '{EX}{name}'}}) RETURN p.id")) == 10
         )
+
+
+@pytest.mark.parametrize("encoder", ["", "/models/own"])
+def test_search_keeps_the_encoder_that_it_took_from_the_tagger(workspace, encoder):
+    options = json.dumps({"limit": 5, "encoder": encoder}, separators=",:")
+    workspace.graph.write("store/begin_stage", name="tag", options=options, is_update=False)
+    workspace.graph.write("store/mark_outdated")
+    assert saved_encoder(workspace.graph, "index") == (encoder or None)

@@ -4,7 +4,6 @@ from collections import Counter
 
 import numpy as np
 
-from kg.analysis.finding.index import PaperIndex
 from kg.analysis.finding.ranking import LONGEST_TEXT, index_of, passing, word_scores
 from kg.analysis.models import Expert, Link
 from kg.analysis.view import GraphView
@@ -13,6 +12,7 @@ from kg.graph.connection import Row
 from kg.importers.records import Paper
 from kg.ingest.entities.mentions import can_be_one, read_name
 from kg.ingest.paper_rows import institutions_of
+from kg.stages.index.files import PaperIndex
 from kg.support.arrays import Array
 from kg.support.sparse import only_columns, row_of
 from kg.text.institutions import institution_key

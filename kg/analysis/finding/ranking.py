@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kg.analysis.finding.index import PaperIndex, is_built, open_index
 from kg.analysis.models import Listing
 from kg.analysis.scope import Scope, listing
 from kg.analysis.view import GraphView
 from kg.errors import InputError
 from kg.graph.shards import count_papers
+from kg.stages.index.files import PaperIndex, is_built, open_index
 from kg.support.arrays import Array
 from kg.text.tokens import split, tokenize
 

@@ -24,7 +24,7 @@ class Wanted(NamedTuple):
     most: int
     smallest: int
     apart: float = (
-        0.12  # between their mean meanings; the nearest subthemes of real fields have 0.2
+        0.12  # between their mean meanings; the nearest subthemes of real fields have 0.26
     )
 
 

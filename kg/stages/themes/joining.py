@@ -1,7 +1,6 @@
 """Puts the papers that were not grouped into the themes that are nearest in meaning."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Self
 
 import msgspec
@@ -10,10 +9,12 @@ import numpy as np
 from kg.graph import shards
 from kg.graph.connection import Graph
 from kg.graph.subgraph import Papers
+from kg.stages.encoders import paper_encoder
 from kg.stages.themes.dividing import Leaf
 from kg.support.arrays import Array, Vectors, blocks, unit
 from kg.support.parallel import ahead
 from kg.text.paper_vectors import PaperEncoder, paper_text
+from kg.workspace import Workspace
 
 _ENCODED_AT_ONCE = 5000
 
@@ -50,10 +51,10 @@ def encode(encoder: PaperEncoder, papers: Papers, rows: Iterable[int]) -> Vector
     return encoder.encode([paper_text(papers.titles[r], papers.abstracts[r]) for r in rows])
 
 
-def join(graph: Graph, model: Model, cache: Path, ids: Iterable[list[str]]) -> int:
+def join(workspace: Workspace, model: Model, ids: Iterable[list[str]]) -> int:
     """Return how many papers joined."""
-    spaces = [model.centres, *filter(None, [model.multilingual])]
-    encoders = [PaperEncoder(space.encoder, cache, space.is_static) for space in spaces]
+    graph, spaces = workspace.graph, [model.centres, *filter(None, [model.multilingual])]
+    encoders = [paper_encoder(workspace, space.encoder, space.is_static) for space in spaces]
 
     def closeness(own: list[str]) -> tuple[Array, Array]:
         papers = shards.read_shard(graph, own).papers

@@ -11,8 +11,7 @@ from scipy import sparse
 from kg.errors import InputError, NothingToDoError
 from kg.graph import shards, subgraph
 from kg.graph.connection import Graph, Row
-from kg.graph.stage_states import saved_encoder
-from kg.stages.encoders import FEWEST_FOREIGN, corpus_encoder
+from kg.stages.encoders import FEWEST_FOREIGN, paper_encoder
 from kg.stages.runner import Job
 from kg.stages.themes.corrections import apply_theme_corrections
 from kg.stages.themes.dividing import Divider
@@ -56,8 +55,7 @@ def run(job: Job, options: Options) -> str:
         own = list(compress(drawn, ~is_foreign))
         shard = shards.read_shard(graph, own, "subjects", "tags", "linked")
     papers, before = shard.papers, _members(graph, drawn)
-    name = saved_encoder(graph, "tag") or corpus_encoder(graph)
-    encoder = PaperEncoder.for_corpus(size, name, job.cache_dir)
+    encoder = paper_encoder(job.workspace)
     numbering = Numbering([*map(before.get, papers.ids)], graph.read("themes/used_ids")[0]["ids"])
     divider = _divider(graph, shard, encoder, numbering, options.seed, is_mixed)
     divider.papers_each = size / len(drawn)
@@ -68,8 +66,8 @@ def run(job: Job, options: Options) -> str:
     centres = Centres.of(encoder, [divider.meanings[rows] for rows in leaves.values()])
     model = Model(list(leaves), language, centres, None)
     is_worth_a_model = is_foreign.sum() >= max(FEWEST_FOREIGN, _FOREIGN_SHARE * len(drawn))
-    if is_worth_a_model and name == DEFAULT_ENCODER and not encoder.is_static:
-        other = PaperEncoder(MULTILINGUAL_ENCODER, job.cache_dir)
+    if is_worth_a_model and encoder.name == DEFAULT_ENCODER and not encoder.is_static:
+        other = paper_encoder(job.workspace, MULTILINGUAL_ENCODER)
         typical = (rows[np.argsort(-divider.scores.sum(axis=0)[rows])] for rows in leaves.values())
         model.multilingual = Centres.of(
             other, [encode(other, papers, r[:_TYPICAL]) for r in typical]
@@ -83,7 +81,7 @@ def run(job: Job, options: Options) -> str:
         others = (
             [id for id in ids if id not in papers.position] for ids in shards.id_shards(graph)
         )
-        join(graph, model, job.cache_dir, filter(None, others))
+        join(job.workspace, model, filter(None, others))
         graph.write("themes/clear", kept=[node["id"] for node in divider.nodes])
         graph.write("themes/clear_homes")
         _write_homes(graph)
@@ -97,7 +95,7 @@ def update(job: Job, options: Options) -> str:
     """Keep the themes, add the new papers, and find the concepts' homes by the present tags."""
     model = msgspec.json.decode((job.model_dir / "themes.json").read_bytes(), type=Model)
     with job.writing() as graph:
-        joined = join(graph, model, job.cache_dir, shards.id_shards(graph, job.since))
+        joined = join(job.workspace, model, shards.id_shards(graph, job.since))
         if "tag" in job.state.changed:
             graph.write("themes/clear_homes")
         _write_homes(graph)

@@ -1,31 +1,34 @@
 """Writes the files of a `PaperIndex`."""
 
 import json
+import logging
 from pathlib import Path
 
 import numpy as np
 
 from kg.errors import NothingToDoError
 from kg.graph import subgraph
+from kg.graph.connection import Graph
 from kg.graph.subgraph import Papers
 from kg.support.arrays import Array, blocks
 from kg.support.progress import step
 from kg.support.sparse import Matrix, unit_rows, with_values
 from kg.text.paper_vectors import PaperEncoder, paper_text
 from kg.text.tokens import tokenize
-from kg.workspace import Workspace
 
 _PAPERS_A_STEP = 20_000
 
+log = logging.getLogger(__name__)
 
-def build(workspace: Workspace, folder: Path, encoder_name: str) -> None:
-    graph = workspace.graph
+
+def build(graph: Graph, folder: Path, encoder: PaperEncoder) -> None:
     papers = subgraph.read_papers(graph)
     if not papers:
         raise NothingToDoError("There are no papers to search. Import some.")
+    if encoder.is_static:
+        log.info("With so many papers, their vectors are sums of word vectors: fast, but coarser.")
     folder.mkdir()
-    encoder = PaperEncoder.for_corpus(len(papers), encoder_name, workspace.cache)
-    _write_vectors(folder / "vectors.npy", papers, encoder)
+    keys = _write_vectors(folder / "vectors.npy", papers, encoder)
     with step("Indexing the papers"):
         words, weights = _bm25(papers)
         authorship, authors = subgraph.read_authorship(graph, papers)
@@ -37,6 +40,7 @@ def build(workspace: Workspace, folder: Path, encoder_name: str) -> None:
     arrays: dict[str, Array] = {
         "words": np.frombuffer(json.dumps(words).encode(), np.uint8),
         "authors": np.frombuffer(json.dumps(authors).encode(), np.uint8),
+        "keys": keys,
         "years": np.array([year or 0 for year in papers.years], np.int16),
         "lengths": np.sqrt(np.bincount(weights.indices, weights.data**2, len(papers))).clip(1e-9),
     }
@@ -46,25 +50,29 @@ def build(workspace: Workspace, folder: Path, encoder_name: str) -> None:
         np.save(folder / f"{name}.npy", array)
     about = {
         "papers": papers.ids,
-        "encoder": encoder_name,
+        "arrays": ["vectors", *arrays],
+        "encoder": encoder.name,
         "is_static": encoder.is_static,
         "shapes": {name: each.shape for name, each in matrices.items()},
     }
     (folder / "about.json").write_text(json.dumps(about), encoding="utf-8")
 
 
-def _write_vectors(path: Path, papers: Papers, encoder: PaperEncoder) -> None:
-    shape = (len(papers), encoder.encode([""]).shape[1])
-    vectors = np.lib.format.open_memmap(path, "w+", np.float16, shape)
+def _write_vectors(path: Path, papers: Papers, encoder: PaperEncoder) -> Array:
+    """Return their keys."""
+    vectors, keys = None, np.zeros(len(papers), np.int64)
     for rows in blocks(len(papers), _PAPERS_A_STEP):
-        vectors[rows] = encoder.encode(
-            [paper_text(papers.titles[r], papers.abstracts[r]) for r in rows]
-        )
-    vectors.flush()
+        texts = [paper_text(papers.titles[row], papers.abstracts[row]) for row in rows]
+        encoded, keys[rows] = encoder.encode(texts), encoder.keys(texts)
+        if vectors is None:
+            shape = len(papers), encoded.shape[1]
+            vectors = np.lib.format.open_memmap(path, "w+", np.float16, shape)
+        vectors[rows] = encoded
+    return keys
 
 
 def _bm25(papers: Papers) -> tuple[list[str], Matrix]:
-    """A title counts twice."""
+    """Return the words, and their weights in each paper. A title counts twice."""
     import bm25s
 
     numbers = {"": 0}  # so that no paper, and no vocabulary, is empty

@@ -1,6 +1,6 @@
 """The papers' vectors, words, references and authors, in files that are mapped when needed.
 
-It follows from the papers alone, so it is a cache: it is made anew when they have changed.
+They follow from the papers alone, so a search can make them anew without writing to the graph.
 """
 
 import hashlib
@@ -13,15 +13,16 @@ import numpy as np
 from filelock import FileLock
 
 from kg.errors import NotReadyError
-from kg.graph.stage_states import saved_encoder
-from kg.stages.encoders import corpus_encoder
+from kg.graph.stage_states import STAGES, saved_encoder
+from kg.stages.encoders import indexes, paper_encoder
+from kg.stages.index.building import build
 from kg.support.arrays import Array, Vectors
+from kg.support.drafts import drafted
 from kg.support.parallel import in_parallel
 from kg.support.sparse import Matrix
 from kg.text.paper_vectors import PaperEncoder
 from kg.workspace import Workspace
 
-_VERSION = 1
 _MOST_IN_MEMORY, _ROWS_AT_ONCE = 50_000, 5000
 
 
@@ -29,14 +30,19 @@ class PaperIndex:
     """Every matrix has a row for each of `ids`, or a column where its name says `by`."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
         about = json.loads((folder / "about.json").read_bytes())
         self.ids: list[str] = about["papers"]
         self.encoder = PaperEncoder(about["encoder"], None, about["is_static"])
         self._shapes = about["shapes"]
         # Mapped at once, so that they outlive the folder if another command replaces it.
-        self._arrays = {file.stem: np.load(file, mmap_mode="r") for file in folder.glob("*.npy")}
+        self._arrays = {name: np.load(folder / f"{name}.npy", "r") for name in about["arrays"]}
         self.years: Array = self._arrays["years"]  # 0 if unknown
+        self.keys: Array = self._arrays["keys"]  # of each paper's text and the encoder
+        self.lengths: Array = self._arrays["lengths"]  # of the columns of `words_by_papers`
+        self.words_by_papers = self._matrix("words_by_papers")  # BM25's weights
+        # Rows of unit length over the works that a paper cites or is.
+        self.references = self._matrix("references")
+        self.authors_by_papers = self._matrix("authors_by_papers")
 
     @cached_property
     def position(self) -> dict[str, int]:
@@ -49,25 +55,6 @@ class PaperIndex:
     @cached_property
     def authors(self) -> list[str]:
         return self._texts("authors")
-
-    @cached_property
-    def words_by_papers(self) -> Matrix:
-        """BM25's weights."""
-        return self._matrix("words_by_papers")
-
-    @cached_property
-    def references(self) -> Matrix:
-        """Rows of unit length over the works that a paper cites or is."""
-        return self._matrix("references")
-
-    @cached_property
-    def authors_by_papers(self) -> Matrix:
-        return self._matrix("authors_by_papers")
-
-    @property
-    def lengths(self) -> Array:
-        """Of each paper's column of `words_by_papers`."""
-        return self._arrays["lengths"]
 
     def vectors(self, rows: list[int]) -> Vectors:
         return self._arrays["vectors"][rows].astype(np.float32)
@@ -90,23 +77,20 @@ class PaperIndex:
         return Matrix(parts, shape=tuple(self._shapes[name]))
 
 
-def open_index(workspace: Workspace) -> PaperIndex:
-    """Builds it first if it is missing, outdated or damaged."""
-    folder = _folder(workspace)
+def open_index(workspace: Workspace, encoder: str | None = None) -> PaperIndex:
+    """Return the index, after building it if it is missing, outdated or damaged."""
+    folder = _folder(workspace, encoder)
     if index := _opened(folder):
         return index
-    from kg.analysis.finding.building import build
-
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.parent / "papers.lock"):
+    folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with FileLock(folder.parent / "lock"):
         if not _opened(folder):
-            for old in folder.parent.glob("papers-*"):
-                shutil.rmtree(old, ignore_errors=True)
-            draft = folder.with_suffix(".draft")
-            build(workspace, draft, _chosen(workspace) or corpus_encoder(workspace.graph))
-            if _folder(workspace) != folder:
-                raise NotReadyError("The papers changed while they were being indexed. Try again.")
-            draft.rename(folder)
+            with drafted(folder) as draft:
+                build(workspace.graph, draft, paper_encoder(workspace, encoder))
+                if _folder(workspace, encoder) != folder:
+                    raise NotReadyError("The papers changed while they were indexed. Try again.")
+                for old in indexes(workspace):
+                    shutil.rmtree(old, ignore_errors=True)
     return PaperIndex(folder)
 
 
@@ -121,10 +105,8 @@ def _opened(folder: Path) -> PaperIndex | None:
         return None
 
 
-def _chosen(workspace: Workspace) -> str | None:
-    return saved_encoder(workspace.graph, "tag") or None
-
-
-def _folder(workspace: Workspace) -> Path:
-    state = [_VERSION, _chosen(workspace), workspace.graph.read("analysis/papers_revision")]
-    return workspace.cache / f"papers-{hashlib.sha256(json.dumps(state).encode()).hexdigest()[:16]}"
+def _folder(workspace: Workspace, encoder: str | None = None) -> Path:
+    graph = workspace.graph
+    encoder = saved_encoder(graph, "index") if encoder is None else encoder
+    state = json.dumps([STAGES["index"].release, encoder or "", graph.read("index/revision")])
+    return workspace.models / "index" / f"papers-{hashlib.sha256(state.encode()).hexdigest()[:16]}"

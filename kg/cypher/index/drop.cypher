@@ -1,0 +1,3 @@
+// Drops the indexes of the papers' vectors and words.
+DROP INDEX paper_vector IF EXISTS;
+DROP INDEX paper_text IF EXISTS

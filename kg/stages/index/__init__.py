@@ -1,0 +1,1 @@
+"""Encodes the papers, and indexes them for search and for Cypher."""
