@@ -36,7 +36,7 @@ class Stage:
 
     @cached_property
     def release(self) -> str:
-        """Its version, with a checksum of the models and word lists that ship with its code."""
+        """Return its version, with a checksum of the models and word lists beside its code."""
         folder = Path(__file__).parents[2].joinpath(*self.module.split(".")[:-1])
         files = [*folder.iterdir(), *(folder.parents[1] / "text").iterdir()]
         shipped = sorted(file for file in files if file.suffix in _SHIPPED)
@@ -150,7 +150,7 @@ def import_warning(graph: Graph) -> str:
 
 
 def saved_encoder(graph: Graph, stage: str) -> str | None:
-    """The `--encoder` that the stage last ran with."""
+    """Return the `--encoder` that the stage last ran with."""
     return json.loads(read_states(graph)[stage].options).get("encoder")
 
 
