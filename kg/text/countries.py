@@ -4,7 +4,7 @@ import gettext
 import re
 import tomllib
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 _DATA = tomllib.loads(files(__package__).joinpath("countries.toml").read_text("utf-8"))
@@ -58,6 +58,7 @@ def _state(name: str) -> str:
     return _states().get(name, "") if len(name) > 3 else ""
 
 
+@lru_cache(maxsize=20_000)
 def _key(name: str) -> str:
     plain = re.sub(r"[\u0300-\u036f.'’]", "", unicodedata.normalize("NFKD", name).casefold())
     return " ".join(re.sub(r"\S*\d\S*|\b(?:and|the)\b|\W", " ", plain.replace("-", " ")).split())

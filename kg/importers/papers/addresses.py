@@ -145,6 +145,7 @@ def corresponding(text: str, names: list[str]) -> Iterator[tuple[list[str], str]
         yield owners if len(owners) <= len(outlines) else [], address
 
 
+@lru_cache(maxsize=1000)
 def outline(name: str) -> tuple[str, str]:
     """Return the surname and the first initial, which most spellings of a name share."""
     family, given = name_parts(name.strip())[:2]
