@@ -211,7 +211,7 @@ def _in_order(rows: Iterable[Row]) -> list[list[Any]]:
 def _by_papers(
     rows: Iterable[Row], papers: Papers | None, targets: Mapping[str, int], width: int
 ) -> csr_matrix:
-    """Each row has a `target`, the nodes of its `papers` and, optionally, their `weights`."""
+    """Make a matrix of rows with a `target`, the nodes of its `papers` and any `weights`."""
     nodes, columns, weights = array("q"), array("i"), array("f")
     for row in rows:
         count = len(row["papers"])

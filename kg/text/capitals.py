@@ -1,10 +1,10 @@
 """Gives a name that a vendor prints in capitals its usual letters."""
 
 import re
-import tomllib
-from importlib.resources import files
 
-_WORDS = tomllib.loads(files(__package__).joinpath("capitals.toml").read_text("utf-8"))
+from kg.support.shipped import shipped
+
+_WORDS = shipped(__package__, "capitals.toml")
 _SMALL = frozenset(_WORDS["small"].split())
 _FIXED = {word.upper(): word for word in _WORDS["fixed"].split()}
 # An acronym that punctuation sets off, the letters after a number or an apostrophe, or any word.

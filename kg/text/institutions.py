@@ -1,13 +1,12 @@
 """Reduces an institution's name to words that its abbreviations and translations share."""
 
 import re
-import tomllib
 from functools import lru_cache
-from importlib.resources import files
 
+from kg.support.shipped import shipped
 from kg.text.people import latin_words
 
-_WORDS = tomllib.loads(files(__package__).joinpath("institutions.toml").read_text("utf-8"))
+_WORDS = shipped(__package__, "institutions.toml")
 FUNCTION_WORDS, UNITS, NATIONAL = (
     frozenset(_WORDS[name].split()) for name in ("function_words", "units", "national")
 )

@@ -1,7 +1,7 @@
 """Measures tags against subjects that the tagger was not shown."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -37,11 +37,9 @@ def by_language(trial: Trial, k: int, precision: float) -> Iterator[Row]:
     for language in np.unique(trial.languages):
         rows = np.flatnonzero(trial.languages == language)
         ranked, default, truth = trial.ranked[rows], trial.default[rows], trial.truth[rows]
-        found = measures(ranked, default, truth, trial.broader, k) | unseen(
-            ranked, truth, precision
-        )
+        own = replace(trial, ranked=ranked, default=default, truth=truth)
         about = {"scheme": trial.scheme, "language": language or "unknown"}
-        yield from (about | {"measure": m, "value": value} for m, value in found.items())
+        yield from (about | row for row in overall(own, k, precision))
 
 
 def by_heading(trial: Trial, k: int, precision: float) -> Iterator[Row]:
@@ -68,21 +66,18 @@ def unseen(ranked: Matrix, truth: Matrix, precision: float) -> dict[str, float]:
 
     It is safe if Wilson's lower bound of their precision reaches the one that is wanted.
     """
-    order = np.argsort(-ranked.data, kind="stable")
-    scores, hits = ranked.data[order], np.cumsum(values_at(ranked, truth)[order])
+    order, is_right = np.argsort(-ranked.data, kind="stable"), values_at(ranked, truth)
+    scores, hits = ranked.data[order], np.cumsum(is_right[order])
     count = np.arange(1, len(order) + 1)
     margin = _SURE * np.sqrt(hits * (count - hits) / count + _SURE**2 / 4)
     bounds = (hits + _SURE**2 / 2 - margin) / (count + _SURE**2)
     safe = np.flatnonzero((bounds >= precision) & (np.diff(scores, append=-1) < 0))
     taken = order[: safe[-1] + 1] if len(safe) else order[:0]
+    threshold = scores[safe[-1]] if len(safe) else np.nan
     return {
-        f"threshold for a precision of {precision:g}": float(scores[safe[-1]])
-        if len(safe)
-        else np.nan,
+        f"threshold for a precision of {precision:g}": float(threshold),
         "records with a tag at that threshold": len({*row_of(ranked)[taken]}) / truth.shape[0],
-        "subjects found at that threshold": float(
-            values_at(ranked, truth)[taken].sum() / truth.nnz
-        ),
+        "subjects found at that threshold": float(is_right[taken].sum() / truth.nnz),
     }
 
 
