@@ -115,11 +115,6 @@ def institutions_of(paper: Paper) -> list[Institution]:
     return [*paper.institutions, *[i for a in paper.authors for i in a.institutions]]
 
 
-def cited_ids(paper: Paper) -> set[str]:
-    dois = (work.doi.lower().removeprefix("doi:") for work in paper.cited_works if work.doi)
-    return {*paper.references, *(f"doi:{doi}" for doi in dois)}
-
-
 def author_id(author: Author) -> str:
     orcid = author.orcid and ORCID + author.orcid
     return author.id or orcid or f"name:{keys.person_key(author.name)}"

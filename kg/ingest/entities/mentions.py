@@ -11,7 +11,7 @@ from kg.importers.records import Author, Institution, Paper
 from kg.ingest import keys
 from kg.ingest.entities.overrides import mention_anchor
 from kg.ingest.identity import Group
-from kg.ingest.paper_rows import author_id, cited_ids, institutions_of
+from kg.ingest.paper_rows import author_id, institutions_of
 from kg.text.people import is_organisation, latin_words, name_parts
 
 _TELLING_WORDS = 30
@@ -145,9 +145,7 @@ def read_mentions(
             frozenset([keys.name_key(paper.venue.name)] if paper.venue else ()),
             frozenset(read_name(person.name).block for person in paper.authors),
             frozenset(word for _, word in shared[:_TELLING_WORDS]),
-            frozenset(
-                [*group.ids, *cited_ids(paper), *(w for w in paper.cited_works if not w.doi)]
-            ),
+            frozenset([*group.ids, *paper.references, *(w.doi or w for w in paper.cited_works)]),
             frozenset([*paper.countries, *(place.country for place in places)]) - {""},
         )
         all_employers = frozenset(employers[place]["id"] for place in places)
