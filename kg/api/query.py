@@ -68,7 +68,7 @@ def named_queries() -> pd.DataFrame:
 
 
 def named_query(name: str, parameters: Mapping[str, Any] | None = None) -> str:
-    """The text to paste into Browser, with any settings written in."""
+    """Return the text to paste into Browser, with any settings written in."""
     text = _load(name)
     values = _checked(text, parameters or {})
     # Cypher reads JSON's strings and numbers as they are.

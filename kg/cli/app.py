@@ -12,14 +12,14 @@ from typing import Annotated, Any
 
 import typer
 
-from kg.cli.options import app, choose_home
+from kg.cli.commands import app
+from kg.cli.options import choose_home
 from kg.cli.output import MessageHandler
 from kg.errors import KgError
 
 # Importing a module adds its commands, so this is the order of `kg --help`.
 for module in (
     "overview",
-    "importing",
     "fetch",
     "discovery",
     "tagging",
@@ -28,7 +28,6 @@ for module in (
     "themes",
     "show",
     "dynamics",
-    "papers",
     "searching",
     "query",
     "serve",

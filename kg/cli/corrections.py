@@ -5,24 +5,15 @@ from typing import Annotated, Literal
 
 import typer
 
-from kg.cli.options import (
-    IMPROVE,
-    Commands,
-    Format,
-    FormatOption,
-    Workspace,
-    app,
-    kind_option,
-    open_workspace,
-    refuse,
-)
+from kg.cli.commands import IMPROVE, Workspace, api, app, refuse
+from kg.cli.options import Format, FormatOption, kind_option
 from kg.cli.output import print_rows, say
 
-correct = Commands(
-    help="Correct concepts, tags, themes, authors and the rest, for this and every later run.",
-    no_args_is_help=True,
+correct = app.group(
+    "correct",
+    "Correct concepts, tags, themes, authors and the rest, for this and every later run.",
+    IMPROVE,
 )
-app.add_typer(correct, name="correct", rich_help_panel=IMPROVE)
 
 _NEXT = "`kg run` lets the other stages learn from it."
 _SPLIT = ("author", "institution", "venue", "paper")
@@ -37,7 +28,7 @@ Kind = Annotated[str, kind_option(("concept", "theme", *_SPLIT), "What it is.")]
 
 @correct.command()
 def accept(
-    context: typer.Context,
+    workspace: Workspace,
     concept: Concept,
     parent: Parent = None,
     paper: Paper = None,
@@ -45,38 +36,46 @@ def accept(
 ) -> None:
     """Keep or add a concept, an edge or a tag. "term:NAME" adds a concept."""
     if parent is None:
-        refuse(context, "without --parent", "kind")
-    _correct("accept", concept, parent, paper, kind)
+        refuse("without --parent", "kind")
+    _correct(workspace, "accept", concept, parent=parent, paper=paper, value=kind)
 
 
 @correct.command()
-def reject(concept: Concept, parent: Parent = None, paper: Paper = None) -> None:
+def reject(
+    workspace: Workspace, concept: Concept, parent: Parent = None, paper: Paper = None
+) -> None:
     """Remove a concept, an edge or a tag, and keep it out."""
-    _correct("reject", concept, parent, paper)
+    _correct(workspace, "reject", concept, parent=parent, paper=paper)
 
 
 @correct.command()
-def finish(paper: Annotated[str, typer.Argument(help="A paper's id or title.")]) -> None:
+def finish(
+    workspace: Workspace, paper: Annotated[str, typer.Argument(help="A paper's id or title.")]
+) -> None:
     """End a record's review: of its tags, only those that were accepted stay."""
-    _correct("finish", "", paper=paper)
+    _correct(workspace, "finish", paper=paper)
 
 
 @correct.command()
 def rename(
-    thing: Thing, name: Annotated[str, typer.Argument(help="The new name.")], kind: Kind = "concept"
+    workspace: Workspace,
+    thing: Thing,
+    name: Annotated[str, typer.Argument(help="The new name.")],
+    kind: Kind = "concept",
 ) -> None:
     """Rename a concept, theme, author, institution or venue. Its id stays."""
-    _correct("rename", thing, value=name, kind=kind)
+    _correct(workspace, "rename", thing, value=name, kind=kind)
 
 
 @correct.command()
-def merge(thing: Thing, into: Thing, kind: Kind = "concept") -> None:
+def merge(workspace: Workspace, thing: Thing, into: Thing, kind: Kind = "concept") -> None:
     """Merge one thing into another, which takes over its names, papers and edges."""
-    _correct("merge", thing, value=into, kind=kind)
+    _correct(workspace, "merge", thing, value=into, kind=kind)
 
 
 @correct.command()
 def split(
+    workspace: Workspace,
     thing: Annotated[
         str, typer.Argument(help="An author, a spelling, or the id of a paper's record.")
     ],
@@ -86,7 +85,7 @@ def split(
     ] = None,
 ) -> None:
     """Part what kg took for one author, institution, venue or paper."""
-    _correct("split", thing, paper="; ".join(paper) if paper else None, kind=kind)
+    _correct(workspace, "split", thing, paper="; ".join(paper) if paper else None, kind=kind)
 
 
 @correct.command()
@@ -94,9 +93,7 @@ def load(
     workspace: Workspace, file: Annotated[Path, typer.Argument(help="A CSV or TSV file.")]
 ) -> None:
     """Add a table of corrections, reviewed rows of `kg suggest`, or a VOSviewer thesaurus."""
-    from kg.api.corrections import load_corrections
-
-    batches = load_corrections(workspace, file)["batch"]
+    batches = api.corrections.load_corrections(workspace, file)["batch"]
     if batches.empty:
         say(f"Every correction in {file} is in force already.")
     else:
@@ -112,9 +109,7 @@ def list_all(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Print every correction. As TSV or CSV, the list loads into another workspace."""
-    from kg.api.corrections import list_corrections
-
-    frame = list_corrections(workspace, history)
+    frame = api.corrections.list_corrections(workspace, history)
     shown = ["key", "meaning", "status", "by", "at", "batch"]
     print_rows(frame[shown] if format is Format.TABLE else frame, format)
 
@@ -125,31 +120,12 @@ def undo(
     key: Annotated[str, typer.Argument(help="A key or a batch, from `kg correct list`.")],
 ) -> None:
     """Withdraw a correction, a whole batch, or an earlier undo."""
-    from kg.api.corrections import undo_correction
-
-    first, *others = undo_correction(workspace, key).itertuples()
+    first, *others = api.corrections.undo_correction(workspace, key).itertuples()
     more = f" and {len(others):,} more" if others else ""
     say(f"{'Withdrawn' if first.status == 'withdrawn' else 'Restored'}: {first.meaning}{more}.")
 
 
-def _correct(
-    action: str,
-    concept: str,
-    parent: str | None = None,
-    paper: str | None = None,
-    value: str = "",
-    kind: str = "concept",
-) -> None:
-    from kg.api import corrections
-
-    # An empty shell variable must not turn a correction of an edge into one of the whole concept.
-    if "" in (parent, paper):
-        raise typer.BadParameter(
-            "It is empty.", param_hint="--parent" if parent == "" else "--paper"
-        )
-    with open_workspace() as workspace:
-        frame = corrections.correct(
-            workspace, action, concept, parent or "", paper or "", value, kind
-        )
-    made = frame.iloc[0]
+def _correct(workspace: Workspace, action: str, thing: str = "", **more: str | None) -> None:
+    given = {name: text for name, text in more.items() if text is not None}
+    made = api.corrections.correct(workspace, action, thing, **given).iloc[0]
     say(f"Recorded as {made.key}: {made.meaning}. {_NEXT * (made.kind != 'theme')}".strip())

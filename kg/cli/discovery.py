@@ -5,22 +5,13 @@ from typing import Annotated, Literal
 
 import typer
 
-from kg.cli.options import (
-    BUILD,
-    EncoderOption,
-    Format,
-    FormatOption,
-    SchedulerOption,
-    Workspace,
-    app,
-    refuse,
-)
+from kg.cli.commands import BUILD, Workspace, api, app, refuse
+from kg.cli.options import EncoderOption, Format, FormatOption, SchedulerOption
 from kg.cli.output import print_rows, say
 
 
 @app.command(rich_help_panel=BUILD)
 def discover(
-    context: typer.Context,
     workspace: Workspace,
     seeds: Annotated[
         Path | None,
@@ -54,16 +45,13 @@ def discover(
     scheduler: SchedulerOption = None,
 ) -> None:
     """Find concepts: among Wikipedia pages, or in the papers' keywords, titles and abstracts."""
-    from kg.api import discovery
-
     if list_only:
-        refuse(context, "with --list", but=["list_only", "format"])
-        print_rows(discovery.discovered(workspace), format)
+        refuse("with --list", but=["list_only", "format"])
+        print_rows(api.discovery.discovered(workspace), format)
         return
-    refuse(context, "without --list", "format")
+    refuse("without --list", "format")
     if method != "shen":
-        refuse(context, "without --method shen", "votes")
+        refuse("without --method shen", "votes")
     if terms is False:
-        refuse(context, "with --no-terms", "max_terms")
-    workspace.scheduler = scheduler
-    say(discovery.discover(workspace, seeds, method, votes, terms, max_terms, encoder))
+        refuse("with --no-terms", "max_terms")
+    say(api.discovery.discover(workspace, seeds, method, votes, terms, max_terms, encoder))

@@ -6,14 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from kg.cli.options import (
-    EXPLORE,
-    Format,
-    FormatOption,
-    Workspace,
-    app,
-    evaluate,
-)
+from kg.cli.commands import EXPLORE, Workspace, api, app, evaluate
+from kg.cli.options import Format, FormatOption
 from kg.cli.output import print_rows, with_interval
 from kg.filters import PaperFilter
 
@@ -54,20 +48,19 @@ def trends(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Show rising, new and fading concepts, or one concept's history."""
-    from kg.api import dynamics
     from kg.support.charts import check_chart_path
 
     check_chart_path(chart)
     term = " ".join(concept or [])
     shared: dict[str, Any] = {"as_of": as_of, "only": only, "source": source}
     if trend == "converging" or trend == "diverging" or (converging and trend is None):
-        rows = dynamics.converging(workspace, term, limit=limit, trend=trend, **shared)
+        rows = api.dynamics.converging(workspace, term, limit=limit, trend=trend, **shared)
     elif converging or (term and trend):
         raise typer.BadParameter(f"--only {trend} belongs to the plain list of trends.")
     elif term:
-        rows = dynamics.concept_history(workspace, term, neighbours=limit or 5, **shared)
+        rows = api.dynamics.concept_history(workspace, term, neighbours=limit or 5, **shared)
     else:
-        rows = dynamics.trends(workspace, limit=limit, trend=trend, **shared)
+        rows = api.dynamics.trends(workspace, limit=limit, trend=trend, **shared)
     (_print_history if "year" in rows else _print_changes)(rows, format)
     if chart:
         from kg.rendering.trends import draw
@@ -91,9 +84,7 @@ def evaluate_trends(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Back-test kg trends: how many past calls held three years on."""
-    from kg.api import dynamics
-
-    rows = dynamics.evaluate_trends(workspace, as_of or (), limit, pairs, source, only)
+    rows = api.dynamics.evaluate_trends(workspace, as_of or (), limit, pairs, source, only)
     print_rows(rows, format, title=f"Calls as of {', '.join(map(str, rows.attrs['as_of']))}")
 
 

@@ -5,26 +5,14 @@ from typing import Annotated, Literal
 
 import typer
 
-from kg.cli.options import (
-    BUILD,
-    EXPLORE,
-    EncoderOption,
-    Format,
-    FormatOption,
-    LimitOption,
-    Workspace,
-    app,
-    evaluate,
-    kind_option,
-    refuse,
-)
+from kg.cli.commands import BUILD, EXPLORE, Workspace, api, app, evaluate, refuse
+from kg.cli.options import EncoderOption, Format, FormatOption, LimitOption, kind_option
 from kg.cli.output import print_rows, say
 from kg.filters import PaperFilter
 
 
 @app.command(rich_help_panel=BUILD)
 def embed(
-    context: typer.Context,
     workspace: Workspace,
     method: Annotated[
         Literal["gcn", "deepwalk", "lsa"], typer.Option(help="How to learn from the papers.")
@@ -54,17 +42,15 @@ def embed(
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The random seed.")] = 0,
 ) -> None:
     """Give every concept that has a paper a vector."""
-    from kg.api import embedding
-
     if keep_model:
-        refuse(context, "with --keep-model", but=["keep_model"])
+        refuse("with --keep-model", but=["keep_model"])
     if method == "lsa":
-        refuse(context, "with --method lsa", "epochs", "preset")
+        refuse("with --method lsa", "epochs", "preset")
     if names is False or (names is None and (method, preset) != ("gcn", "default")):
-        refuse(context, "without --names", "encoder")
+        refuse("without --names", "encoder")
     model = {"method": method, "preset": preset, "epochs": epochs, "seed": seed}
     inputs = {"names": names, "encoder": encoder, "broader": broader}
-    say(embedding.embed(workspace, keep_model=keep_model, **model, **inputs))
+    say(api.embedding.embed(workspace, keep_model=keep_model, **model, **inputs))
 
 
 @app.command(rich_help_panel=EXPLORE)
@@ -86,9 +72,7 @@ def similar(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Find what lies nearest to some concepts or a text: kg similar Tax Theory."""
-    from kg.api import embedding
-
-    rows = embedding.similar(
+    rows = api.embedding.similar(
         workspace, *terms, limit=limit, kind=kind, only=only, as_text=text, names=names
     )
     print_rows(rows, format)
@@ -107,11 +91,10 @@ def embeddings(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Cluster and classify the vectors by the top classes of your thesaurus."""
-    from kg.api import embedding
     from kg.support.charts import check_chart_path
 
     check_chart_path(chart)
-    evaluation = embedding.evaluate_embeddings(workspace, runs, compare)
+    evaluation = api.embedding.evaluate_embeddings(workspace, runs, compare)
     if format is Format.TABLE:
         for title, table in evaluation.tables():
             print_rows(table, format, title=title)

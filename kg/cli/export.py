@@ -2,77 +2,64 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import typer
 
-from kg.cli.options import (
-    MANAGE,
-    Commands,
-    Format,
-    LabelsOption,
-    OutputOption,
-    Workspace,
-    app,
-)
+from kg.cli.commands import MANAGE, Workspace, api, app
+from kg.cli.options import Format, LabelsOption, OutputOption
 from kg.cli.output import print_rows, say
 from kg.errors import InputError
 from kg.exports.files import destination, text_destination
 from kg.filters import PaperFilter
 
-export = Commands(help="Write results to standard output or a file.", no_args_is_help=True)
-app.add_typer(export, name="export", rich_help_panel=MANAGE)
+export = app.group("export", "Write results to standard output or a file.", MANAGE)
 
 FolderOption = Annotated[Path, typer.Option("--output", "-o", help="Write into this folder.")]
 TableFormat = Literal["table", "tsv", "csv", "json", "parquet"]
-TableFormatOption = Annotated[
-    TableFormat | None, typer.Option(help="Default: by the file's ending, else tsv.")
-]
-TABLES = {
-    "tags": "Each paper's concepts: paper, concept, score.",
-    "hierarchy": "The learned edges: child, parent, kind, score.",
-    "vectors": "The concept vectors: concept, then one column a dimension.",
-    "concepts": "The concepts: concept, name, level, papers, source, synonyms, all_papers.",
-    "themes": "Each paper's theme: paper, theme, name, subtheme, subtheme_name, score.",
-    "merges": "The records that were merged on import, and why.",
-}
-_OF_PAPERS = ("tags", "concepts", "themes")
+As = Annotated[TableFormat | None, typer.Option(help="Default: by the file's ending, else tsv.")]
 
 
-def _add_table(name: str, help: str) -> None:
-    def command(
-        workspace: Workspace, output: OutputOption = None, format: TableFormatOption = None
-    ) -> None:
-        _write_table(name, output, format, workspace)
-
-    def filtered(
-        workspace: Workspace,
-        only: PaperFilter,
-        output: OutputOption = None,
-        format: TableFormatOption = None,
-    ) -> None:
-        _write_table(name, output, format, workspace, only)
-
-    export.command(name, help=help)(filtered if name in _OF_PAPERS else command)
+@export.command()
+def tags(
+    workspace: Workspace, only: PaperFilter, output: OutputOption = None, format: As = None
+) -> None:
+    """Write each paper's concepts: paper, concept, score."""
+    _write(api.export.export_tags(workspace, only), output, format)
 
 
-def _write_table(name: str, output: Path | None, format: str | None, *arguments: object) -> None:
-    from kg.api import export as api
-
-    ending = output.suffix.lower().removeprefix(".") if output else ""
-    chosen = format or (ending if ending in get_args(TableFormat) else "tsv")
-    frame = getattr(api, f"export_{name}")(*arguments)
-    if chosen == "parquet":
-        _refuse_terminal(output)
-        with destination(output) as stream:
-            stream.write(frame.to_parquet(index=False))
-    else:
-        with text_destination(output) as text:
-            print_rows(frame, Format(chosen), text)
+@export.command()
+def hierarchy(workspace: Workspace, output: OutputOption = None, format: As = None) -> None:
+    """Write the learned edges: child, parent, kind, score."""
+    _write(api.export.export_hierarchy(workspace), output, format)
 
 
-for _name, _help in TABLES.items():
-    _add_table(_name, _help)
+@export.command()
+def vectors(workspace: Workspace, output: OutputOption = None, format: As = None) -> None:
+    """Write the concept vectors: concept, then one column a dimension."""
+    _write(api.export.export_vectors(workspace), output, format)
+
+
+@export.command()
+def concepts(
+    workspace: Workspace, only: PaperFilter, output: OutputOption = None, format: As = None
+) -> None:
+    """Write the concepts: concept, name, level, papers, source, synonyms, all_papers."""
+    _write(api.export.export_concepts(workspace, only), output, format)
+
+
+@export.command()
+def themes(
+    workspace: Workspace, only: PaperFilter, output: OutputOption = None, format: As = None
+) -> None:
+    """Write each paper's theme: paper, theme, name, subtheme, subtheme_name, score."""
+    _write(api.export.export_themes(workspace, only), output, format)
+
+
+@export.command()
+def merges(workspace: Workspace, output: OutputOption = None, format: As = None) -> None:
+    """Write the records that were merged on import, and why."""
+    _write(api.export.export_merges(workspace), output, format)
 
 
 @export.command()
@@ -84,9 +71,7 @@ def skos(
     ] = False,
 ) -> None:
     """Write the concepts and their hierarchy, as SKOS in Turtle."""
-    from kg.api.export import export_skos
-
-    export_skos(workspace, output, proposals)
+    api.export.export_skos(workspace, output, proposals)
 
 
 @export.command()
@@ -105,10 +90,8 @@ def marc(
     language: LabelsOption = None,
 ) -> None:
     """Write your own records with new subjects. The unreviewed are marked as machine-made."""
-    from kg.api.marc import export_marc
-
     _refuse_terminal(output)
-    export_marc(workspace, file, output, limit, threshold, scheme, source_code, language)
+    api.marc.export_marc(workspace, file, output, limit, threshold, scheme, source_code, language)
 
 
 @export.command()
@@ -120,17 +103,13 @@ def graphml(
     ] = False,
 ) -> None:
     """Write the graph as GraphML, for Gephi, Cytoscape, igraph or NetworkX."""
-    from kg.api.export import export_graphml
-
-    export_graphml(workspace, output, concepts_only)
+    api.export.export_graphml(workspace, output, concepts_only)
 
 
 @export.command()
 def parquet(workspace: Workspace, output: FolderOption = Path("kg-parquet")) -> None:
     """Write the graph as a folder of Parquet tables, one for each kind of node and edge."""
-    from kg.api.export import export_parquet
-
-    export_parquet(workspace, output)
+    api.export.export_parquet(workspace, output)
     say(f"Wrote the tables to {output}.")
 
 
@@ -139,9 +118,7 @@ def vosviewer(
     workspace: Workspace, only: PaperFilter, output: FolderOption = Path("kg-vosviewer")
 ) -> None:
     """Write the concept map as VOSviewer's map and network files."""
-    from kg.api.export import export_vosviewer
-
-    export_vosviewer(workspace, output, only)
+    api.export.export_vosviewer(workspace, output, only)
     say(f"Wrote {output / 'map.txt'} and {output / 'network.txt'}.")
 
 
@@ -152,9 +129,19 @@ def word2vec(
     ids: Annotated[bool, typer.Option("--ids", help="Key the vectors by id, not by name.")] = False,
 ) -> None:
     """Write the concept vectors as word2vec text, which gensim loads."""
-    from kg.api.export import export_word2vec
+    api.export.export_word2vec(workspace, output, ids)
 
-    export_word2vec(workspace, output, ids)
+
+def _write(frame: Any, output: Path | None, format: str | None) -> None:
+    ending = output.suffix.lower().removeprefix(".") if output else ""
+    chosen = format or (ending if ending in get_args(TableFormat) else "tsv")
+    if chosen == "parquet":
+        _refuse_terminal(output)
+        with destination(output) as stream:
+            stream.write(frame.to_parquet(index=False))
+    else:
+        with text_destination(output) as text:
+            print_rows(frame, Format(chosen), text)
 
 
 def _refuse_terminal(output: Path | None) -> None:

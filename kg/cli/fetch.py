@@ -5,18 +5,11 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.import_options import print_import
-from kg.cli.options import (
-    BUILD,
-    Commands,
-    Format,
-    FormatOption,
-    Workspace,
-    app,
-)
+from kg.cli.commands import BUILD, Workspace, api, app
+from kg.cli.options import Format, FormatOption
+from kg.cli.overview import import_printer
 
-fetch = Commands(help="Download papers or Wikipedia, and import them.", no_args_is_help=True)
-app.add_typer(fetch, name="fetch", rich_help_panel=BUILD)
+fetch = app.group("fetch", "Download papers or Wikipedia, and import them.", BUILD)
 
 OutputOption = Annotated[
     Path | None,
@@ -46,12 +39,10 @@ def openalex(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Fetch works from OpenAlex. A key, if you have one, goes in OPENALEX_API_KEY."""
-    from kg.api.fetch import fetch_openalex
-
-    print_import(
-        lambda: fetch_openalex(workspace, search, filters or (), limit, output, url, restart),
-        format,
-    )
+    with import_printer(format) as show:
+        show(
+            api.fetch.fetch_openalex(workspace, search, filters or (), limit, output, url, restart)
+        )
 
 
 @fetch.command()
@@ -66,6 +57,5 @@ def wikipedia(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Fetch the articles of a Wikipedia, from which `kg discover` takes concepts."""
-    from kg.api.fetch import fetch_wikipedia
-
-    print_import(lambda: fetch_wikipedia(workspace, wiki, output, url, restart), format)
+    with import_printer(format) as show:
+        show(api.fetch.fetch_wikipedia(workspace, wiki, output, url, restart))

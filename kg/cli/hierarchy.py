@@ -1,35 +1,13 @@
 """`kg build-hierarchy`, `kg evaluate hierarchy` and `kg audit`."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from kg.cli.options import (
-    BUILD,
-    IMPROVE,
-    EncoderOption,
-    Format,
-    FormatOption,
-    Workspace,
-    app,
-    evaluate,
-    refuse,
-    typed_options,
-)
+from kg.cli.commands import BUILD, IMPROVE, Workspace, api, app, evaluate, refuse, typed
+from kg.cli.options import EncoderOption, Format, FormatOption
 from kg.cli.output import print_rows, say
-
-
-class Finding(StrEnum):
-    """The values of --only."""
-
-    MISSING_CONCEPT = "missing-concept"
-    MISSING_PARENT = "missing-parent"
-    DOUBTFUL_PARENT = "doubtful-parent"
-    NEAR_DUPLICATE = "near-duplicate"
-    UNUSED = "unused"
-
 
 MethodOption = Annotated[
     Literal["evidence", "shen"],
@@ -39,7 +17,6 @@ MethodOption = Annotated[
 
 @app.command("build-hierarchy", rich_help_panel=BUILD)
 def build_hierarchy(
-    context: typer.Context,
     workspace: Workspace,
     method: MethodOption = "evidence",
     threshold: Annotated[
@@ -49,11 +26,9 @@ def build_hierarchy(
     encoder: EncoderOption = None,
 ) -> None:
     """Arrange the concepts in at most six levels."""
-    from kg.api import hierarchy
-
     if method != "shen":
-        refuse(context, "without --method shen", "threshold")
-    say(hierarchy.build_hierarchy(workspace, method, threshold, encoder))
+        refuse("without --method shen", "threshold")
+    say(api.hierarchy.build_hierarchy(workspace, method, threshold, encoder))
 
 
 @evaluate.command("hierarchy")
@@ -69,17 +44,15 @@ def evaluate_hierarchy(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Compare learned edges with a gold table, else with the imported thesaurus, held out."""
-    from kg.api import hierarchy
-
-    print_rows(hierarchy.evaluate_hierarchy(workspace, gold, min_papers, method), format)
+    print_rows(api.hierarchy.evaluate_hierarchy(workspace, gold, min_papers, method), format)
 
 
 @app.command(rich_help_panel=IMPROVE)
 def audit(
-    context: typer.Context,
     workspace: Workspace,
     sorts: Annotated[
-        list[Finding] | None, typer.Option("--only", help="Only this sort of finding.")
+        list[str] | None,
+        typer.Option("--only", help="Only this sort of finding, such as near-duplicate."),
     ] = None,
     limit: Annotated[int, typer.Option(min=1, help="The most findings of each sort.")] = 20,
     corrections: Annotated[
@@ -87,15 +60,10 @@ def audit(
     ] = False,
     format: FormatOption = Format.TABLE,
 ) -> None:
-    """Find likely duplicates, and what an imported thesaurus lacks, misplaces and never uses."""
-    from kg.api.audit import as_corrections
-    from kg.api.audit import audit as find
-
-    findings = find(workspace, [sort.value for sort in sorts or Finding], limit)
+    """Find likely duplicates among names and concepts, and what a thesaurus lacks or misplaces."""
+    findings = api.audit.audit(workspace, sorts or api.audit.SORTS, limit)
     if corrections:
-        print_rows(
-            as_corrections(findings), format if "format" in typed_options(context) else Format.CSV
-        )
+        print_rows(api.audit.as_corrections(findings), format if "format" in typed else Format.CSV)
     elif format is not Format.TABLE:
         print_rows(findings, format)
     elif findings.empty:

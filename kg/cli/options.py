@@ -1,76 +1,20 @@
-"""The command groups, and the options that several commands share."""
+"""The options that several commands share."""
 
 import os
 import shlex
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
-from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from kg.errors import InputError
-from kg.filters import FILTERS, PaperFilter
 from kg.support.wording import singular
 
 if TYPE_CHECKING:
-    from kg.workspace import Workspace as Workspace
-else:
-    Workspace = object  # the real one loads Neo4j's driver, which `kg --help` has no use for
-
-# Headings in `kg --help`.
-START = "Start here"
-BUILD = "Build the graph, a stage at a time"
-EXPLORE = "Explore"
-IMPROVE = "Check and improve"
-MANAGE = "Take out and manage"
-
-
-class Commands(typer.Typer):
-    """A group whose commands may ask for the open `workspace`, and for the filters as `only`."""
-
-    def command(self, *arguments: Any, **settings: Any) -> Callable[[Any], Any]:
-        register = super().command(*arguments, **settings)
-        return lambda function: register(_supplied(function))
-
-
-def _supplied(function: Callable[..., None]) -> Callable[..., None]:
-    own = dict(signature(function).parameters)
-    needs_workspace, is_filtered = (bool(own.pop(name, None)) for name in ("workspace", "only"))
-    for name, help in FILTERS.items() if is_filtered else ():
-        option = Annotated[str | None, typer.Option(help=help, rich_help_panel="Filters")]
-        own[name] = Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=option)
-
-    def command(**given: Any) -> None:
-        if is_filtered:
-            texts = {name: given.pop(name) for name in FILTERS}
-            if empty := [
-                name for name, text in texts.items() if text is not None and not text.strip()
-            ]:
-                raise typer.BadParameter("It is empty.", param_hint=f"--{empty[0]}")
-            given["only"] = PaperFilter.parse(**texts)
-        if not needs_workspace:
-            return function(**given)
-        with open_workspace() as workspace:
-            return function(workspace=workspace, **given)
-
-    command.__name__, command.__doc__ = function.__name__, function.__doc__
-    command.__signature__ = Signature([*own.values()])  # type: ignore[attr-defined]
-    command.__annotations__ = {name: each.annotation for name, each in own.items()}
-    return command
-
-
-app = Commands(
-    name="kg",
-    help="Turn bibliographic records into a knowledge graph of their field, in Neo4j.",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-evaluate = Commands(help="Measure a stage on your own data.", no_args_is_help=True)
-app.add_typer(evaluate, name="evaluate", rich_help_panel=IMPROVE)
+    from kg.workspace import Workspace
 
 
 class Format(StrEnum):
@@ -92,22 +36,6 @@ OutputOption = Annotated[
 ]
 EncoderOption = Annotated[
     str | None, typer.Option("--encoder", help="A sentence-transformers model, by name or folder.")
-]
-YearsOption = Annotated[
-    str | None, typer.Option("--years", help="Only papers of these years: 1995, 1990-1999, 2010-.")
-]
-TypeOption = Annotated[str | None, typer.Option("--type", help="Only this document type.")]
-VenueOption = Annotated[
-    str | None, typer.Option("--venue", help="Only venues whose name contains this.")
-]
-InstitutionOption = Annotated[
-    str | None, typer.Option("--institution", help="Only institutions whose name contains this.")
-]
-CountryOption = Annotated[
-    str | None, typer.Option("--country", help="Only this country, by name or two-letter code.")
-]
-ThemeOption = Annotated[
-    str | None, typer.Option("--theme", help="Only this theme, by number or name.")
 ]
 
 _home: Path | None = None
@@ -138,23 +66,6 @@ def parse_pairs(pairs: list[str] | None, option: str) -> dict[str, str]:
             raise typer.BadParameter(f"expected NAME=VALUE, not {pair!r}", param_hint=option)
         parsed[name] = value
     return parsed
-
-
-def typed_options(context: typer.Context) -> dict[str, str]:
-    """Return the name and the spelling of each parameter that the user gave."""
-    return {
-        each.name: each.opts[0]
-        for each in context.command.params
-        if each.name and each.name != "home"
-        if (source := context.get_parameter_source(each.name)) and source.name == "COMMANDLINE"
-    }
-
-
-def refuse(context: typer.Context, case: str, *names: str, but: Sequence[str] = ()) -> None:
-    """Stop if the user gave an option that would be ignored: one of `names`, or any `but` those."""
-    for name, spelling in typed_options(context).items():
-        if name in names or (but and name not in but):
-            raise typer.BadParameter(f"It has no effect {case}.", param_hint=spelling)
 
 
 def kind_option(nouns: Sequence[str], help: str) -> Any:

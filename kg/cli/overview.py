@@ -1,38 +1,40 @@
-"""kg run, demo and status."""
+"""kg run, demo, status and import."""
 
 import shlex
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kg.cli.import_options import (
-    ColumnsOption,
-    EncodingOption,
-    FormatsOption,
-    LanguageOption,
-    import_printer,
-    split_options,
-)
-from kg.cli.options import (
-    START,
-    Format,
-    FormatOption,
-    SchedulerOption,
-    app,
-    home_argument,
-    open_workspace,
-)
+from kg.cli.commands import BUILD, START, Workspace, api, app, refuse
+from kg.cli.options import Format, FormatOption, SchedulerOption, home_argument, parse_pairs
 from kg.cli.output import print_rows, say
+from kg.importers.formats import FORMATS
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from kg.workspace import Workspace
+FormatsOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--format",
+        help=f"The files' format, if it cannot be told: {', '.join(FORMATS)}. "
+        "Or how to print the summary: tsv, csv, json.",
+    ),
+]
+LanguageOption = Annotated[str, typer.Option(help="The language of a vocabulary's labels.")]
+ColumnsOption = Annotated[
+    list[str] | None,
+    typer.Option("--column", metavar="FIELD=HEADER", help="Name a table's column: title=Titel."),
+]
+EncodingOption = Annotated[str, typer.Option(help="The encoding of text that is not Unicode.")]
 
 
 @app.command(rich_help_panel=START)
 def run(
+    workspace: Workspace,
     files: Annotated[list[Path] | None, typer.Argument(help="Files, folders or archives.")] = None,
     formats: FormatsOption = None,
     language: LanguageOption = "en",
@@ -44,44 +46,34 @@ def run(
     scheduler: SchedulerOption = None,
 ) -> None:
     """Import files, then run every stage that the data allows and that is out of date."""
-    from kg.api import overview
-
     output, reading = split_options(formats, language, columns, encoding)
-    is_table = output is Format.TABLE
-    with (
-        open_workspace(scheduler) as workspace,
-        import_printer(output if is_table else None) as show,
-    ):
-        stages = overview.run(workspace, files or (), retrain, show, **reading)
-        if is_table:
-            _summarise(workspace, stages)
-        else:
-            print_rows(stages, output)
+    if not files:
+        _refuse_reading("without files", reading)
+    with import_printer(output if output is Format.TABLE else None) as show:
+        stages = api.overview.run(workspace, files or (), retrain, show, **reading)
+    if output is Format.TABLE:
+        _summarise(workspace, stages)
+    else:
+        print_rows(stages, output)
 
 
 @app.command(rich_help_panel=START)
-def demo() -> None:
+def demo(workspace: Workspace) -> None:
     """Run everything on a small example of invented papers."""
-    from kg.api import overview
-    from kg.api.importing import import_demo
-
-    with open_workspace() as workspace, import_printer(Format.TABLE) as show:
-        show(import_demo(workspace))
-        _summarise(workspace, overview.run(workspace))
+    with import_printer(Format.TABLE) as show:
+        show(api.importing.import_demo(workspace))
+        _summarise(workspace, api.overview.run(workspace))
     say("\nThe demo's papers and authors are invented. Importing your own files takes them out.")
 
 
 @app.command(rich_help_panel=START)
-def status(format: FormatOption = Format.TABLE) -> None:
+def status(workspace: Workspace, format: FormatOption = Format.TABLE) -> None:
     """Say what is in the graph, and which stages are stale or unfinished."""
-    from kg.api import overview
-
-    with open_workspace() as workspace:
-        if format is not Format.TABLE:
-            print_rows(overview.status(workspace), format)
-            return
-        _print_counts(workspace)
-        stages, files = overview.stages(workspace), overview.files(workspace)
+    if format is not Format.TABLE:
+        print_rows(api.overview.status(workspace), format)
+        return
+    _print_counts(workspace)
+    stages, files = api.overview.stages(workspace), api.overview.files(workspace)
     print_rows(stages, format, title="Stages")
     print_rows(files, format, title="Files")
     if (files["status"] == "unfinished").any():
@@ -90,15 +82,69 @@ def status(format: FormatOption = Format.TABLE) -> None:
         say("\n`kg run` brings the stages up to date.")
 
 
-def _print_counts(workspace: "Workspace") -> None:
-    from kg.api import overview
+@app.command("import", rich_help_panel=BUILD)
+def import_(
+    workspace: Workspace,
+    files: Annotated[list[Path], typer.Argument(help="Files, folders or archives.")],
+    formats: FormatsOption = None,
+    language: LanguageOption = "en",
+    columns: ColumnsOption = None,
+    encoding: EncodingOption = "utf-8",
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Take out what only these files brought.")
+    ] = False,
+) -> None:
+    """Import papers, vocabularies and Wikipedia pages."""
+    output, reading = split_options(formats, language, columns, encoding)
+    if remove:
+        _refuse_reading("with --remove", reading)
+        print_rows(api.importing.remove_files(workspace, files), output)
+        return
+    with import_printer(output) as show:
+        show(api.importing.import_files(workspace, files, **reading))
 
-    counts = overview.counts(workspace).itertuples(index=False)
+
+def split_options(
+    formats: list[str] | None, language: str, columns: list[str] | None, encoding: str
+) -> tuple[Format, dict[str, Any]]:
+    """Return how to print, and how to read. `table` names the reader, unless another is named."""
+    given = set(formats or ())
+    readers = given - set(Format) or given & {"table"}
+    if len(readers) > 1 or len(outputs := given - readers) > 1:
+        raise typer.BadParameter("Give one to read, and one to print.", param_hint="--format")
+    reading = {"format": min(readers, default=None), "language": language, "encoding": encoding}
+    named = {"columns": parse_pairs(columns, "--column")}
+    return Format(min(outputs, default="table")), reading | named
+
+
+def _refuse_reading(case: str, reading: dict[str, Any]) -> None:
+    refuse(case, "language", "columns", "encoding", *["formats"] * bool(reading["format"]))
+
+
+@contextmanager
+def import_printer(output: Format | None) -> Iterator[Callable[["DataFrame"], None]]:
+    """Yield a function that prints an import's summary. That of a failed one is printed too."""
+
+    def show(summary: "DataFrame") -> None:
+        if output is Format.TABLE:
+            summary["file"] = [Path(file).name for file in summary["file"]]
+        if output:
+            print_rows(summary, output)
+
+    try:
+        yield show
+    except api.importing.IncompleteImportError as error:
+        show(error.summary)
+        raise
+
+
+def _print_counts(workspace: Workspace) -> None:
+    counts = api.overview.counts(workspace).itertuples(index=False)
     held = ", ".join(f"{count:,} {kind}" for kind, count in counts if count)
     say(f"The graph holds {held or 'nothing'}.")
 
 
-def _summarise(workspace: "Workspace", states: "DataFrame") -> None:
+def _summarise(workspace: Workspace, states: "DataFrame") -> None:
     stages = states.set_index("stage")["status"]
     say("")
     _print_counts(workspace)
@@ -106,9 +152,7 @@ def _summarise(workspace: "Workspace", states: "DataFrame") -> None:
 
     commands = []
     if stages["themes"] == "current":
-        from kg.api.themes import themes
-
-        found = themes(workspace)
+        found = api.themes.themes(workspace)
         print_themes(found, "Themes")
         commands += [f"themes {found['theme'][0].removeprefix('theme:')}", "report"]
         commands += [f"show {shlex.quote(name)}" for name in found["concepts"][0][:1]]

@@ -7,14 +7,14 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.options import EXPLORE, Format, FormatOption, Workspace, app, parse_pairs, refuse
+from kg.cli.commands import EXPLORE, Workspace, api, app, refuse
+from kg.cli.options import Format, FormatOption, parse_pairs
 from kg.cli.output import print_rows, say
 from kg.errors import InputError
 
 
 @app.command(rich_help_panel=EXPLORE)
 def query(
-    context: typer.Context,
     workspace: Workspace,
     text: Annotated[str, typer.Argument(metavar="CYPHER|NAME", show_default=False)] = "",
     parameters: Annotated[
@@ -31,26 +31,24 @@ def query(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Run any read query, or a named one."""
-    from kg.api import query as api
-
     values = {name: _value(value) for name, value in parse_pairs(parameters, "--param").items()}
     if style:
-        refuse(context, "with --style", but=["style"])
+        refuse("with --style", but=["style"])
         say(files("kg.cypher").joinpath("library/style.grass").read_text(encoding="utf-8"))
     elif list_them:
-        refuse(context, "with --list", but=["list_them", "format"])
-        print_rows(api.named_queries(), format)
+        refuse("with --list", but=["list_them", "format"])
+        print_rows(api.query.named_queries(), format)
     elif not text:
         raise InputError("Give a query in Cypher, or a name from `kg query --list`.")
     elif print_it:
-        refuse(context, "with --print", "format")
-        say(api.named_query(text, values))
+        refuse("with --print", "format")
+        say(api.query.named_query(text, values))
     elif unused := [
         name for name in values if " " in text and not re.search(rf"\$`?{re.escape(name)}\b", text)
     ]:
         raise InputError(f"The query has no parameter ${unused[0]}.")
     else:
-        print_rows(api.query(workspace, text, values), format)
+        print_rows(api.query.query(workspace, text, values), format)
 
 
 def _value(text: str) -> object:

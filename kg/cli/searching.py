@@ -1,38 +1,74 @@
-"""kg build-index, search, experts and mcp."""
+"""kg build-index, papers, search, experts and mcp."""
 
+import logging
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 import typer
 
+from kg.cli.commands import BUILD, EXPLORE, Workspace, api, app, refuse
 from kg.cli.options import (
-    BUILD,
-    EXPLORE,
     EncoderOption,
     Format,
     FormatOption,
     LimitOption,
     OutputOption,
-    Workspace,
-    app,
     is_path,
-    refuse,
     text_or_files,
 )
-from kg.cli.output import print_rows, say
-from kg.cli.paper_lists import ListFormatOption, write_papers
+from kg.cli.output import print_rows, say, say_if_cut
 from kg.errors import InputError
+from kg.exports.files import text_destination
 from kg.filters import PaperFilter
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+ListFormat = Literal["table", "tsv", "csv", "json", "ris", "bibtex"]
+ListFormatOption = Annotated[
+    ListFormat | None, typer.Option(help="Default: by the file's ending, else a table.")
+]
+_BY_ENDING = {f".{format}": format for format in get_args(ListFormat)} | {".bib": "bibtex"}
 _EXAMPLE = "a paper, or a file of records or of ids. Repeat it for more."
+
+log = logging.getLogger(__name__)
+
+
+@app.command(rich_help_panel=EXPLORE)
+def papers(
+    workspace: Workspace,
+    only: PaperFilter,
+    concepts: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="CONCEPT...", help="Names or ids. One may be a theme's."),
+    ] = None,
+    any_of: Annotated[
+        bool, typer.Option("--any", help="Papers on any of the concepts, not on all of them.")
+    ] = False,
+    narrower: Annotated[bool, typer.Option(help="Count the concepts under each too.")] = True,
+    limit: LimitOption = 20,
+    format: ListFormatOption = None,
+    output: OutputOption = None,
+) -> None:
+    """List the papers to read on some concepts, as a table or for a reference manager."""
+    from kg.exports.frames import MAIN_COLUMNS
+
+    concepts = concepts or []
+    rows = api.reading.papers(
+        workspace, *concepts, limit=limit, only=only, any_of=any_of, narrower=narrower
+    )
+    if rows.empty:
+        hint = " on all of those concepts; try --any" if concepts[1:] and not any_of else ""
+        log.warning("Found no paper%s.", hint)
+    shown = ["title", "year", "authors", "citations", "concepts", "paper"]
+    _write_papers(rows, shown, [*MAIN_COLUMNS, "type", "doi"], format, output)
+    say_if_cut(rows)
 
 
 @app.command("build-index", rich_help_panel=BUILD)
 def build_index(workspace: Workspace, encoder: EncoderOption = None) -> None:
     """Encode the papers, and index them for search and for Cypher."""
-    from kg.api import searching
-
-    say(searching.build_index(workspace, encoder))
+    say(api.searching.build_index(workspace, encoder))
 
 
 @app.command(rich_help_panel=EXPLORE)
@@ -53,20 +89,25 @@ def search(
     output: OutputOption = None,
 ) -> None:
     """Rank the papers for a question, or by their likeness to papers that you name."""
-    from kg.api import searching
-
     liked, unliked = (
         [Path(each) if is_path(each) else each for each in given or ()] for given in (like, unlike)
     )
-    rows = searching.search(workspace, " ".join(words or ()), liked, unliked, limit, only)
+    rows = api.searching.search(workspace, " ".join(words or ()), liked, unliked, limit, only)
     shown = ["title", "year", "score", "passage" if words else "authors", "paper"]
-    saved = [*searching.FIRST_COLUMNS, "authors", "venue", "citations", "type", "doi", "passage"]
-    write_papers(rows, shown, saved, format, output)
+    saved = [
+        *api.searching.FIRST_COLUMNS,
+        "authors",
+        "venue",
+        "citations",
+        "type",
+        "doi",
+        "passage",
+    ]
+    _write_papers(rows, shown, saved, format, output)
 
 
 @app.command(rich_help_panel=EXPLORE)
 def experts(
-    context: typer.Context,
     workspace: Workspace,
     only: PaperFilter,
     words: Annotated[
@@ -91,12 +132,10 @@ def experts(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """List the authors who could review a paper, with the papers that speak for them."""
-    from kg.api import searching
-
     if author and conflicts:
-        refuse(context, "with --author, which leaves them out", "conflicts")
+        refuse("with --author, which leaves them out", "conflicts")
     given = text_or_files(words)
-    rows = searching.experts(workspace, given, limit, author or (), conflicts, since, only)
+    rows = api.searching.experts(workspace, given, limit, author or (), conflicts, since, only)
     if format is Format.TABLE:
         rows = rows.assign(papers=["\n".join(titles) for titles in rows["titles"]])
         rows = rows.drop(columns=["author", "titles", *["query"] * isinstance(given, str)])
@@ -115,3 +154,22 @@ def mcp(workspace: Workspace) -> None:
     from kg.web.assistant import create_server
 
     create_server(workspace).run()
+
+
+def _write_papers(
+    rows: "DataFrame", shown: list[str], saved: list[str], format: str | None, output: Path | None
+) -> None:
+    """Write the papers: the columns `shown` in a table, and those `saved` as other rows."""
+    chosen = format or _BY_ENDING.get(output.suffix.lower() if output else "", "table")
+    with text_destination(output) as stream:
+        if chosen in ("ris", "bibtex"):
+            from kg.exports import references
+
+            stream.write(getattr(references, chosen)(rows))
+        elif chosen == "table":
+            bylines = [
+                [f"{names[0]} et al."] if len(names) > 2 else names for names in rows["authors"]
+            ]
+            print_rows(rows.assign(authors=bylines)[shown], Format.TABLE, stream)
+        else:
+            print_rows(rows[saved], Format(chosen), stream)

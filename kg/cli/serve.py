@@ -6,14 +6,8 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.options import (
-    EXPLORE,
-    MANAGE,
-    LabelsOption,
-    Workspace,
-    app,
-    typed_options,
-)
+from kg.cli.commands import EXPLORE, MANAGE, Workspace, api, app, typed
+from kg.cli.options import LabelsOption
 from kg.cli.output import say
 from kg.filters import PaperFilter
 
@@ -22,7 +16,6 @@ log = logging.getLogger(__name__)
 
 @app.command(rich_help_panel=EXPLORE)
 def serve(
-    context: typer.Context,
     workspace: Workspace,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[
@@ -53,7 +46,7 @@ def serve(
     say(f"The explorer is at {server.address} (Ctrl+C stops it).")
     if edit:
         say(f"To edit, open {server.first_page}")
-    if browser and (sys.stdout.isatty() or "browser" in typed_options(context)):
+    if browser and (sys.stdout.isatty() or "browser" in typed):
         threading.Thread(target=webbrowser.open, args=[server.first_page], daemon=True).start()
     # The pages say which stages are stale; the terminal need not, at every request.
     staleness = logging.getLogger("kg.graph.stage_states")
@@ -78,6 +71,4 @@ def report(
     ] = None,
 ) -> None:
     """Write the landscape of the field as one HTML file, to print or to hand in."""
-    from kg.api import report as api
-
-    say(f"Wrote {api.report(workspace, output, title, compare, only)}.")
+    say(f"Wrote {api.report.report(workspace, output, title, compare, only)}.")

@@ -4,15 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kg.cli.options import (
-    EXPLORE,
-    Format,
-    FormatOption,
-    LabelsOption,
-    Workspace,
-    app,
-    refuse,
-)
+from kg.cli.commands import EXPLORE, Workspace, api, app, refuse
+from kg.cli.options import Format, FormatOption, LabelsOption
 from kg.cli.output import plain, print_rows, say_if_cut, stdout
 from kg.errors import InputError
 from kg.filters import PaperFilter
@@ -23,7 +16,6 @@ if TYPE_CHECKING:
 
 @app.command(rich_help_panel=EXPLORE)
 def show(
-    context: typer.Context,
     workspace: Workspace,
     only: PaperFilter,
     concept: Annotated[list[str] | None, typer.Argument(help="A name, synonym or id.")] = None,
@@ -43,14 +35,10 @@ def show(
     if not (term or tree):
         raise InputError("Name a concept, or ask for the whole hierarchy with --tree.")
     if tree:
-        from kg.api import hierarchy
-
-        rows = hierarchy.tree(workspace, term, depth, language, only, limit)
+        rows = api.hierarchy.tree(workspace, term, depth, language, only, limit)
     else:
-        from kg.api.show import show as describe
-
-        refuse(context, "without --tree", "depth")
-        rows = describe(workspace, term, limit or 10, language, only)
+        refuse("without --tree", "depth")
+        rows = api.show.show(workspace, term, limit or 10, language, only)
     if format is not Format.TABLE:
         print_rows(rows, format)
     elif tree:
@@ -68,9 +56,7 @@ def explain(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Show the evidence for a paper's tag, or for a concept's parent."""
-    from kg.api import show as api
-
-    rows = api.explain(workspace, subject, concept)
+    rows = api.show.explain(workspace, subject, concept)
     title = "{subject} → {concept}".format(**rows.attrs)
     if format is Format.TABLE:
         rows = rows.dropna(axis="columns", how="all")

@@ -6,18 +6,13 @@ from typing import Annotated, Literal
 
 import typer
 
+from kg.cli.commands import BUILD, EXPLORE, Workspace, api, app, evaluate, refuse
 from kg.cli.options import (
-    BUILD,
-    EXPLORE,
     EncoderOption,
     Format,
     FormatOption,
     LabelsOption,
     SchedulerOption,
-    Workspace,
-    app,
-    evaluate,
-    refuse,
     text_or_files,
 )
 from kg.cli.output import print_rows, say
@@ -40,7 +35,6 @@ Scheme = Annotated[
 
 @app.command(rich_help_panel=BUILD)
 def tag(
-    context: typer.Context,
     workspace: Workspace,
     limit: Limit = None,
     threshold: Threshold = None,
@@ -65,13 +59,10 @@ def tag(
     scheduler: SchedulerOption = None,
 ) -> None:
     """Give each paper scored concepts, learning from any subjects that people assigned."""
-    from kg.api import tagging
-
     if method == "shen":
-        refuse(context, "with --method shen", "encoder")
+        refuse("with --method shen", "encoder")
     options = (limit, threshold, scheme, method, encoder or "", transformer, venues)
-    workspace.scheduler = scheduler
-    say(tagging.tag(workspace, *options, exclude or ()))
+    say(api.tagging.tag(workspace, *options, exclude or ()))
 
 
 @app.command(rich_help_panel=EXPLORE)
@@ -91,15 +82,13 @@ def suggest(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Suggest concepts for new text with the saved tagger. Writes nothing."""
-    from kg.api import tagging
-
     if words and file:
         raise InputError("Give a text or --file, not both.")
     given, options = file or text_or_files(words), (limit, threshold, scheme, language)
     if isinstance(given, list):
-        rows = tagging.suggest_for_files(workspace, given, *options)
+        rows = api.tagging.suggest_for_files(workspace, given, *options)
     elif given.strip():
-        rows = tagging.suggest(workspace, given, *options).drop(columns="paper")
+        rows = api.tagging.suggest(workspace, given, *options).drop(columns="paper")
     else:
         raise InputError("Give a text or a file to suggest concepts for.")
     if rows.empty:
@@ -115,7 +104,6 @@ def suggest(
 
 @evaluate.command("tags")
 def evaluate_tags(
-    context: typer.Context,
     workspace: Workspace,
     k: Annotated[int, typer.Option("--k", min=1, help="How many tags of a paper to judge.")] = 5,
     share: Annotated[
@@ -134,10 +122,8 @@ def evaluate_tags(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Train without some of your labelled papers, and compare their tags with their subjects."""
-    from kg.api import tagging
-
     if test:
-        refuse(context, "with --test", "share")
+        refuse("with --test", "share")
     if by == "heading":
-        refuse(context, "with --by heading", "precision")
-    print_rows(tagging.evaluate_tags(workspace, k, share, scheme, precision, test, by), format)
+        refuse("with --by heading", "precision")
+    print_rows(api.tagging.evaluate_tags(workspace, k, share, scheme, precision, test, by), format)

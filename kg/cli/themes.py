@@ -5,16 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from kg.cli.options import (
-    BUILD,
-    EXPLORE,
-    Format,
-    FormatOption,
-    LimitOption,
-    Workspace,
-    app,
-    kind_option,
-)
+from kg.cli.commands import BUILD, EXPLORE, Workspace, api, app
+from kg.cli.options import Format, FormatOption, LimitOption, kind_option
 from kg.cli.output import plain, print_rows, say, say_if_cut, stdout, with_interval
 from kg.filters import PaperFilter
 from kg.support.wording import counted, plural
@@ -41,9 +33,7 @@ def build_themes(
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The random seed.")] = 0,
 ) -> None:
     """Group the papers into themes and subthemes."""
-    from kg.api import themes
-
-    say(themes.build_themes(workspace, count, seed))
+    say(api.themes.build_themes(workspace, count, seed))
 
 
 @app.command(rich_help_panel=EXPLORE)
@@ -60,11 +50,11 @@ def themes(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """List the themes and how they moved, or show one with its landmarks and leaders."""
-    from kg.api import themes as api
-
     term = " ".join(words or ())
     rows = (
-        api.theme(workspace, term, limit or 5, only) if term else api.themes(workspace, limit, only)
+        api.themes.theme(workspace, term, limit or 5, only)
+        if term
+        else api.themes.themes(workspace, limit, only)
     )
     if format is not Format.TABLE:
         print_rows(rows, format)
@@ -93,9 +83,7 @@ def leaders(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Rank authors, institutions, countries or venues."""
-    from kg.api import themes
-
-    rows = themes.leaders(workspace, kind, " ".join(of or ()), by, limit, only)
+    rows = api.themes.leaders(workspace, kind, " ".join(of or ()), by, limit, only)
     if rows.empty:
         lacking = plural(kind) + " with years and citations" * (by == "impact")
         log.warning("The records of these papers name no %s.", lacking)
@@ -121,9 +109,7 @@ def landmarks(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """List the works that the papers cite most, inside the corpus or outside it."""
-    from kg.api import themes
-
-    rows = themes.landmarks(workspace, " ".join(of or ()), missing, limit, only)
+    rows = api.themes.landmarks(workspace, " ".join(of or ()), missing, limit, only)
     if not rows.attrs["lists"]:
         log.warning("These papers have no references. Export them with their cited references.")
     elif format is Format.TABLE:
@@ -146,9 +132,7 @@ def compare(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Show where each of two institutions, countries or periods specialises."""
-    from kg.api import themes
-
-    rows = themes.compare(workspace, first, second, limit, only)
+    rows = api.themes.compare(workspace, first, second, limit, only)
     a, b = (f"{side['name']} ({side['papers']:,} papers)" for side in rows.attrs["sides"])
     log.info("A is %s, and B is %s. %s papers belong to both.", a, b, f"{rows.attrs['both']:,}")
     if format is not Format.TABLE:

@@ -8,6 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kg.cli.app import app
+from kg.cli.options import Format
+from kg.cli.overview import split_options
 from kg.errors import InputError
 from kg.filters import FILTERS, PaperFilter
 from kg.support.wording import singular
@@ -45,6 +47,7 @@ def test_a_command_that_reads_papers_takes_every_filter(name):
         ("experts text --author Ash --conflicts", "--conflicts"),
         ("import a.ris --remove --encoding cp1252", "--encoding"),
         ("correct accept Tax --kind topic", "--kind"),
+        ("run --column title=Titel", "--column"),
         ("query --list --param a=1", "--param"),
         ("query --style --list", "--list"),
         ("query venues --print --format csv", "--format"),
@@ -70,6 +73,20 @@ def test_a_kind_is_singular_or_plural():
     ]
     with pytest.raises(InputError, match="not one of author, country"):
         singular("people", kinds)
+
+
+@pytest.mark.parametrize(
+    ("formats", "output", "reader"),
+    [
+        (["table"], Format.TABLE, "table"),
+        (["json", "table"], Format.JSON, "table"),
+        (["table", "ris"], Format.TABLE, "ris"),
+        (["csv"], Format.CSV, None),
+    ],
+)
+def test_the_format_table_names_the_reader_unless_another_does(formats, output, reader):
+    printed, reading = split_options(formats, "en", None, "utf-8")
+    assert (printed, reading.get("format")) == (output, reader)
 
 
 @given(YEAR, YEAR, YEAR, YEAR, st.integers(1985, 2015))

@@ -49,6 +49,14 @@ def test_the_summary_says_what_is_lacking_cut_or_waiting(workspace, cli, write, 
         assert phrase in said
 
 
+def test_the_format_table_reaches_the_table_reader(workspace, cli, tmp_path):
+    (file := tmp_path / "list.csv").write_text(
+        "Authors,Title,Year,Source title,EID\n,Oaks,2001,,e1\n"
+    )
+    [row] = cli("import", file, "--format", "table", "--format", "json").rows
+    assert (row["format"], row["new"]) == ("table", 1)
+
+
 def test_a_table_with_no_rows_is_no_error(workspace, cli, write):
     dump = write("CREATE TABLE `page_props` (\n  `pp_page` int\n);\n")
     assert [row["records"] for row in cli("import", dump, "--format", "json").rows] == [0]

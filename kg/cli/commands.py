@@ -1,0 +1,95 @@
+"""The groups of commands, and what every command may ask for: the workspace, filters and API."""
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from inspect import Parameter, Signature, signature
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from kg.cli.options import open_workspace
+from kg.filters import FILTERS, PaperFilter
+
+
+class _Api:
+    """Imports a module of `kg.api` when a command first uses it, so that help is quick."""
+
+    def __getattr__(self, name: str) -> Any:
+        return import_module(f"kg.api.{name}")
+
+
+if TYPE_CHECKING:
+    import kg.api.field  # noqa: F401  (which imports the API's other modules)
+    from kg import api as api
+    from kg.workspace import Workspace as Workspace
+else:
+    api, Workspace = _Api(), object
+
+# Headings in `kg --help`.
+START = "Start here"
+BUILD = "Build the graph, a stage at a time"
+EXPLORE = "Explore"
+IMPROVE = "Check and improve"
+MANAGE = "Take out and manage"
+
+
+# How the user spelled each parameter that they gave to the running command.
+typed: dict[str, str] = {}
+
+
+class Commands(typer.Typer):
+    """A group whose commands may ask for the open `workspace`, and for the filters as `only`."""
+
+    def command(self, *arguments: Any, **settings: Any) -> Callable[[Any], Any]:
+        register = super().command(*arguments, **settings)
+        return lambda function: register(_supplied(function))
+
+    def group(self, name: str, help: str, panel: str) -> "Commands":
+        group = Commands(help=help, no_args_is_help=True)
+        self.add_typer(group, name=name, rich_help_panel=panel)
+        return group
+
+
+def refuse(case: str, *names: str, but: Sequence[str] = ()) -> None:
+    """Stop if the user gave an option that would be ignored: one of `names`, or any `but` those."""
+    for name, spelling in typed.items():
+        if name in names or (but and name not in (*but, "home")):
+            raise typer.BadParameter(f"It has no effect {case}.", param_hint=spelling)
+
+
+def _supplied(function: Callable[..., None]) -> Callable[..., None]:
+    asked = signature(function).parameters
+    own = {name: each for name, each in asked.items() if name not in ("workspace", "only")}
+    for name, help in FILTERS.items() if "only" in asked else ():
+        option = Annotated[str | None, typer.Option(help=help, rich_help_panel="Filters")]
+        own[name] = Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=option)
+    own["context"] = Parameter("context", Parameter.KEYWORD_ONLY, annotation=typer.Context)
+
+    def command(context: typer.Context, **given: Any) -> None:
+        typed.clear()
+        for each in context.command.params:
+            source = context.get_parameter_source(name := each.name or "")
+            if source and source.name == "COMMANDLINE":
+                typed[name] = each.opts[0]
+                # An unset shell variable must not widen a question, or a correction.
+                if name in (*FILTERS, "parent", "paper") and not str(given[name]).strip():
+                    raise typer.BadParameter("It is empty.", param_hint=typed[name])
+        if "only" in asked:
+            given["only"] = PaperFilter.parse(**{name: given.pop(name) for name in FILTERS})
+        with open_workspace(given.get("scheduler")) as workspace:
+            function(**given, **({"workspace": workspace} if "workspace" in asked else {}))
+
+    command.__name__, command.__doc__ = function.__name__, function.__doc__
+    command.__signature__ = Signature([*own.values()])  # type: ignore[attr-defined]
+    command.__annotations__ = {name: each.annotation for name, each in own.items()}
+    return command
+
+
+app = Commands(
+    name="kg",
+    help="Turn bibliographic records into a knowledge graph of their field, in Neo4j.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+evaluate = app.group("evaluate", "Measure a stage on your own data.", IMPROVE)
