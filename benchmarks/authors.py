@@ -15,7 +15,6 @@ from pathlib import Path
 import numpy as np
 
 from kg.importers.records import Paper
-from kg.ingest.claims import Claim
 from kg.ingest.entities.authors import resolve_authors
 from kg.ingest.entities.institutions import resolve_institutions
 from kg.ingest.entities.mentions import Mention, Name, read_mentions
@@ -25,6 +24,7 @@ from kg.ingest.entities.tally import Tally
 from kg.ingest.entities.weights import Weights
 from kg.ingest.identity import Group
 from kg.ingest.keys import person_key
+from kg.ingest.source_records import SourceRecord
 from pairs import Example, fit, leaders, read, save
 
 # The features that can only speak against one person. The others can only speak for it.
@@ -33,7 +33,7 @@ Labelled = tuple[list[Mention], list[str]]
 
 
 def hidden(papers: list[Paper], scopus: bool = True) -> Labelled:
-    groups = [Group(str(n), [Claim(0, 0, paper)]) for n, paper in enumerate(papers)]
+    groups = [Group(str(n), [SourceRecord(0, 0, paper)]) for n, paper in enumerate(papers)]
     mentions = read_mentions(groups, resolve_institutions(Tally(papers), Overrides()))
     truth = [
         m.orcid or "".join(id for id in m.ids if scopus and id.startswith("scopus:"))

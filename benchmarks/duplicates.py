@@ -15,8 +15,8 @@ from msgspec.structs import replace
 
 from kg.importers.inputs import ReadOptions, find_inputs
 from kg.importers.records import Paper
-from kg.ingest.claims import Claim
 from kg.ingest.identity import Groups, IdMaker
+from kg.ingest.source_records import SourceRecord
 
 
 def read(path: Path) -> list[Paper]:
@@ -28,7 +28,7 @@ def merge(records: list[Paper]) -> set[frozenset[str]]:
     """Return the names of the records that make each paper."""
     groups, ids = Groups(), IdMaker()
     for row, record in enumerate(records, 1):
-        groups.add(Claim(1, 1, ids.identified(record), row))
+        groups.add(SourceRecord(1, 1, ids.identified(record), row))
     return {frozenset(group.paper.keywords) for group in groups.changed()}
 
 

@@ -13,7 +13,7 @@ from kg.exports.spreadsheets import delimited
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph.connection import Row
 from kg.importers.records import Paper
-from kg.ingest.claims import Claim, decode, own_id
+from kg.ingest.source_records import SourceRecord, decode, own_id
 from kg.workspace import Workspace
 
 
@@ -69,9 +69,9 @@ def export_merges(workspace: Workspace) -> pd.DataFrame:
     graph = workspace.graph
     paths = {file["id"]: file["path"] for file in graph.read("ingest/files")}
     rows = [
-        ("paper", row["id"], own_id(claim.record), reason, claim.record.title, paths[claim.file])
+        ("paper", row["id"], own_id(source.record), reason, source.record.title, paths[source.file])
         for row in graph.stream("export/merged_papers")
-        for claim, reason in _merged_claims(row["id"], decode(row["claims"], Paper))
+        for source, reason in _merged_sources(row["id"], decode(row["sources"], Paper))
     ]
     rows += [
         ("author", row["id"], row["alias"], _reason(row["alias"], row["orcid"]), row["name"], "")
@@ -145,10 +145,12 @@ def _reason(alias: str, orcid: str | None) -> str:
     return "a like name, on like papers"
 
 
-def _merged_claims(id: str, claims: list[Claim[Paper]]) -> Iterator[tuple[Claim[Paper], str]]:
-    whole = [claim for claim in claims if not claim.record.partial]
-    whole.sort(key=lambda claim: own_id(claim.record) != id)
-    for claim in whole[1:]:
-        others = {i for other in whole if other is not claim for i in other.record.ids.values()}
-        shared = [i for i in claim.record.ids.values() if i in others]
-        yield claim, f"same id ({shared[0]})" if shared else "the title, authors and year agree"
+def _merged_sources(
+    id: str, sources: list[SourceRecord[Paper]]
+) -> Iterator[tuple[SourceRecord[Paper], str]]:
+    whole = [source for source in sources if not source.record.partial]
+    whole.sort(key=lambda source: own_id(source.record) != id)
+    for source in whole[1:]:
+        others = {i for other in whole if other is not source for i in other.record.ids.values()}
+        shared = [i for i in source.record.ids.values() if i in others]
+        yield source, f"same id ({shared[0]})" if shared else "the title, authors and year agree"

@@ -11,10 +11,10 @@ from kg.corrections.tags import amend_tags
 from kg.graph.connection import Graph
 from kg.importers.records import Author, Paper
 from kg.ingest import keys
-from kg.ingest.claims import own_id
 from kg.ingest.identity import Group, Groups
 from kg.ingest.papers import read_groups, read_similar
 from kg.ingest.shared_ids import bare, is_local
+from kg.ingest.source_records import own_id
 
 
 def anchor_of(paper: Paper, name: str = "") -> Anchor:
@@ -32,7 +32,7 @@ def read_papers(graph: Graph, ids: Iterable[str]) -> list[Group]:
 
 def paper_snapshot(graph: Graph, id: str) -> Snapshot:
     [group] = read_papers(graph, [id])
-    anchors = dict.fromkeys(anchor_of(claim.record) for claim in group.claims)
+    anchors = dict.fromkeys(anchor_of(source.record) for source in group.sources)
     return Snapshot(id, group.paper.title, anchors=(*anchors,))
 
 
@@ -47,7 +47,7 @@ def is_record(anchor: Anchor, record: Paper) -> bool:
 
 
 def holds(group: Group, anchor: Anchor) -> bool:
-    return any(is_record(anchor, claim.record) for claim in group.claims)
+    return any(is_record(anchor, source.record) for source in group.sources)
 
 
 def find_anchored(graph: Graph, anchors: Iterable[Anchor]) -> dict[Anchor, Group]:
@@ -56,7 +56,7 @@ def find_anchored(graph: Graph, anchors: Iterable[Anchor]) -> dict[Anchor, Group
     groups = read_similar(graph, [*records.values()]) if records else []
     index, by_id = Groups(groups), defaultdict(list)
     for group in groups:
-        for id in {bare(own_id(claim.record)) for claim in group.claims}:
+        for id in {bare(own_id(source.record)) for source in group.sources}:
             by_id[id].append(group)
     found = {}
     for anchor, record in records.items():

@@ -8,8 +8,8 @@ from msgspec.structs import asdict
 from kg.graph.connection import Graph, Row
 from kg.importers.records import Paper
 from kg.ingest.cited import Work, match
-from kg.ingest.claims import decode
 from kg.ingest.shared_ids import bare, nearness
+from kg.ingest.source_records import decode
 from kg.support.spilling import Buckets
 
 
@@ -30,12 +30,12 @@ def link_citations(graph: Graph) -> None:
         for row in graph.stream("ingest/references", ids=ids, shared=[*shared], has_text=has_text):
             citers = [row["id"]]
             yield from (Work(citers, id) for id in row["unknown"])
-            for claim in decode(row["claims"] or "[]", Paper):
-                yield from (Work.of(text, [*citers]) for text in claim.record.cited_works)
+            for source in decode(row["sources"] or "[]", Paper):
+                yield from (Work.of(text, [*citers]) for text in source.record.cited_works)
                 if has_text:
-                    yield Work.of_paper(claim.record, row["id"])
-                for id in shared.keys() & claim.record.references:
-                    row["known"] += _nearest(shared[id], claim.file, paths)
+                    yield Work.of_paper(source.record, row["id"])
+                for id in shared.keys() & source.record.references:
+                    row["known"] += _nearest(shared[id], source.file, paths)
             for is_wanted, papers in ((True, row["known"]), (False, row["papers"])):
                 for paper in papers:
                     add(is_wanted, Work(citers, paper=paper))
@@ -68,10 +68,10 @@ def _holders_of_shared_ids(graph: Graph) -> dict[str, dict[str, set[int]]]:
     ids = {row["id"] for row in graph.read("ingest/shared_ids")}
     holders: dict[str, dict[str, set[int]]] = {id: defaultdict(set) for id in ids}
     for row in graph.read("ingest/find_papers", ids=sorted(ids), keys=[]):
-        for claim in decode(row["claims"], Paper):
-            if not claim.record.partial:
-                for id in ids.intersection(map(bare, claim.record.ids.values())):
-                    holders[id][row["id"]].add(claim.file)
+        for source in decode(row["sources"], Paper):
+            if not source.record.partial:
+                for id in ids.intersection(map(bare, source.record.ids.values())):
+                    holders[id][row["id"]].add(source.file)
     return holders
 
 

@@ -9,10 +9,10 @@ from kg.corrections.records import read_corrections
 from kg.corrections.tags import amend_tags
 from kg.graph.connection import Graph
 from kg.ingest.anchors import anchor_of, find_anchored, holds, is_record
-from kg.ingest.claims import in_order, own_id
 from kg.ingest.identity import Group, regroup
 from kg.ingest.papers import PaperWriter
 from kg.ingest.shared_ids import suffixed
+from kg.ingest.source_records import in_order, own_id
 
 
 def correct_papers(
@@ -25,10 +25,10 @@ def correct_papers(
     anchors = {a for each in (*corrections, *withdrawn) for t in each.things for a in t.anchors}
     found = find_anchored(graph, (anchor for anchor in anchors if anchor.title))
     stored = {group.id: group for group in found.values()}
-    papers = [Group(group.id, group.claims) for group in stored.values()]
+    papers = [Group(group.id, group.sources) for group in stored.values()]
     # A paper that came back from another export is known by the records that it has now.
     current = {
-        anchor: anchor if holds(group, anchor) else anchor_of(group.claims[0].record)
+        anchor: anchor if holds(group, anchor) else anchor_of(group.sources[0].record)
         for anchor, group in found.items()
     }
     for each in reversed(withdrawn):
@@ -38,10 +38,10 @@ def correct_papers(
 
     by_id = {paper.id: paper for paper in papers}
     for old in stored.values():
-        first = anchor_of(old.claims[0].record)
+        first = anchor_of(old.sources[0].record)
         heir = by_id.get(old.id) or next(paper for paper in papers if holds(paper, first))
         heir.stored |= old.stored
-    changed = [p for p in papers if p.id not in stored or p.claims != stored[p.id].claims]
+    changed = [p for p in papers if p.id not in stored or p.sources != stored[p.id].sources]
     if changed:
         graph.write("corrections/retire_papers", ids=sorted(stored.keys() - by_id.keys()))
         writer.replace(changed)
@@ -61,38 +61,40 @@ def _freed(
 ) -> list[Group]:
     """Group the records of the papers that a correction was about as an import would."""
     touched = _holding(papers, [a for thing in withdrawn.things for a in thing.anchors], current)
-    claims = in_order(claim for paper in touched for claim in paper.claims)
-    parts = regroup(withdrawn.things[-1].id, claims)
+    sources = in_order(source for paper in touched for source in paper.sources)
+    parts = regroup(withdrawn.things[-1].id, sources)
     ids = [*(thing.id for thing in reversed(withdrawn.things)), *(paper.id for paper in touched)]
     for part in parts:
-        own = Group(own_id(part.claims[0].record), part.claims)
+        own = Group(own_id(part.sources[0].record), part.sources)
         part.id = next((id for id in ids if id in own.ids), own.id)
     return [paper for paper in papers if paper not in touched] + parts
 
 
 def _merged(papers: list[Group], merge: Correction, current: dict[Anchor, Anchor]) -> list[Group]:
-    sources, homes = (_holding(papers, thing.anchors, current) for thing in merge.things)
+    moving, homes = (_holding(papers, thing.anchors, current) for thing in merge.things)
     if not homes:
         return papers
-    others = [paper for paper in sources if paper is not homes[0]]
-    homes[0].set_claims(in_order(c for paper in (homes[0], *others) for c in paper.claims))
+    others = [paper for paper in moving if paper is not homes[0]]
+    homes[0].set_sources(in_order(c for paper in (homes[0], *others) for c in paper.sources))
     return [paper for paper in papers if paper not in others]
 
 
 def _split(papers: list[Group], split: Correction) -> list[Group]:
     part, rest = split.things[0].anchors, [a for thing in split.things[1:] for a in thing.anchors]
     for paper in [paper for paper in papers if any(holds(paper, anchor) for anchor in rest)]:
-        moving = [c for c in paper.claims if any(is_record(anchor, c.record) for anchor in part)]
-        if not (moving and (staying := [claim for claim in paper.claims if claim not in moving])):
+        moving = [c for c in paper.sources if any(is_record(anchor, c.record) for anchor in part)]
+        if not (
+            moving and (staying := [source for source in paper.sources if source not in moving])
+        ):
             continue
-        taken = {id for claim in staying for id in claim.record.ids.values()}
+        taken = {id for source in staying for id in source.record.ids.values()}
         moved = []
-        for claim in moving:
-            ids = claim.record.ids.items()
-            own = {k: suffixed(id, claim.record, taken) if id in taken else id for k, id in ids}
-            moved.append(replace(claim, record=replace(claim.record, ids=own)))
+        for source in moving:
+            ids = source.record.ids.items()
+            own = {k: suffixed(id, source.record, taken) if id in taken else id for k, id in ids}
+            moved.append(replace(source, record=replace(source.record, ids=own)))
         papers = [*papers, new := Group(own_id(moved[0].record), moved)]
         if paper.id in new.ids:
             new.id, paper.id = paper.id, own_id(staying[0].record)
-        paper.set_claims(staying)
+        paper.set_sources(staying)
     return papers

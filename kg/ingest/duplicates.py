@@ -15,10 +15,10 @@ from rapidfuzz import fuzz
 from kg.graph.connection import Graph
 from kg.importers.records import Paper
 from kg.ingest import keys
-from kg.ingest.claims import decode
 from kg.ingest.likeness import Titles, agreement, compare_titles, is_one_person, is_translation
 from kg.ingest.merging import merged
 from kg.ingest.shared_ids import MADE_UP
+from kg.ingest.source_records import decode
 
 KEY_PROPERTIES = ("_title_key", "_opening_key", "_place_key")
 MOST_COMPARED = 50  # of the papers with one key
@@ -128,7 +128,7 @@ def doubtful_pairs(graph: Graph) -> Iterator[DoubtfulPair]:
     """Yield the pairs of papers that look like one work, and that the import did not merge."""
     seen = set()
     for row in graph.stream("ingest/lookalikes", keys=KEY_PROPERTIES, most=MOST_COMPARED):
-        papers = {id: merged(decode(claims, Paper)) for id, claims in sorted(row["papers"])}
+        papers = {id: merged(decode(sources, Paper)) for id, sources in sorted(row["papers"])}
         for pair in combinations(papers, 2):
             if pair not in seen and (reason := why_apart(*map(papers.__getitem__, pair))):
                 seen.add(pair)

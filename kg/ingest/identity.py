@@ -10,20 +10,20 @@ from msgspec.structs import replace
 
 from kg.importers.records import Paper
 from kg.ingest import keys
-from kg.ingest.claims import Claim, in_order, own_id, with_claim
 from kg.ingest.duplicates import MOST_COMPARED, keys_of, versions_of, why_apart
 from kg.ingest.likeness import Titles, are_different_works, compare_titles
 from kg.ingest.merging import merged
 from kg.ingest.revisions import Predecessor
 from kg.ingest.shared_ids import MADE_UP, bare, nearness, suffixed
+from kg.ingest.source_records import SourceRecord, in_order, own_id, with_source
 
 
 @dataclass(eq=False)
 class Group:
-    """The claims about one paper. `stored` holds the digests of the nodes that it replaces."""
+    """The source records of one paper. `stored` holds the digests of the nodes it replaces."""
 
     id: str
-    claims: list[Claim[Paper]]
+    sources: list[SourceRecord[Paper]]
     stored: dict[str, str | None] = field(default_factory=dict)
     changed: bool = False
     absorbed_by: "Group | None" = None
@@ -33,19 +33,19 @@ class Group:
     keys: set[str] = field(init=False)  # by which its duplicates find it
 
     def __post_init__(self) -> None:
-        self.set_claims(self.claims)
+        self.set_sources(self.sources)
 
-    def set_claims(self, claims: list[Claim[Paper]]) -> None:
-        self.claims = claims
-        self.paper = merged(claims)
-        self.versions = versions_of(self.paper, [claim.record for claim in claims])
+    def set_sources(self, sources: list[SourceRecord[Paper]]) -> None:
+        self.sources = sources
+        self.paper = merged(sources)
+        self.versions = versions_of(self.paper, [source.record for source in sources])
         self.keys = {key for version in self.versions for key in keys_of(version).values()}
 
     @property
     def ids(self) -> set[str]:
         ids = {self.id}
-        for claim in self.claims:
-            ids.update(claim.record.ids.values())
+        for source in self.sources:
+            ids.update(source.record.ids.values())
         return ids
 
     @property
@@ -56,7 +56,7 @@ class Group:
     @property
     def files(self) -> set[int]:
         """Return the files that describe the paper, and do not only annotate it."""
-        return {claim.file for claim in self.claims if not claim.record.partial}
+        return {source.file for source in self.sources if not source.record.partial}
 
     @property
     def survivor(self) -> "Group":
@@ -64,7 +64,7 @@ class Group:
 
 
 class Groups:
-    """The papers that new claims join: by a shared id, or else by what they say."""
+    """The papers that new source records join: by a shared id, or else by what they say."""
 
     def __init__(self, known: Iterable[Group] = (), paths: Mapping[int, str] | None = None) -> None:
         self._all = list(known)
@@ -80,51 +80,57 @@ class Groups:
 
     def find(self, paper: Paper) -> Group | None:
         """Return the paper that this record would join."""
-        claim, sharing = self._spelled(Claim(0, 0, paper), set())
-        found: list[Group | None] = [*sharing] or [self.twin(Group("", [claim]))]
+        source, sharing = self._spelled(SourceRecord(0, 0, paper), set())
+        found: list[Group | None] = [*sharing] or [self.twin(Group("", [source]))]
         return min((g for g in found if g and not g.paper.partial), key=_seniority, default=None)
 
-    def add(self, claim: Claim[Paper], old: Predecessor | None = None) -> tuple[Group, bool]:
-        """Return the claim's group, and whether the claim made a new paper of it."""
-        heir = old and self._by_id[bare(own_id(old.claim.record))].get(own_id(old.claim.record))
-        if old and heir and old.claim in (heir := heir.survivor).claims:
-            claim, sharing = self._spelled(old.succeeded_by(claim), {heir})
-            heir.set_claims(with_claim([each for each in heir.claims if each != old.claim], claim))
+    def add(
+        self, source: SourceRecord[Paper], old: Predecessor | None = None
+    ) -> tuple[Group, bool]:
+        """Return the record's group, and whether the record made a new paper of it."""
+        heir = old and self._by_id[bare(own_id(old.source.record))].get(own_id(old.source.record))
+        if old and heir and old.source in (heir := heir.survivor).sources:
+            source, sharing = self._spelled(old.succeeded_by(source), {heir})
+            heir.set_sources(
+                with_source([each for each in heir.sources if each != old.source], source)
+            )
             heir.changed = True
         else:
-            claim, sharing = self._spelled(claim, set())
-        is_new = not claim.record.partial and all(group.paper.partial for group in sharing)
+            source, sharing = self._spelled(source, set())
+        is_new = not source.record.partial and all(group.paper.partial for group in sharing)
         if sharing:
             group = _unite(sharing)
-            claims = with_claim(group.claims, claim)
-            if claims != group.claims:
-                group.set_claims(claims)
+            sources = with_source(group.sources, source)
+            if sources != group.sources:
+                group.set_sources(sources)
                 group.changed = True
         else:
-            group = Group(own_id(claim.record), [claim], changed=True)
+            group = Group(own_id(source.record), [source], changed=True)
             self._all.append(group)
         while group.changed and (twin := self.twin(group)):
             group, is_new = _unite({group, twin}), False
         if is_new:
-            self._take_annotations(group, claim)
+            self._take_annotations(group, source)
         self._index(group)
         return group, is_new
 
-    def _spelled(self, claim: Claim[Paper], known: set[Group]) -> tuple[Claim[Paper], set[Group]]:
-        """Return the claim with its ids as the groups spell them, and the groups that it joins.
+    def _spelled(
+        self, source: SourceRecord[Paper], known: set[Group]
+    ) -> tuple[SourceRecord[Paper], set[Group]]:
+        """Return the record with its ids as the groups spell them, and the groups that it joins.
 
         An id that only other works hold gets a suffix.
         """
-        paper, ids, sharing = claim.record, dict(claim.record.ids), set(known)
+        paper, ids, sharing = source.record, dict(source.record.ids), set(known)
         for kind, id in paper.ids.items():
             if not (holders := self._by_id.get(bare(id))):
                 continue
             fits = []
             for spelling in self._candidates(bare(id), paper.title):
                 group = holders[spelling].survivor
-                titles = Titles.SAME if group in known else _fit(claim, kind, group)
+                titles = Titles.SAME if group in known else _fit(source, kind, group)
                 if titles is not None:
-                    near = nearness(claim.file, group.files, self._paths)
+                    near = nearness(source.file, group.files, self._paths)
                     fits.append((group in known, titles, near, spelling == id, spelling))
             if fits:
                 ids[kind] = max(fits)[-1]
@@ -132,8 +138,8 @@ class Groups:
             elif id in holders:
                 ids[kind] = suffixed(id, paper, holders)
         if ids != paper.ids:
-            claim = replace(claim, record=replace(paper, ids=ids))
-        return claim, sharing
+            source = replace(source, record=replace(paper, ids=ids))
+        return source, sharing
 
     def _candidates(self, id: str, title: str) -> list[str]:
         """Return the spellings of a bare id. Of very many, only the first and the namesakes."""
@@ -143,26 +149,26 @@ class Groups:
         namesakes = self._by_id_and_title[id, keys.name_key(title)]
         return [*islice(holders, 1), *namesakes[-MOST_COMPARED:]]
 
-    def _take_annotations(self, group: Group, claim: Claim[Paper]) -> None:
+    def _take_annotations(self, group: Group, source: SourceRecord[Paper]) -> None:
         """Take back the rows that came before this paper and went to another work with its id."""
-        id = own_id(claim.record)
-        for spelling in self._candidates(bare(id), claim.record.title):
+        id = own_id(source.record)
+        for spelling in self._candidates(bare(id), source.record.title):
             other = self._by_id[bare(id)][spelling].survivor
             taken = [
                 each
-                for each in other.claims
+                for each in other.sources
                 if each.record.partial
                 and own_id(each.record) == spelling
                 and nearness(each.file, group.files, self._paths)
                 > nearness(each.file, other.files, self._paths)
             ]
             if taken and other.files:
-                other.set_claims([each for each in other.claims if each not in taken])
+                other.set_sources([each for each in other.sources if each not in taken])
                 other.changed = True
                 moved = [
                     replace(each, record=replace(each.record, ids={"id": id})) for each in taken
                 ]
-                group.set_claims(in_order(group.claims + moved))
+                group.set_sources(in_order(group.sources + moved))
 
     def _index(self, group: Group) -> None:
         for id in group.ids:
@@ -212,11 +218,11 @@ class IdMaker:
         return replace(paper, ids={MADE_UP: f"{MADE_UP}:{base}{suffix}"})
 
 
-def regroup(id: str, claims: list[Claim[Paper]]) -> list[Group]:
-    """Return the papers that these claims make on their own. The first keeps `id`."""
+def regroup(id: str, sources: list[SourceRecord[Paper]]) -> list[Group]:
+    """Return the papers that these source records make on their own. The first keeps `id`."""
     groups = Groups()
-    for claim in claims:
-        groups.add(claim)
+    for source in sources:
+        groups.add(source)
     parts = sorted(groups.changed(), key=lambda part: (id not in part.ids, part.paper.partial))
     if parts:
         parts[0].id = id
@@ -227,7 +233,7 @@ def _unite(groups: set[Group]) -> Group:
     """Merge the papers into the one that was imported first, which keeps its id."""
     first, *others = sorted(groups, key=_seniority)
     for other in others:
-        first.set_claims(in_order(first.claims + other.claims))
+        first.set_sources(in_order(first.sources + other.sources))
         first.stored |= other.stored
         first.changed = True
         other.absorbed_by = first
@@ -235,19 +241,19 @@ def _unite(groups: set[Group]) -> Group:
 
 
 def _seniority(group: Group) -> tuple[bool, bool, int, int]:
-    return group.paper.partial, not group.stored, group.claims[0].edition, group.age
+    return group.paper.partial, not group.stored, group.sources[0].edition, group.age
 
 
-def _fit(claim: Claim[Paper], kind: str, group: Group) -> Titles | None:
+def _fit(source: SourceRecord[Paper], kind: str, group: Group) -> Titles | None:
     """Return how well a record fits a group with one of its ids, or None for another work."""
-    paper = claim.record
-    pmids = {bare(id) for each in group.claims if (id := each.record.ids.get("pmid"))}
+    paper = source.record
+    pmids = {bare(id) for each in group.sources if (id := each.record.ids.get("pmid"))}
     if pmids and "pmid" in paper.ids and bare(paper.ids["pmid"]) not in pmids:
         return None  # PubMed deletes its duplicates
     best, is_contradicted = Titles.UNLIKE, False
-    for other in group.claims:
-        in_one_file = (other.file, other.edition) == (claim.file, claim.edition)
-        if are_different_works(paper, other.record, kind, in_one_file and other.row != claim.row):
+    for other in group.sources:
+        in_one_file = (other.file, other.edition) == (source.file, source.edition)
+        if are_different_works(paper, other.record, kind, in_one_file and other.row != source.row):
             is_contradicted = True
         elif paper.title and other.record.title:
             best = max(best, compare_titles(paper.title, other.record.title))

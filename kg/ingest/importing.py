@@ -28,7 +28,6 @@ from kg.importers.records import (
 from kg.ingest.anchors import follow_papers
 from kg.ingest.changes import Changes
 from kg.ingest.citations import link_citations
-from kg.ingest.claims import Claim, decode, own_id
 from kg.ingest.corrected_papers import correct_papers
 from kg.ingest.entities.resolving import resolve_entities
 from kg.ingest.identity import IdMaker
@@ -36,6 +35,7 @@ from kg.ingest.keyed import CONCEPTS, PAGES
 from kg.ingest.papers import PaperWriter
 from kg.ingest.report import Report
 from kg.ingest.revisions import Predecessor, find_predecessors
+from kg.ingest.source_records import SourceRecord, decode, own_id
 from kg.support.progress import step, track
 
 BATCH_WEIGHT = 120_000  # about 10,000 bare titles, or 1,500 full records
@@ -68,29 +68,29 @@ class Importer:
     def __exit__(self, *_: object) -> None:
         self._papers.close()
 
-    def add(self, source: Input, options: ReadOptions) -> Report:
+    def add(self, given: Input, options: ReadOptions) -> Report:
         self._reinstate_concepts()
-        if source.holds == "papers":
+        if given.holds == "papers":
             self._relink_subjects()
-        file = _file_id(source.name)
-        content = _content_digests(source.files)
+        file = _file_id(given.name)
+        content = _content_digests(given.files)
         [opened] = self._graph.write(
             "ingest/begin_file",
             id=file,
-            path=source.name,
-            format=source.format,
+            path=given.name,
+            format=given.format,
             digest=hashlib.sha256(
                 msgspec.json.encode((options, READERS_VERSION)) + content
             ).hexdigest(),
-            bytes=hashlib.sha256(source.format.encode() + content).hexdigest(),
+            bytes=hashlib.sha256(given.format.encode() + content).hexdigest(),
         )
-        report = Report(source.name, source.format, file)
-        batches: dict[type, list[Claim[Any]]] = {Concept: [], Page: [], Paper: []}
-        earlier, weight = self._predecessors(source, file, opened), 0
+        report = Report(given.name, given.format, file)
+        batches: dict[type, list[SourceRecord[Any]]] = {Concept: [], Page: [], Paper: []}
+        earlier, weight = self._predecessors(given, file, opened), 0
         try:
-            for claim in _claims(source, file, opened["edition"], report):
-                batches[type(claim.record)].append(claim)
-                weight += _weight(claim.record)
+            for source in _sources(given, file, opened["edition"], report):
+                batches[type(source.record)].append(source)
+                weight += _weight(source.record)
                 if weight >= BATCH_WEIGHT:
                     self._flush(batches, earlier, report)
                     weight = 0
@@ -103,7 +103,7 @@ class Importer:
                 self._graph.write("ingest/resample")
         if not (report.records or report.error or report.may_be_empty):
             report.is_empty = not report.outcomes
-            report.error = f"{source.name} gave no records (read as {source.format})."
+            report.error = f"{given.name} gave no records (read as {given.format})."
         if report.records or not opened["is_new"]:
             self._graph.write("ingest/finish_file", id=file, finished=not report.error)
         else:
@@ -163,19 +163,19 @@ class Importer:
             apply_corrections(graph)
             changes.settle_all()
 
-    def _predecessors(self, source: Input, file: int, opened: Row) -> dict[int, Predecessor]:
+    def _predecessors(self, given: Input, file: int, opened: Row) -> dict[int, Predecessor]:
         """It takes a first reading to know which of a changed file's records have gone."""
-        if opened["is_new"] or opened["is_repeat"] or source.holds != "papers":
+        if opened["is_new"] or opened["is_repeat"] or given.holds != "papers":
             return {}
         rows = self._graph.stream("ingest/papers_of_file", file=file)
-        stored = (c for row in rows for c in decode(row["claims"], Paper) if c.file == file)
+        stored = (c for row in rows for c in decode(row["sources"], Paper) if c.file == file)
 
-        def claims() -> Iterator[Claim[Paper]]:
+        def sources() -> Iterator[SourceRecord[Paper]]:
             with suppress(InputError):  # the second reading reports it
-                unheard = Report(source.name, source.format, is_quiet=True)
-                yield from _claims(source, file, opened["edition"], unheard)
+                unheard = Report(given.name, given.format, is_quiet=True)
+                yield from _sources(given, file, opened["edition"], unheard)
 
-        return find_predecessors(stored, claims(), opened["same_bytes_since"])
+        return find_predecessors(stored, sources(), opened["same_bytes_since"])
 
     def _reinstate_concepts(self) -> None:
         """Files go on naming the concepts that people merged or rejected. `settle` retires them."""
@@ -184,13 +184,16 @@ class Importer:
             reinstate_concepts(self._graph)
 
     def _flush(
-        self, batches: dict[type, list[Claim[Any]]], earlier: dict[int, Predecessor], report: Report
+        self,
+        batches: dict[type, list[SourceRecord[Any]]],
+        earlier: dict[int, Predecessor],
+        report: Report,
     ) -> None:
         if batches[Concept]:
             report.outcomes += CONCEPTS.add(self._graph, self._changes, batches[Concept])
         if batches[Page]:
             if self._titles is not None:
-                self._titles += [own_id(claim.record) for claim in batches[Page]]
+                self._titles += [own_id(source.record) for source in batches[Page]]
                 self._titles = self._titles if len(self._titles) <= FEW_PAGES else None
             report.outcomes += PAGES.add(self._graph, self._changes, batches[Page])
         if batches[Paper]:
@@ -220,9 +223,9 @@ class Importer:
             self._graph.write("ingest/delete_files", files=files)
 
 
-def _claims(source: Input, file: int, edition: int, report: Report) -> Iterator[Claim[Any]]:
+def _sources(given: Input, file: int, edition: int, report: Report) -> Iterator[SourceRecord[Any]]:
     id_maker, row = IdMaker(), 0
-    for item in track(source.read(), f"Importing {Path(source.name).name}"):
+    for item in track(given.read(), f"Importing {Path(given.name).name}"):
         if isinstance(item, Unused):
             report.note_unused(item)
             continue
@@ -237,9 +240,9 @@ def _claims(source: Input, file: int, edition: int, report: Report) -> Iterator[
             report.skip(Skipped(f"record {row}", f"an id is over {LONGEST_ID:,} characters long"))
         elif isinstance(item, Paper):
             report.observe(item)
-            yield Claim(file, edition, id_maker.identified(item), row)
+            yield SourceRecord(file, edition, id_maker.identified(item), row)
         else:
-            yield Claim[Any](file, edition, item)
+            yield SourceRecord[Any](file, edition, item)
 
 
 def _ids(record: Record) -> Iterable[str]:

@@ -9,8 +9,8 @@ from kg.graph.connection import Graph, Row
 from kg.importers.records import LABELS, Concept, Page
 from kg.importers.values import clean
 from kg.ingest.changes import Change, Changes
-from kg.ingest.claims import Claim, R, decode, distinct, origin, own_id, with_claim
 from kg.ingest.merging import merged_concept, merged_page
+from kg.ingest.source_records import R, SourceRecord, decode, distinct, origin, own_id, with_source
 from kg.ingest.subjects import scheme_of
 from kg.text.languages import language_code
 
@@ -21,18 +21,20 @@ class KeyedKind(Generic[R]):
 
     name: str
     record: type[R]
-    row: Callable[[Sequence[Claim[R]]], Row]
+    row: Callable[[Sequence[SourceRecord[R]]], Row]
     changes: tuple[Change, ...]
 
-    def add(self, graph: Graph, changes: Changes, claims: Sequence[Claim[R]]) -> Counter[str]:
-        found = graph.read(f"ingest/find_{self.name}", keys=[own_id(c.record) for c in claims])
-        stored = {row["key"]: decode(row["claims"], self.record) for row in found}
-        current: dict[str, list[Claim[R]]] = {}
+    def add(
+        self, graph: Graph, changes: Changes, sources: Sequence[SourceRecord[R]]
+    ) -> Counter[str]:
+        found = graph.read(f"ingest/find_{self.name}", keys=[own_id(c.record) for c in sources])
+        stored = {row["key"]: decode(row["sources"], self.record) for row in found}
+        current: dict[str, list[SourceRecord[R]]] = {}
         outcomes: Counter[str] = Counter()
-        for claim in claims:
-            key = own_id(claim.record)
+        for source in sources:
+            key = own_id(source.record)
             before = current.get(key) or stored.get(key, [])
-            after = with_claim(before, claim)
+            after = with_source(before, source)
             if after != before:
                 current[key] = after
             same = before and (after == before or self.row(after) == self.row(before))
@@ -46,24 +48,24 @@ class KeyedKind(Generic[R]):
         while found := graph.read(f"ingest/{self.name}_of_files", files=list(files)):
             changes.announce(*self.changes)
             kept = {
-                row["key"]: [c for c in decode(row["claims"], self.record) if c.file not in files]
+                row["key"]: [c for c in decode(row["sources"], self.record) if c.file not in files]
                 for row in found
             }
             graph.write(f"ingest/delete_{self.name}", keys=[key for key in kept if not kept[key]])
-            self._write(graph, {key: claims for key, claims in kept.items() if claims})
+            self._write(graph, {key: sources for key, sources in kept.items() if sources})
 
-    def _write(self, graph: Graph, claims_by_key: dict[str, list[Claim[R]]]) -> None:
+    def _write(self, graph: Graph, sources_by_key: dict[str, list[SourceRecord[R]]]) -> None:
         graph.write_rows(
             f"ingest/write_{self.name}",
             (
-                {"key": key, "origin": origin(claims), **self.row(claims)}
-                for key, claims in claims_by_key.items()
+                {"key": key, "origin": origin(sources), **self.row(sources)}
+                for key, sources in sources_by_key.items()
             ),
         )
 
 
-def _concept_row(claims: Sequence[Claim[Concept]]) -> Row:
-    concept = merged_concept(claims)
+def _concept_row(sources: Sequence[SourceRecord[Concept]]) -> Row:
+    concept = merged_concept(sources)
     return {
         "properties": {
             "name": concept.name,
@@ -92,8 +94,8 @@ def _translations(concept: Concept) -> list[str]:
     )
 
 
-def _page_row(claims: Sequence[Claim[Page]]) -> Row:
-    page = merged_page(claims)
+def _page_row(sources: Sequence[SourceRecord[Page]]) -> Row:
+    page = merged_page(sources)
     is_article = not (page.partial or page.redirect or page.disambiguation)
     return {
         "is_article": is_article,

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from kg.importers.records import LABELS, Author, Concept, Page, Paper, Venue
 from kg.importers.values import unique
 from kg.ingest.bylines import completed
-from kg.ingest.claims import Claim, distinct, own_id
+from kg.ingest.source_records import SourceRecord, distinct, own_id
 
 _PAPER_VALUES = ("title", "abstract", "type", "language")
 _PLACE_IN_PRINT = ("year", "volume", "issue", "page")
@@ -24,14 +24,14 @@ _PAPER_LISTS = (
 )
 
 
-def merged(claims: Sequence[Claim[Paper]]) -> Paper:
+def merged(sources: Sequence[SourceRecord[Paper]]) -> Paper:
     """Keep all that any record knows. Where they disagree, the one with most abstract leads.
 
     Of records with the same id, a later one corrects an earlier one.
     """
-    if len(claims) == 1:
-        return claims[0].record
-    records = [claim.record for claim in reversed(claims)]
+    if len(sources) == 1:
+        return sources[0].record
+    records = [source.record for source in reversed(sources)]
     fullness: Counter[str] = Counter()
     for record in records:
         fullness[own_id(record)] = max(fullness[own_id(record)], len(record.abstract))
@@ -68,26 +68,26 @@ def _venue(venues: list[Venue]) -> Venue | None:
     return replace(venue, kind=next(kinds, venue.kind), issns=issns)
 
 
-def merged_concept(claims: Sequence[Claim[Concept]]) -> Concept:
+def merged_concept(sources: Sequence[SourceRecord[Concept]]) -> Concept:
     """Take each field from the latest edition that speaks of it."""
     fields: dict[str, Any] = {
         field: value
-        for claim in claims
+        for source in sources
         for field in Concept.__struct_fields__
-        if (value := getattr(claim.record, field)) is not None
+        if (value := getattr(source.record, field)) is not None
     }
     # Publishers often give each language a file of its own.
-    for claim in reversed(claims[:-1]):
+    for source in reversed(sources[:-1]):
         said = fields.get("statements", ())
         spoken = {tag for property, _, tag in said if property in LABELS} | {"", None}
-        if others := tuple(s for s in claim.record.statements or () if s[2] not in spoken):
+        if others := tuple(s for s in source.record.statements or () if s[2] not in spoken):
             fields["statements"] = tuple(distinct((*said, *others)))
     return Concept(**fields)
 
 
-def merged_page(claims: Sequence[Claim[Page]]) -> Page:
+def merged_page(sources: Sequence[SourceRecord[Page]]) -> Page:
     """Join the text, links and types of several dumps. The latest says what the title is."""
-    records = [claim.record for claim in reversed(claims)]
+    records = [source.record for source in reversed(sources)]
     latest = next((record for record in records if not record.partial), records[0])
     return Page(
         latest.title,

@@ -8,8 +8,8 @@ from msgspec.structs import asdict
 
 from kg.graph.connection import Graph, Row
 from kg.importers.records import Author, Venue
-from kg.ingest.claims import distinct
 from kg.ingest.paper_rows import OPTIONAL_PROPERTIES, PaperRow, author_id, venue_id
+from kg.ingest.source_records import distinct
 
 T = TypeVar("T", bound=Hashable)
 

@@ -1,4 +1,4 @@
-"""Turns the claims about a paper into the properties and edges of its node."""
+"""Turns the source records about a paper into the properties and edges of its node."""
 
 from collections import defaultdict
 from typing import Any, NamedTuple
@@ -9,10 +9,10 @@ from msgspec.structs import astuple
 from kg.graph.connection import Row
 from kg.importers.records import Author, Institution, Paper, Subject, Venue
 from kg.ingest import keys
-from kg.ingest.claims import distinct, origin
 from kg.ingest.duplicates import KEY_PROPERTIES, keys_of
 from kg.ingest.identity import Group
 from kg.ingest.shared_ids import bare
+from kg.ingest.source_records import distinct, origin
 from kg.ingest.subjects import SubjectIndex
 from kg.text.languages import language_of
 
@@ -44,11 +44,11 @@ def paper_row(group: Group, index: SubjectIndex) -> PaperRow:
     paper = group.paper
     files_of: defaultdict[str, set[int]] = defaultdict(set)
     headings, waiting, by_machine, places = set(), set(), set(), set()
-    for claim in group.claims:
-        for subject in claim.record.subjects:
+    for source in group.sources:
+        for subject in source.record.subjects:
             concepts = index.resolve(subject)
             for concept in concepts:
-                files_of[concept.id].add(claim.file)
+                files_of[concept.id].add(source.file)
                 if concept.name:
                     headings.add(concept)
                 # Other databases copy PubMed's headings without saying who gave them.
@@ -76,7 +76,7 @@ def paper_row(group: Group, index: SubjectIndex) -> PaperRow:
     subjects, named = dict(sorted(files_of.items())), sorted(headings, key=astuple)
     content = (properties, authors, paper.venue, list(subjects), named, paper.cited_works)
     digest = keys.digest(msgspec.json.encode(content))
-    properties |= origin(group.claims) | {"_digest": digest}
+    properties |= origin(group.sources) | {"_digest": digest}
     return PaperRow(group.id, digest, properties, authors, paper.venue, subjects, named)
 
 

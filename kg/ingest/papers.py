@@ -10,7 +10,6 @@ from typing import NamedTuple
 from kg.graph.connection import Graph, Row
 from kg.importers.records import Paper
 from kg.ingest.changes import Changes
-from kg.ingest.claims import Claim, decode, distinct, origin
 from kg.ingest.duplicates import MOST_COMPARED, keys_of, why_apart
 from kg.ingest.identity import Group, Groups, regroup
 from kg.ingest.paper_batch import PaperBatch
@@ -18,6 +17,7 @@ from kg.ingest.paper_rows import paper_row
 from kg.ingest.report import Report
 from kg.ingest.revisions import Predecessor
 from kg.ingest.shared_ids import bare
+from kg.ingest.source_records import SourceRecord, decode, distinct, origin
 from kg.ingest.subjects import SubjectIndex
 
 REFRESH_BATCH = 2_000
@@ -55,13 +55,16 @@ class PaperWriter:
         return SubjectIndex(self._graph.stream("ingest/vocabulary"))
 
     def add(
-        self, claims: Sequence[Claim[Paper]], earlier: Mapping[int, Predecessor], report: Report
+        self,
+        sources: Sequence[SourceRecord[Paper]],
+        earlier: Mapping[int, Predecessor],
+        report: Report,
     ) -> None:
         """Count the records as new, updated or unchanged; fragments without a paper as waiting."""
-        replaced = [earlier[claim.row].claim for claim in claims if claim.row in earlier]
-        stored = self._stored_groups([claim.record for claim in (*claims, *replaced)])
+        replaced = [earlier[source.row].source for source in sources if source.row in earlier]
+        stored = self._stored_groups([source.record for source in (*sources, *replaced)])
         groups = Groups(stored, self._paths())
-        joined = [groups.add(claim, earlier.get(claim.row)) for claim in claims]
+        joined = [groups.add(source, earlier.get(source.row)) for source in sources]
         altered = self._write(groups.changed())
         for group, is_new in joined:
             report.outcomes[_outcome(group.survivor, is_new, altered)] += 1
@@ -69,14 +72,14 @@ class PaperWriter:
                 report.shared_ids += group.shared_ids[:1]
 
     def refresh(self, without: Collection[int] = ()) -> None:
-        """Rewrite the papers that no longer follow from their claims, less those of some files."""
+        """Rewrite the papers that no longer follow from their records, less those of some files."""
         self.__dict__.pop("subjects", None)
         outdated: list[Group] = []
         gone: list[str] = []
         for stored in self._graph.stream("ingest/all_papers"):
             group = _group(stored)
-            kept = [claim for claim in group.claims if claim.file not in without]
-            if len(kept) < len(group.claims):
+            kept = [source for source in group.sources if source.file not in without]
+            if len(kept) < len(group.sources):
                 parts = regroup(group.id, kept)
                 if parts:
                     parts[0].stored = group.stored
@@ -129,7 +132,11 @@ class PaperWriter:
         rows = {g: paper_row(g, self.subjects) for g in groups if not g.paper.partial}
         altered = {g for g, row in rows.items() if g.stored != {g.id: row.digest}}
         fragments = [
-            {"id": group.id, "origin": origin(group.claims), "shared_ids": group.shared_ids or None}
+            {
+                "id": group.id,
+                "origin": origin(group.sources),
+                "shared_ids": group.shared_ids or None,
+            }
             for group in groups
             if group.paper.partial
         ]
@@ -177,7 +184,7 @@ def read_groups(graph: Graph, ids: list[str], keys: Collection[str] = ()) -> lis
 
 
 def _group(stored: Row) -> Group:
-    return Group(stored["id"], decode(stored["claims"], Paper), {stored["id"]: stored["digest"]})
+    return Group(stored["id"], decode(stored["sources"], Paper), {stored["id"]: stored["digest"]})
 
 
 def _outcome(group: Group, is_new: bool, altered: set[Group]) -> str:

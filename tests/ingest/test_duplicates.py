@@ -6,10 +6,10 @@ from msgspec.structs import replace
 from kg.api.importing import import_files
 from kg.importers.records import Author, Institution, Paper, Venue
 from kg.ingest import importing
-from kg.ingest.claims import Claim
 from kg.ingest.duplicates import doubtful_pairs, why_apart
 from kg.ingest.identity import Groups
 from kg.ingest.paper_rows import institutions_of
+from kg.ingest.source_records import SourceRecord
 
 TITLE = "Haemolytic anaemia in harbour seals after a large oil spill"
 SANDBY, NORDBY = Institution("Sandby", country="BR"), Institution("Nordby", country="GB")
@@ -29,7 +29,7 @@ def papers_of(records, one_file=False):
     groups = Groups()
     for row, record in records:
         record = replace(record, ids=record.ids or {"kg": f"kg:{row}"})
-        groups.add(Claim(1, 1, record, row) if one_file else Claim(row, row, record))
+        groups.add(SourceRecord(1, 1, record, row) if one_file else SourceRecord(row, row, record))
     return [group.paper for group in groups.changed()]
 
 
@@ -138,7 +138,7 @@ def test_a_merge_keeps_all_that_any_record_knew(arrangement, order):
     groups = Groups()
     for row, authors in enumerate([addressed, numbered][::order], 1):
         file, edition = {"two files": (row, row), "one file": (1, 1)}.get(arrangement, (1, row))
-        group, _ = groups.add(Claim(file, edition, Paper(doi, TITLE, authors=authors), row))
+        group, _ = groups.add(SourceRecord(file, edition, Paper(doi, TITLE, authors=authors), row))
     assert {
         Author("Rook, Ann", "scopus:1", institutions=(SANDBY,)),
         Author("Wren, Bo", "scopus:2", "0", (NORDBY,)),

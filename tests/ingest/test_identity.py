@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from kg.importers.records import Author, Paper, Subject
 from kg.ingest import keys
-from kg.ingest.claims import Claim
 from kg.ingest.duplicates import keys_of
 from kg.ingest.identity import Groups, IdMaker
+from kg.ingest.source_records import SourceRecord
 
 
 def paper(title="Soil and water", year=2020, author="Doe, Jane", page="", abstract="", **ids):
@@ -17,7 +17,7 @@ def paper(title="Soil and water", year=2020, author="Doe, Jane", page="", abstra
 def grouped(*papers):
     groups = Groups()
     for number, record in enumerate(papers):
-        groups.add(Claim(number, number, record))
+        groups.add(SourceRecord(number, number, record))
     return groups.changed()
 
 

@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kg.importers.records import Author, Institution, Paper, Venue
-from kg.ingest.claims import Claim
 from kg.ingest.entities.authors import resolve_authors
 from kg.ingest.entities.institutions import resolve_institutions
 from kg.ingest.entities.mentions import read_mentions
@@ -15,6 +14,7 @@ from kg.ingest.entities.overrides import Overrides
 from kg.ingest.entities.tally import Tally
 from kg.ingest.entities.venues import resolve_venues
 from kg.ingest.identity import Group
+from kg.ingest.source_records import SourceRecord
 from kg.text.capitals import without_capitals
 
 SANDBY = (Institution("Univ Sandby", country="NO"),)
@@ -35,7 +35,7 @@ def institutions(*texts, **fields):
 
 
 def people(papers):
-    groups = [Group(f"p{n}", [Claim(0, 0, paper)]) for n, paper in enumerate(papers)]
+    groups = [Group(f"p{n}", [SourceRecord(0, 0, paper)]) for n, paper in enumerate(papers)]
     mentions = read_mentions(groups, resolve_institutions(Tally(papers), Overrides()))
     found = resolve_authors(mentions, Overrides())
     return {

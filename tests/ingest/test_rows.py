@@ -1,12 +1,12 @@
 from kg.importers.records import Author, CitedWork, Institution, Paper, Subject
-from kg.ingest.claims import Claim
 from kg.ingest.identity import Group
 from kg.ingest.paper_rows import OPTIONAL_PROPERTIES, paper_row
+from kg.ingest.source_records import SourceRecord
 from kg.ingest.subjects import SubjectIndex
 
 
 def properties(paper):
-    return set(paper_row(Group("p", [Claim(1, 1, paper)]), SubjectIndex([])).properties)
+    return set(paper_row(Group("p", [SourceRecord(1, 1, paper)]), SubjectIndex([])).properties)
 
 
 def test_a_rewrite_can_take_off_every_property_that_a_paper_may_lack():

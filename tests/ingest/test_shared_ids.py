@@ -8,8 +8,8 @@ import pytest
 from kg.api.importing import import_files, remove_files
 from kg.importers.records import Author, Paper, Venue
 from kg.ingest import identity
-from kg.ingest.claims import Claim
 from kg.ingest.identity import Groups
+from kg.ingest.source_records import SourceRecord
 
 DOI = "doi:10.5555/1"
 A = 'id,title,year,authors\n1,Clay,1999,"Doe, Jane"\n2,Tidal barrages,2020,"Roe, Ann"\n'
@@ -32,7 +32,9 @@ def row(title, author="Doe, Jane", year=2020, id="1", **fields):
 def papers_of(records, one_file=False):
     groups = Groups()
     for number, record in enumerate(records, 1):
-        groups.add(Claim(1, 1, record, number) if one_file else Claim(number, number, record))
+        groups.add(
+            SourceRecord(1, 1, record, number) if one_file else SourceRecord(number, number, record)
+        )
     return groups.changed()
 
 

@@ -1,3 +1,3 @@
-// The claims of the papers that were written in this revision or a later one.
+// The source records of the papers that were written in this revision or a later one.
 MATCH (p:Paper) WHERE coalesce(p._revision, 0) >= $since
-RETURN p._claims AS claims
+RETURN p._claims AS sources

@@ -1,3 +1,3 @@
-// The claims of every paper and fragment.
+// The source records of every paper and fragment.
 MATCH (p:Paper|Fragment)
-RETURN p.id AS id, p._claims AS claims, p._digest AS digest
+RETURN p.id AS id, p._claims AS sources, p._digest AS digest

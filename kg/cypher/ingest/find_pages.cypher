@@ -1,4 +1,4 @@
-// The claims of these Wikipedia titles.
+// The source records of these Wikipedia titles.
 UNWIND $keys AS key
 MATCH (t:WikiTitle {title: key}) USING INDEX t:WikiTitle(title)
-RETURN key, t._claims AS claims
+RETURN key, t._claims AS sources

@@ -1,4 +1,4 @@
-// The claims of the papers and fragments that share an id, or a key for duplicates, with new records.
+// The source records of the papers and fragments that share an id, or a key for duplicates, with new records.
 CALL () {
   UNWIND $ids AS id MATCH (p:Paper {id: id}) USING INDEX p:Paper(id) RETURN p
   UNION
@@ -19,4 +19,4 @@ CALL () {
   UNION
   MATCH (p:Fragment) WHERE p._shared_ids IS NOT NULL AND any(id IN p._shared_ids WHERE id IN $ids) RETURN p
 }
-RETURN p.id AS id, p._claims AS claims, p._digest AS digest ORDER BY id
+RETURN p.id AS id, p._claims AS sources, p._digest AS digest ORDER BY id

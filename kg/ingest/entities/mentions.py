@@ -150,7 +150,7 @@ def read_mentions(
         )
         all_employers = frozenset(employers[place]["id"] for place in places)
         lists = [
-            c.record.authors for c in group.claims if len(c.record.authors) == len(paper.authors)
+            c.record.authors for c in group.sources if len(c.record.authors) == len(paper.authors)
         ]
         for position in positions[place] if positions else range(len(paper.authors)):
             person = paper.authors[position]

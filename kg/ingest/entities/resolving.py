@@ -10,7 +10,6 @@ from typing import Any
 
 from kg.graph.connection import Graph, Row
 from kg.importers.records import Institution, Paper, Venue
-from kg.ingest.claims import decode, distinct
 from kg.ingest.entities.authors import Person, resolve_authors
 from kg.ingest.entities.institutions import resolve_institutions
 from kg.ingest.entities.mentions import Mention, read_mentions
@@ -22,6 +21,7 @@ from kg.ingest.identity import Group
 from kg.ingest.keys import digest
 from kg.ingest.merging import merged
 from kg.ingest.paper_rows import author_id, institutions_of, venue_id
+from kg.ingest.source_records import decode, distinct
 
 MOST_AT_ONCE = 20_000  # papers
 
@@ -151,12 +151,12 @@ def _is_corrected(mention: Mention, overrides: Overrides) -> bool:
 
 
 def _paper(row: Row) -> Paper:
-    return merged(decode(row["claims"], Paper))
+    return merged(decode(row["sources"], Paper))
 
 
 def _wired(rows: Sequence[Row]) -> tuple[list[Group], list[list[str]]]:
     """Return the papers, and the id of the node that stands for each name on each of them."""
-    groups = [Group(row["id"], decode(row["claims"], Paper)) for row in rows]
+    groups = [Group(row["id"], decode(row["sources"], Paper)) for row in rows]
     # An import gives one edge to the names on a paper that state the same id.
     return groups, [
         [*(row["authors"] if len(row["authors"]) == len(names) else map(author_id, names))]

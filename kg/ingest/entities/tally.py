@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import msgspec
 
 from kg.importers.records import Institution, Paper, Venue
-from kg.ingest.claims import distinct
 from kg.ingest.keys import person_key
 from kg.ingest.paper_rows import institutions_of
+from kg.ingest.source_records import distinct
 from kg.text.institutions import COMMON, acronyms_in, institution_key, name_words, spells
 
 _MOST_STAFF = 300

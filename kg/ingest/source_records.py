@@ -1,7 +1,7 @@
 """What each file said about a paper, concept or page.
 
-A node keeps its claims, and its properties and edges follow from them alone. So the order of
-imports hardly matters, a repeat changes nothing, and a file can be taken out again.
+A node keeps its source records, and its properties and edges follow from them alone. So the
+order of imports hardly matters, a repeat changes nothing, and a file can be taken out again.
 """
 
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ R = TypeVar("R", Paper, Concept, Page)
 T = TypeVar("T")
 
 
-class Claim(msgspec.Struct, Generic[R], frozen=True, array_like=True):
+class SourceRecord(msgspec.Struct, Generic[R], frozen=True, array_like=True):
     """One record of one file. `edition` counts imports of new content: higher is later."""
 
     file: int
@@ -27,21 +27,21 @@ class Claim(msgspec.Struct, Generic[R], frozen=True, array_like=True):
 
 
 _DECODERS: dict[type, msgspec.json.Decoder[Any]] = {
-    Paper: msgspec.json.Decoder(list[Claim[Paper]]),
-    Concept: msgspec.json.Decoder(list[Claim[Concept]]),
-    Page: msgspec.json.Decoder(list[Claim[Page]]),
+    Paper: msgspec.json.Decoder(list[SourceRecord[Paper]]),
+    Concept: msgspec.json.Decoder(list[SourceRecord[Concept]]),
+    Page: msgspec.json.Decoder(list[SourceRecord[Page]]),
 }
 
 
-def decode(text: str, kind: type[R]) -> list[Claim[R]]:
+def decode(text: str, kind: type[R]) -> list[SourceRecord[R]]:
     return _DECODERS[kind].decode(text)
 
 
-def origin(claims: Sequence[Claim[R]]) -> dict[str, Any]:
+def origin(sources: Sequence[SourceRecord[R]]) -> dict[str, Any]:
     """Return the properties that record where a node came from."""
     return {
-        "files": sorted({claim.file for claim in claims}),
-        "_claims": msgspec.json.encode(claims).decode(),
+        "files": sorted({source.file for source in sources}),
+        "_claims": msgspec.json.encode(sources).decode(),
     }
 
 
@@ -51,10 +51,10 @@ def own_id(record: Paper | Concept | Page) -> str:
     return record.id if isinstance(record, Concept) else record.title
 
 
-def with_claim(claims: Sequence[Claim[R]], new: Claim[R]) -> list[Claim[R]]:
-    """Return the claims with one more, oldest first. A file has one for each of its ids."""
-    kept = list(claims)
-    for old in claims:
+def with_source(sources: Sequence[SourceRecord[R]], new: SourceRecord[R]) -> list[SourceRecord[R]]:
+    """Return the source records with one more, oldest first. A file has one for each of its ids."""
+    kept = list(sources)
+    for old in sources:
         if old.file == new.file and own_id(old.record) == own_id(new.record):
             kept.remove(old)
             if old.edition == new.edition:
@@ -65,8 +65,8 @@ def with_claim(claims: Sequence[Claim[R]], new: Claim[R]) -> list[Claim[R]]:
     return in_order(kept)
 
 
-def in_order(claims: Iterable[Claim[R]]) -> list[Claim[R]]:
-    return sorted(claims, key=lambda claim: (claim.edition, own_id(claim.record)))
+def in_order(sources: Iterable[SourceRecord[R]]) -> list[SourceRecord[R]]:
+    return sorted(sources, key=lambda source: (source.edition, own_id(source.record)))
 
 
 def distinct(items: Iterable[T]) -> list[T]:
