@@ -88,9 +88,7 @@ def leaders(
         lacking = plural(kind) + " with years and citations" * (by == "impact")
         log.warning("The records of these papers name no %s.", lacking)
     elif by == "impact":
-        log.info(
-            "Ranking those with %s or more papers that have a count.", rows["with_count"].min()
-        )
+        log.info("Ranking only those with three or more papers that have a count.")
     print_rows(
         rows[[*rows.columns[1:], rows.columns[0]]] if format is Format.TABLE else rows, format
     )
