@@ -102,6 +102,12 @@ def score_export(folder: Path) -> None:
         for row in csv.DictReader(file, delimiter="\t"):
             truth[row["entity"]].add(row["doi"])
     hidden = [replace(paper, unified_institutions=()) for paper in papers]
+    tally = Tally(papers)
+    named = [(p, tally.unified_name(p)) for paper in papers for p in {*institutions_of(paper)}]
+    named = [(place, name) for place, name in named if name]
+    nodes = resolve_institutions(Tally(hidden), Overrides())
+    found = [nodes[place]["id"] for place, _ in named]
+    print(f"{folder.name}, addresses with a unified name", figures(found, named, set()), sep="\t")
     for label, shown in (("hidden", hidden), ("read", papers)):
         nodes, found = resolve_institutions(Tally(shown), Overrides()), defaultdict(set)
         for paper in shown:

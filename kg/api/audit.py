@@ -1,12 +1,14 @@
-"""Check the concepts, and an imported thesaurus, against the corpus."""
+"""Check the concepts and an imported thesaurus against the corpus, and list doubtful names."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from kg.analysis import audit as findings
 from kg.analysis.audit import Proposal, Thesaurus
+from kg.analysis.doubts import doubts
 from kg.api.discovery import propose_terms
 from kg.api.sources import listed
 from kg.corrections.hierarchy import constraints_of
@@ -27,7 +29,9 @@ _CHECKS = {
     "near-duplicate": findings.near_duplicates,
     "unused": findings.unused_concepts,
 }
-SORTS = ("missing-concept", *_CHECKS)
+CONCEPT_SORTS = ("missing-concept", *_CHECKS)
+KINDS = {f"same-{kind}": kind for kind in ("author", "institution", "venue", "paper")}
+SORTS = (*CONCEPT_SORTS, *KINDS)
 _COLUMNS = ["finding", "concept", "name", "other", "other_name", "score", "evidence"]
 
 
@@ -41,9 +45,21 @@ def audit(
     sorts = listed(sorts)
     if unknown := set(sorts) - set(SORTS):
         raise InputError(f"There is no finding {min(unknown)!r}. Use {', '.join(SORTS)}.")
+    with workspace.reading() as graph:
+        asked = [sort for sort in KINDS if sort in sorts]
+        pairs = [(sort, *pair) for sort in asked for pair in doubts(graph, KINDS[sort], limit)]
+    rows = _of_concepts(workspace, sorts, bool(pairs)) if {*sorts} - KINDS.keys() else []
+    table = pd.DataFrame(rows + pairs, columns=_COLUMNS).astype({"score": float}).round(3)
+    table = still_open(table, read_corrections(workspace.graph))
+    return table.groupby("finding").head(limit).reset_index(drop=True)
+
+
+def _of_concepts(workspace: Workspace, sorts: Sequence[str], may_be_none: bool) -> list[Any]:
     with workspace.reading(optional=("discover", "tag")) as graph:
         concepts = read_concepts(graph)
         if not len(concepts):
+            if may_be_none:
+                return []
             raise NotReadyError("There are no concepts to audit. Run `kg run` first.")
         papers = read_papers(graph, abstracts=False)
         corrections = read_corrections(graph)
@@ -60,7 +76,7 @@ def audit(
         return (None, None) if concept is None else (concepts.ids[concept], concepts.names[concept])
 
     rows = []
-    for sort in track([sort for sort in SORTS if sort in sorts], "Auditing"):
+    for sort in track([sort for sort in CONCEPT_SORTS if sort in sorts], "Auditing"):
         if check := _CHECKS.get(sort):
             for concept, other, score, evidence in check(thesaurus):
                 rows.append((sort, *named(concept), *named(other), score, evidence))
@@ -70,9 +86,7 @@ def audit(
             for place, other, score, evidence in findings.missing_concepts(thesaurus, proposals):
                 term = terms["concept"].iloc[place], proposals[place].name
                 rows.append((sort, *term, *named(other), score, evidence))
-    rows.sort(key=lambda row: (SORTS.index(row[0]), -row[5], row[1], row[3] or ""))
-    table = pd.DataFrame(rows, columns=_COLUMNS).astype({"score": float}).round(3)
-    return still_open(table, corrections).groupby("finding").head(limit).reset_index(drop=True)
+    return sorted(rows, key=lambda row: (SORTS.index(row[0]), -row[5], row[1], row[3] or ""))
 
 
 def as_corrections(findings: pd.DataFrame) -> pd.DataFrame:
@@ -80,15 +94,18 @@ def as_corrections(findings: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for sort, concept, name, other, other_name, _, evidence in findings.itertuples(index=False):
         if settling := answers(sort, concept, other):
-            action, _, parent, _, value, _ = settling[0]
+            action, _, parent, _, value, kind = settling[0]
             what = {"merge": f"{name} into {other_name}: ", "accept": ""}[action]
             what = f"{name} under {other_name}: " if parent else what
-            rows.append((action, concept, parent, value, what + evidence))
-    return pd.DataFrame(rows, columns=["action", "concept", "parent", "value", "note"])
+            rows.append((action, concept, parent, value, what + evidence, kind))
+    return pd.DataFrame(rows, columns=["action", "concept", "parent", "value", "note", "kind"])
 
 
 def answers(sort: str, concept: str, other: str) -> tuple[Request, Request] | None:
     """Return the correction that agrees with a finding, and the one that dismisses it."""
+    if kind := KINDS.get(sort):
+        merge = Request("merge", concept, value=other, kind=kind)
+        return merge, merge._replace(action="split")
     return {
         "near-duplicate": (Request("merge", concept, value=other), Request("accept", concept)),
         "missing-parent": (

@@ -115,16 +115,18 @@ class Drafts:
         graph, (action, term, parent, papers, value, kind) = self._graph, request
         if parent:
             raise InputError("Only a concept has a parent.")
-        if bool(papers) != (action == "split" and kind == "author"):
+        # A split with a value keeps two things apart that are not one now.
+        is_pair = action == "merge" or (action == "split" and bool(value))
+        if bool(papers) != (action == "split" and kind == "author" and not is_pair):
             raise InputError("Papers go with the split of an author: give the other person's.")
-        terms = (term, value) if action == "merge" else (term,)
+        terms = (term, value) if is_pair else (term,)
         found = [find_thing(graph, kind, each) for each in terms]
-        if action == "merge" and found[0].id == found[1].id:
+        if is_pair and found[0].id == found[1].id:
             raise InputError(f"{term} and {value} are one {kind}.")
         if action == "merge" and kind == "theme" and "." in found[0].id + found[1].id:
             raise InputError("Subthemes cannot be merged. Merge their themes, or rename them.")
         things = [take_snapshot(graph, kind, each) for each in found]
-        if action != "split":
+        if action != "split" or is_pair:
             return tuple(without_merged(graph, kind, thing) for thing in things)
         part = self._part(request, things[0])
         rest = tuple(anchor for anchor in things[0].anchors if anchor not in part.anchors)

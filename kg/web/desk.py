@@ -56,14 +56,19 @@ def find_headings(view: Current, desk: AtDesk, q: Question = "") -> list[dict[st
 
 
 @router.get("/audit")
-def audit_queue(request: Request, view: Current, desk: AtDesk, me: Reviewer) -> HTMLResponse:
-    from kg.api.audit import audit
+def audit_queue(
+    request: Request, view: Current, desk: AtDesk, me: Reviewer, only: str = ""
+) -> HTMLResponse:
+    from kg.api.audit import CONCEPT_SORTS, KINDS, audit
     from kg.api.review import open_findings
 
     mark = [state.revision for state in view.states.values()]
-    findings = desk.keep("audit", mark, lambda: audit(view.workspace, limit=_FINDINGS))
+    if only:  # these change with each correction
+        findings = audit(view.workspace, only, _FINDINGS)
+    else:
+        findings = desk.keep("audit", mark, lambda: audit(view.workspace, CONCEPT_SORTS, _FINDINGS))
     seen, rows = open_findings(view.workspace, findings)
-    return _page(request, "audit", view, me=me, rows=rows, seen=seen)
+    return _page(request, "audit", view, me=me, rows=rows, seen=seen, kinds=KINDS, only=only)
 
 
 @router.get("/corrections")

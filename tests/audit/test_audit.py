@@ -1,3 +1,5 @@
+from kg.api.audit import KINDS, audit
+from kg.api.importing import import_files
 from tests.hierarchy.graphs import add_broader, add_concepts, add_papers, add_sky_and_earth
 
 
@@ -59,3 +61,31 @@ def test_a_thesaurus_s_habits_are_no_faults(workspace, cypher, cli):
     add_concepts(cypher, names, source="vocabulary", scheme="urn:peoples")
     add_broader(cypher, ("Geography", "V.11 Geography"))
     assert cli("audit", "--format", "json").rows == []
+
+
+def test_doubtful_pairs_are_merged_in_bulk_or_dismissed(workspace, jsonl, cli, cypher, tmp_path):
+    def paper(id, author, place, venue, **fields):
+        people = [{"name": author, "institutions": [{"name": place, "country": "NO"}]}]
+        return {"id": id, "title": f"Kelp {id}", "authors": people, "venue": venue} | fields
+
+    twice = {"title": "How kelp forests recover after a marine heat wave", "year": 2020}
+    records = [
+        paper("a", "Ferrando Olmedo, Pilar", "Univ Sandby", "Kelp Policy", volume="1", **twice),
+        paper("b", "Ferrando Olmedo, Pilar", "Univ Sandby", "Kelp Policy", volume="2", **twice),
+        paper("c", "Ferrando, Pilar", "Tide Coll", "Kelpie Policy"),
+    ]
+    import_files(workspace, [jsonl("p.jsonl", *records)])
+    rows = cli("audit", "--format", "json").rows
+    assert [(row["finding"], row["name"]) for row in rows] == [
+        ("same-author", "Ferrando, Pilar"),
+        ("same-venue", "Kelpie Policy"),
+        ("same-paper", twice["title"]),
+    ]
+    assert "top 25" in rows[0]["evidence"]
+    header, author, *others = cli("audit", "--corrections").out.splitlines()
+    edited = [header, author, *(row.replace("merge", "split", 1) for row in others)]
+    (table := tmp_path / "fix.csv").write_text("\n".join(edited))
+    assert cli("correct", "load", table).code == 0
+    counts = "RETURN COUNT { (:Author) } AS a, COUNT { (:Venue) } AS v, COUNT { (:Paper) } AS p"
+    assert cypher(counts) == [{"a": 1, "v": 2, "p": 3}]
+    assert audit(workspace, list(KINDS)).empty

@@ -1,6 +1,7 @@
 """The review desk, in a browser, and the other ways to judge tags."""
 
 import io
+import json
 
 import pandas as pd
 import pytest
@@ -121,6 +122,20 @@ def test_the_audit_is_a_queue(page, client, module_workspace):
     expect(row).to_have_attribute("data-answer", "reject")
     page.reload()
     assert not row.count() and len(meanings(module_workspace)) == 1
+
+
+def test_doubtful_names_are_agreed_in_bulk(page, client, module_workspace, tmp_path):
+    names = ["Ferrando Olmedo, Pilar", "Ferrando, Pilar", "Rookwood Vale, Ann", "Rookwood, Ann"]
+    lines = (json.dumps({"title": f"Kelp {n}", "authors": [name]}) for n, name in enumerate(names))
+    (file := tmp_path / "names.jsonl").write_text("\n".join(lines))
+    import_files(module_workspace, [file])
+    page.goto(f"/audit?only=same-author#token={client.token}")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("b")
+    expect(page.locator(".queue li[data-answer=accept]")).to_have_count(2, timeout=60_000)
+    assert len(meanings(module_workspace)) == 2
+    remove_files(module_workspace, [file])
 
 
 def test_annif_learns_at_once(client, module_workspace):

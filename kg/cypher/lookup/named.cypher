@@ -1,11 +1,5 @@
 // The authors, institutions or venues that a term names: by id, by a whole name, or by a part of one.
-CALL () {
-  UNWIND CASE $kind WHEN 'author' THEN [1] ELSE [] END AS _ MATCH (n:Author) RETURN n
-  UNION ALL
-  UNWIND CASE $kind WHEN 'institution' THEN [1] ELSE [] END AS _ MATCH (n:Institution) RETURN n
-  UNION ALL
-  UNWIND CASE $kind WHEN 'venue' THEN [1] ELSE [] END AS _ MATCH (n:Venue) RETURN n
-}
+// include lookup/of_kind
 WITH n, [name IN [n.name] + coalesce(n.synonyms, []) | toLower(name)] AS names
 WITH n, CASE
   WHEN n.id = $term THEN 0

@@ -180,13 +180,16 @@ def _people(clusters: Clusters, mentions: Sequence[Mention], doubts: list[Pair])
         orcid = orcid or min((m.orcid for m in own if m.orcid), default="")
         aliases = sorted({id for m in own for id in (*m.ids, m.stated_id)})
         people.append(Person(id, clusters.given_name(group) or name, orcid, aliases, group, ""))
+    sizes = [*map(len, groups)]
     ids = distinct_ids(
         [person.id for person in people],
-        [len(person.mentions) for person in people],
+        sizes,
         [mentions[person.mentions[0]].context.ids[0] for person in people],
     )
     taken = set(ids)
     return [
         person._replace(id=id, aliases=[a for a in person.aliases if a not in taken], doubt=own)
-        for id, person, own in zip(ids, people, doubts_of(clusters, ids, doubts), strict=True)
+        for id, person, own in zip(
+            ids, people, doubts_of(clusters, ids, doubts, sizes), strict=True
+        )
     ]

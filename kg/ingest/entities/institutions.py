@@ -169,15 +169,16 @@ def _nodes(
         return bool(spellings[item].id), weight, key == institution_key(name), not is_short, -item
 
     best = [max(clusters.leading(group), key=rank) for group in groups]
+    sizes = [sum(uses[spellings[item]] for item in group) for group in groups]
     ids = distinct_ids(
         [institution_id(spellings[item]) for item in best],
-        [sum(uses[spellings[item]] for item in group) for group in groups],
+        sizes,
         [min(anchor(spellings[item]) + spellings[item].city for item in g) for g in groups],
     )
     holders = Counter(each for g in groups for each in {anchor(spellings[item]) for item in g})
     found: dict[Institution, Row] = {}
     for id, group, named, doubted in zip(
-        ids, groups, best, doubts_of(clusters, ids, doubts), strict=True
+        ids, groups, best, doubts_of(clusters, ids, doubts, sizes), strict=True
     ):
         own, shown = [spellings[item] for item in group], spellings[named]
         is_campus = keys[named] != institution_key(shown.name)

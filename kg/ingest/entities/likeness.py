@@ -66,7 +66,12 @@ def candidates(profiles: Sequence[Profile]) -> Iterator[tuple[int, int]]:
         rarest = sorted((len(holders[mark]), mark) for mark in own if len(holders[mark]) > 1)
         chosen = {*(mark for _, mark in rarest[:2]), *profile.acronyms, *profile.staff}
         for other in sorted({n for mark in chosen for n in holders[mark][:_MOST_COMPARED]}):
-            if other != number and len({profile.country, profiles[other].country} - {""}) < 2:
+            theirs = profiles[other]
+            is_near = 2 * len(own & marks[other]) > min(len(own), len(marks[other]))
+            is_near = is_near or bool(
+                profile.acronyms | theirs.acronyms or profile.staff & theirs.staff
+            )
+            if is_near and other != number and len({profile.country, theirs.country} - {""}) < 2:
                 yield min(number, other), max(number, other)
 
 

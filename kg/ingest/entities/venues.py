@@ -49,7 +49,7 @@ def resolve_venues(uses: Counter[Venue], overrides: Overrides) -> dict[Venue, Ro
     for _, one, other in (pair for pair in pairs if pair[0] == 1):
         clusters.join(one, other, fit)
     doubts = [pair for pair in pairs if fit(clusters.of[pair[1]], clusters.of[pair[2]])]
-    return _nodes(clusters, spellings, series, doubts)
+    return _nodes(clusters, spellings, series, uses, doubts)
 
 
 def _alike(series: list[Series]) -> Iterator[Pair]:
@@ -76,7 +76,11 @@ def _alike(series: list[Series]) -> Iterator[Pair]:
 
 
 def _nodes(
-    clusters: Clusters, spellings: list[Venue], series: list[Series], doubts: list[Pair]
+    clusters: Clusters,
+    spellings: list[Venue],
+    series: list[Series],
+    uses: Counter[Venue],
+    doubts: list[Pair],
 ) -> dict[Venue, Row]:
     def rank(item: int) -> tuple[object, ...]:
         """Prefer a full name in small letters, and the name that most editions have."""
@@ -90,9 +94,10 @@ def _nodes(
     best = [max(clusters.leading(group), key=rank) for group in groups]
     anchors = [sorted({venue_id(spellings[item]) for item in group}) for group in groups]
     wanted = [venue_id(spellings[item]) for item in best]
-    ids = distinct_ids(wanted, [*map(len, groups)], [*map(str, anchors)])
+    sizes = [sum(uses[spellings[item]] for item in group) for group in groups]
+    ids = distinct_ids(wanted, sizes, [*map(str, anchors)])
     found: dict[Venue, Row] = {}
-    for at, doubted in enumerate(doubts_of(clusters, ids, doubts)):
+    for at, doubted in enumerate(doubts_of(clusters, ids, doubts, sizes)):
         own = [spellings[item] for item in groups[at]]
         name = clusters.given_name(groups[at]) or without_capitals(series[best[at]].name)
         node = {

@@ -68,6 +68,14 @@ async function judge(row, action) {
   show(row, [...madeOn(row), { key, by, action }]);
 }
 
+async function agreeDownTo(last) {
+  const all = [...queue.children];
+  const rows = all.slice(0, all.indexOf(last) + 1).filter((row) => !row.dataset.answer);
+  if (!rows.length || !confirm(`Merge ${rows.length === 1 ? "this pair" : `these ${rows.length} pairs`}?`)) return;
+  const made = await correct(...rows.map((row) => JSON.parse(row.dataset.accept)));
+  rows.forEach((row, place) => show(row, [{ key: made[place].key, by: made[place].by, action: "accept" }]));
+}
+
 // A finished record trains the tagger, so one that nobody has touched is not finished by a stray key.
 async function finish(then) {
   const isTouched = document.querySelector("[data-answer=accept], [data-answer=reject]");
@@ -81,6 +89,7 @@ document.addEventListener("click", ({ target }) => {
   const { act, undo, then, confirm: question } = button?.dataset ?? {};
   if (act) inTurn(() => judge(button.closest("li"), act));
   if (undo && (!question || confirm(question))) inTurn(() => send("/api/undo", { key: undo }).then(() => leave(then)));
+  if (button?.id === "agree-above") inTurn(() => agreeDownTo(current));
   if (button?.id === "finish") inTurn(() => finish(then));
 });
 
