@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from kg.importers.identifiers import OPENALEX
@@ -26,7 +27,7 @@ from kg.text.people import is_organisation
 LEAST_CHANCE = 0.85
 # Two ids of one database, and the evidence of many papers together, ask for more.
 _LEAST_CHANCE_AGAINST_IDS = 0.99
-_LEAST_POOLED_CHANCE = 0.95
+_LEAST_POOLED_CHANCE = 0.9
 
 
 class Person(NamedTuple):
@@ -139,9 +140,8 @@ class _Joiner:
             return False
         if chance and not {m.paper for m in ours}.isdisjoint(m.paper for m in theirs):
             return False
-        names = {m.name for m in theirs}
-        pairs = ((a, b) for a in {m.name for m in ours} for b in names if a.block == b.block)
-        return is_variant or all(can_be_one(*pair) for pair in pairs)
+        pairs = product(_usual_names(ours), _usual_names(theirs))
+        return is_variant or all(can_be_one(a, b) or a.block != b.block for a, b in pairs)
 
 
 def _signs(names: tuple[Name, Name], one: Mention, other: Mention) -> float:
@@ -160,12 +160,11 @@ def _vendor(id: str) -> str:
     return OPENALEX if id.startswith(OPENALEX) else id.partition(":")[0] * (":" in id)
 
 
-def _fullest_name(own: Sequence[Mention]) -> str:
-    """Return the fullest spelling of the commonest name. The same one wins in any order."""
-    uses = Counter[Name](m.name for m in own)
+def _usual_names(own: Sequence[Mention]) -> set[Name]:
+    """Return the commonest name in full and those that fit it, which leaves out the slips."""
+    uses = Counter(m.name for m in own)
     usual = max(uses, key=lambda name: (name.is_spelled_out, uses[name], len(name.words), name))
-    names = (m.author.name for m in own if can_be_one(m.name, usual))
-    return max(names, key=lambda name: (not name.isupper(), len(name), name))
+    return {name for name in uses if can_be_one(name, usual)}
 
 
 def _people(clusters: Clusters, mentions: Sequence[Mention], doubts: list[Pair]) -> list[Person]:
@@ -173,7 +172,10 @@ def _people(clusters: Clusters, mentions: Sequence[Mention], doubts: list[Pair])
     for group in groups:
         own = [mentions[item] for item in group]
         leading = [mentions[item] for item in clusters.leading(group)]
-        name = _fullest_name(leading) if len(group) > 1 else own[0].author.name
+        usual = _usual_names(leading)
+        # Of several spellings, the same one wins in any order: the fullest.
+        printed = (m.author.name for m in leading if m.name in usual)
+        name = max(printed, key=lambda name: (not name.isupper(), len(name), name))
         orcid = min((m.orcid for m in leading if m.orcid), default="")
         given = [id for m in leading for id in m.ids]
         id = min(given) if given else ORCID + orcid if orcid else f"name:{person_key(name)}"

@@ -97,8 +97,11 @@ def compare(one: Profile, other: Profile) -> Likeness:
     features |= {kind: 1} | context | {f"{kind}, {name}": x for name, x in context.items()}
     features["near words"] = len(near)
     features["same acronym"] = not one.acronyms.isdisjoint(other.acronyms)
-    # An institute and its sister share people too.
-    features["shared staff"] = bool(one.staff & other.staff) and not kind.startswith("adds in")
+    # An institute and its sister share people too, and one person may just have moved.
+    least = 1 + (kind == "other words" and context["only a place"])
+    features["shared staff"] = len(one.staff & other.staff) >= least and not kind.startswith(
+        "adds in"
+    )
     is_part = bool(ours and not theirs) or kind == "stated acronym"
     return Likeness(kind, features, other if kind == "acronym" else one if is_part else None)
 

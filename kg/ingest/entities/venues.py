@@ -64,7 +64,7 @@ def _alike(series: list[Series]) -> Iterator[Pair]:
             others = {t: item for t, item in islice(titles.items(), _MOST_COMPARED) if item != one}
             if isinstance(key, str):
                 for theirs, other in others.items():
-                    a, b = {*ours} - {key}, {*theirs} - {key}
+                    a, b = ({word[:5] for word in title if word != key} for title in (ours, theirs))
                     share = len(a & b) / min(len(a), len(b)) if a and b else 1
                     yield 1 if share > 0.5 else share, one, other
             elif ours[1:]:
@@ -72,7 +72,8 @@ def _alike(series: list[Series]) -> Iterator[Pair]:
                 for theirs in full:
                     cuts = sum(len(b) > len(a) + 1 for a, b in zip(ours, theirs, strict=True))
                     is_short = cuts + ("j" in ours or "." in series[one].name) > 1
-                    yield 1 if is_short and len(full) == 1 else 0.4, one, others[theirs]
+                    if series[one].is_conference == series[others[theirs]].is_conference:
+                        yield 1 if is_short and len(full) == 1 else 0.4, one, others[theirs]
 
 
 def _nodes(
