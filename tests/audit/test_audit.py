@@ -68,10 +68,11 @@ def test_doubtful_pairs_are_merged_in_bulk_or_dismissed(workspace, jsonl, cli, c
         people = [{"name": author, "institutions": [{"name": place, "country": "NO"}]}]
         return {"id": id, "title": f"Kelp {id}", "authors": people, "venue": venue} | fields
 
+    usual = ("Ferrando Olmedo, Pilar", "Univ Sandby", "Kelp Policy")
     twice = {"title": "How kelp forests recover after a marine heat wave", "year": 2020}
     records = [
-        paper("a", "Ferrando Olmedo, Pilar", "Univ Sandby", "Kelp Policy", volume="1", **twice),
-        paper("b", "Ferrando Olmedo, Pilar", "Univ Sandby", "Kelp Policy", volume="2", **twice),
+        paper("a", *usual, doi="10.1234/a", **twice),
+        paper("b", *usual, doi="10.1234/b", **twice),
         paper("c", "Ferrando, Pilar", "Tide Coll", "Kelpie Policy"),
     ]
     import_files(workspace, [jsonl("p.jsonl", *records)])
