@@ -57,7 +57,7 @@ class Workspace:
 
     @cached_property
     def cache(self) -> Path:
-        """The folder for what kg can work out again."""
+        """Return the folder for what kg can work out again."""
         privacy.seal(privacy.cache(self.home))
         privacy.protect(self.home)
         return privacy.cache(self.home)

@@ -59,7 +59,7 @@ class Field(Workspace):
 
     @property
     def whole(self) -> "Field":
-        """The field without a filter. Those that `where` gives share its connection."""
+        """Return the field without a filter. Those that `where` gives share its connection."""
         return self._whole or self
 
     def where(self, **filters: str | int) -> "Field":

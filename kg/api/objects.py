@@ -46,12 +46,12 @@ class _Thing:
 
     @property
     def papers(self) -> pd.DataFrame:
-        """All its papers, the best fitting first."""
+        """List all its papers, the best fitting first."""
         return reading.papers(self.workspace, self.id, limit=_ALL, only=self.only)
 
     @property
     def years(self) -> pd.DataFrame:
-        """Its papers in each year, and their share of that year's."""
+        """Count its papers in each year, with their share of that year's."""
         return pd.DataFrame(map(dict, self._years))
 
     def plot(self) -> "Figure":

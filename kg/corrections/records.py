@@ -36,7 +36,7 @@ class Corrections:
 
     @cached_property
     def standing(self) -> list[Correction]:
-        """The corrections of something in the graph that no later one has overruled."""
+        """Return the corrections of something in the graph that no later one has overruled."""
         live = [
             each for each in self.records if not each.lapsed and (each.paper or not each.record)
         ]
@@ -45,7 +45,7 @@ class Corrections:
 
     @cached_property
     def relied_on(self) -> dict[str, Snapshot]:
-        """The discovered concepts that stay, whatever discovery now thinks of them."""
+        """Return the discovered concepts that stay, whatever discovery now thinks of them."""
         return {
             id: snapshot
             for record in self.records
@@ -55,7 +55,7 @@ class Corrections:
 
     @cached_property
     def superseded(self) -> dict[str, str]:
-        """The discovered concepts whose corrections have passed to an imported one of that name."""
+        """Map discovered concepts to the imported ones that their corrections have passed to."""
         return {
             snapshot.id: id
             for record in self.records
@@ -65,7 +65,7 @@ class Corrections:
 
     @cached_property
     def merged(self) -> dict[str, str]:
-        """The last concept in each chain of merges."""
+        """Map each merged concept to the last one in its chain of merges."""
         final: dict[str, str] = {}
         for record in self._about("concept", "merge"):
             target = final.get(record.ids[1], record.ids[1])
@@ -90,7 +90,7 @@ class Corrections:
 
     @cached_property
     def accepted_edges(self) -> dict[tuple[str, str], str]:
-        """The kind of each (child, parent)."""
+        """Map each accepted pair of child and parent to its kind."""
         return {pair: record.value for pair, record in self._on_pairs("edge", "accept").items()}
 
     @cached_property
@@ -99,7 +99,7 @@ class Corrections:
 
     @cached_property
     def accepted_tags(self) -> frozenset[tuple[str, str]]:
-        """Pairs of paper and concept."""
+        """Return the pairs of paper and concept."""
         return frozenset(self._on_pairs("tag", "accept"))
 
     @cached_property

@@ -9,6 +9,6 @@ FOLDER = Path(__file__).parent
 
 @cache
 def load(name: str) -> str:
-    """The text of the query `area/name`. A line `// include area/name` stands for that part."""
+    """Return the query `area/name`. A line `// include area/name` stands for that part."""
     text = (FOLDER / f"{name}.cypher").read_text(encoding="utf-8")
     return re.sub(r"// include (\S+)", lambda found: load(found[1]), text)

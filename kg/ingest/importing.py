@@ -111,7 +111,7 @@ class Importer:
         return report
 
     def files_within(self, paths: Sequence[Path]) -> dict[int, str]:
-        """The id and path of these files, and of the files in these folders and archives."""
+        """Return the id and path of these files, and of those in these folders and archives."""
         imported = self._graph.read("ingest/files")
         chosen: dict[int, str] = {}
         for path in paths:

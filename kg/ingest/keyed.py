@@ -84,7 +84,7 @@ def _concept_row(sources: Sequence[SourceRecord[Concept]]) -> Row:
 
 
 def _translations(concept: Concept) -> list[str]:
-    """Its labels in other languages, as "de:Mindestlohn", the preferred ones first."""
+    """Return its labels in other languages, as "de:Mindestlohn", the preferred ones first."""
     return distinct(
         f"{code}:{label}"
         for kind in LABELS

@@ -46,7 +46,7 @@ class SubjectIndex:
             current += map(Subject, self._current(id))
 
     def resolve(self, subject: Subject) -> list[Subject]:
-        """None while the subject waits. One with a name is a concept that no vocabulary defines."""
+        """Return None while the subject waits. A named one needs no vocabulary to define it."""
         id = subject.id or self._named(subject)
         if id not in self._in_vocabulary and obo_id(id) in self._in_vocabulary:
             id = obo_id(id)

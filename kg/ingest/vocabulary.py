@@ -9,7 +9,7 @@ Groups = dict[str, tuple[Statement, ...]]
 
 
 def read_vocabularies(graph: Graph) -> tuple[dict[str, Concept], Groups]:
-    """The concepts that no correction has retired, and the schemes and collections."""
+    """Return the concepts that no correction has retired, and the schemes and collections."""
     concepts: dict[str, Concept] = {}
     groups: Groups = {}
     for row in graph.stream("ingest/concept_sources"):

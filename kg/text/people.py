@@ -32,7 +32,7 @@ def is_organisation(name: str) -> bool:
 
 
 def name_parts(name: str) -> tuple[str, str, str]:
-    """The family name, the given names and a suffix such as "Jr.", as they were written.
+    """Return the family name, the given names and a suffix such as "Jr.", as written.
 
     An organisation, and a name that is one word, has only the first.
     """

@@ -94,7 +94,7 @@ class Clusters:
 
 
 def distinct_ids(wanted: Sequence[str], sizes: Sequence[int], marks: Sequence[str]) -> list[str]:
-    """Of the clusters that want one id, the largest gets it, and the others add their marks."""
+    """Give an id that several clusters want to the largest. The others add their marks."""
     ids, taken = list(wanted), set()
     for place in sorted(range(len(ids)), key=lambda place: (-sizes[place], marks[place])):
         mark = marks[place]

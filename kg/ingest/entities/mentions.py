@@ -94,7 +94,7 @@ def read_name(text: str) -> Name:
 
 @lru_cache(maxsize=200_000)
 def can_be_one(one: Name, other: Name) -> bool:
-    """Whether each given name is the other's, or its initial. One may have more of them."""
+    """Say whether each given name is the other's or its initial. One may have more of them."""
     if one.block != other.block:
         return False
     if "".join(one.given) == "".join(other.given):

@@ -12,7 +12,7 @@ _WIDE_SHARE, _WIDE_PAPERS = 0.25, 20
 
 
 def homes(having: Array, sizes: Array) -> tuple[Rows, Array]:
-    """Each concept's theme and its share of papers there. `having` is concepts by themes."""
+    """Return each concept's theme and its share there. `having` is concepts by themes."""
     totals = having.sum(axis=1)
     expected = np.outer(totals, sizes / sizes.sum())
     best = np.argmax((having - expected) / np.sqrt(expected + 1), axis=1)

@@ -32,7 +32,7 @@ def concept_labels(
     everyday: frozenset[str],
     encode: Encode,
 ) -> tuple[Labels, list[str]]:
-    """The most used concepts, and their ids. `held` is papers by concepts."""
+    """Return the most used concepts, and their ids. `held` is papers by concepts."""
     counts = held.sum(axis=0)
     used = [int(c) for c in np.argsort(-counts, kind="stable")[:_MOST_LABELS] if counts[c] > 1]
     papers = Matrix(held[:, used])
@@ -50,7 +50,7 @@ def concept_labels(
 
 
 def word_labels(titles: Sequence[str], everyday: frozenset[str], encode: Encode) -> Labels:
-    """The nouns of the titles, for a group that no concept tells apart."""
+    """Return the nouns of the titles, for a group that no concept tells apart."""
     from kg.text.words import Role, role_of
 
     documents = [{word.lower() for word in split(title)} for title in titles]

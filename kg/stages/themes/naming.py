@@ -75,7 +75,7 @@ def name_groups(
 
 
 def _is_topic(labels: Labels, having: Array, papers: int) -> Array:
-    """What is made of nothing but the words that all the groups use, or are tagged with."""
+    """Mark the labels that have only words which all the groups use or are tagged with."""
     counts = having.sum(axis=0)
     is_common = (counts >= _TOPIC_SHARE * papers) & (having.max(axis=0) < 2 / 3 * counts)
     topic = labels.everyday.union(*(labels.words[label] for label in np.flatnonzero(is_common)))
@@ -87,7 +87,7 @@ def _best(scores: Array, count: int) -> list[int]:
 
 
 def _scores(having: Array, titled: Array, sizes: Array) -> Array:
-    """How many of a group's papers have a label, times how much commoner it is there."""
+    """Multiply how many of a group's papers have a label by how much commoner it is there."""
     inside = having / sizes[:, None]
     outside = (having.sum(axis=0) - having + 1) / (sizes.sum() - sizes + 1)[:, None]
     lift = np.log((having + 0.5) / (sizes[:, None] + 1) / outside).clip(0, 3)
@@ -97,7 +97,7 @@ def _scores(having: Array, titled: Array, sizes: Array) -> Array:
 
 
 def _chosen(labels: Labels, rows: Rows, scores: Array, taken: Sequence[int]) -> list[int]:
-    """The best label, and then those that speak for most of the papers that it leaves out."""
+    """Choose the best label, and then those that speak for most of the remaining papers."""
     candidates = _best(scores, _CANDIDATES)
     having = labels.papers[rows][:, candidates].toarray().T
     papers = {
