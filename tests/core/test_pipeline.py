@@ -102,7 +102,9 @@ class Killed(BaseException):
 
 def check_that_run_mends(cli, stage):
     assert status_of(cli, stage) == "unfinished"
-    assert "did not finish" in cli("show", "Flood").err
+    reading = ("query", "MATCH (n) RETURN count(n.embedding)")
+    asked = reading if stage in ("embed", "index") else ("show", "Flood")
+    assert "did not finish" in cli(*asked).err
     assert cli("run").code == 0
 
 
