@@ -114,6 +114,8 @@ def why_apart(one: Paper, other: Paper) -> str | None:
         return "the pages differ"
     if issue is False and not (page and (is_long or not has_page_one)):
         return "the issues differ"
+    # A yearly report keeps its title and its venue, and has a new abstract.
+    venue = venue and (fields.abstract is not False or None)
     if years != 0 and not (volume or (is_long and (venue or fields.abstract))):
         return "the years differ"
     if venue is False and not (page or volume) and _differ_in_type(one, other):

@@ -87,9 +87,9 @@ def test_a_new_version_of_a_stage_makes_it_stale_and_loses_no_correction(
     correct(workspace, "accept", "Climate", paper="p1")
     run(workspace)
     monkeypatch.setitem(STAGES, "tag", replace(STAGES["tag"], version=STAGES["tag"].version + 1))
-    assert list(stages(workspace)["status"]) == ["current", *["stale"] * 4]
+    assert list(stages(workspace)["status"]) == ["current", *["stale"] * 3, "current", "stale"]
     assert "kg has changed since `kg tag`" in cli("export", "tags").err
-    assert list(run(workspace)["status"]) == [*["current"] * 4, "skipped"]
+    assert list(run(workspace)["status"]) == [*["current"] * 5, "skipped"]
     assert "p1\thttps://example.org/t/climate\t1.0" in cli("export", "tags").out
     assert list(list_corrections(workspace)["status"]) == ["applies"]
 

@@ -7,6 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kg.corrections.log import Correction, Snapshot
+from kg.corrections.records import Corrections
+from kg.corrections.tags import amend_tags
 from kg.graph.retiring import retire_concepts
 from kg.stages.hierarchy import store
 
@@ -40,16 +43,19 @@ def test_cypher_equals_brute_force(
     cypher("MATCH (n:Paper|Concept|RetiredConcept) DETACH DELETE n")
     cypher(
         """FOREACH (c IN $concepts | CREATE (:Concept {id: c, name: c, merged_into: $merged[c]}))
-        FOREACH (id IN range(0, 5) | CREATE (:Paper {id: id}))
+        FOREACH (id IN range(0, 5) | CREATE (:Paper {id: toString(id)}))
         WITH 1 AS once UNWIND $links AS link
-        MATCH (p:Paper {id: link[0]}), (c:Concept {id: link[1]})
+        MATCH (p:Paper {id: toString(link[0])}), (c:Concept {id: link[1]})
         FOREACH (score IN link[2..] | CREATE (p)-[:TAGGED {score: score}]->(c))
         FOREACH (_ IN range(size(link), 2) | CREATE (p)-[:HAS_SUBJECT]->(c))""",
         concepts=list(CONCEPTS),
         merged=merged,
         links=[*map(list, subjects), *([*link, score] for link, score in tags.items())],
     )
-    module_workspace.graph.write("corrections/move_tags", ids=list(merged))
+    merges = (
+        Correction("merge", ids=pair, things=(Snapshot("", ""),) * 2) for pair in merged.items()
+    )
+    amend_tags(module_workspace.graph, Corrections((*merges,)), map(str, range(6)))
     module_workspace.graph.atomically(retire_concepts)
     weights = {}
     for (paper, concept), weight in [*tags.items(), *((link, 1) for link in subjects)]:

@@ -101,6 +101,15 @@ def test_the_parts_of_a_series_stay_apart(titles):
     assert counts(*(unplaced(title=title) for title in titles)) == {2}
 
 
+def test_a_yearly_report_with_a_new_abstract_is_another_work():
+    first = unplaced(abstract="We counted nine hundred pups on the outer skerries in June.")
+    later = replace(first, year=first.year + 1)
+    assert counts(first, later) == {1}
+    assert counts(
+        first, replace(later, abstract="Storms made flights impossible this season.")
+    ) == {2}
+
+
 def test_a_thin_record_does_not_join_two_works():
     assert counts(paper(), paper(volume="13"), unplaced()) == {2}
 

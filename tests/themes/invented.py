@@ -10,6 +10,7 @@ FIELDS = {
 }
 PLACES = [("University of Sandby", "NO"), ("Loamton College", "GB"), ("Tram Institute", "DE")]
 PEOPLE = ["Ann Rookwood", "Bo Wrenfield", "Cy Larkspur"]
+ENDINGS = ["son", "field", "hurst", "ley", "wick"]
 EACH = 30
 
 
@@ -30,7 +31,7 @@ def paper(field, number):
                 "name": PEOPLE[side],
                 "institutions": [dict(zip(("name", "country"), PLACES[side], strict=True))],
             },
-            {"name": f"Helper {chr(65 + side)}{chr(97 + number % 5)}son"},
+            {"name": f"Helper {('Alder', 'Birch', 'Cedar')[side]}{ENDINGS[number % 5]}"},
         ],
         "references": [f"10.5555/root{side}", f"{field[0]}0"],
     }
