@@ -35,6 +35,15 @@ def any_size(request, monkeypatch):
         monkeypatch.setattr(resolving, "MOST_AT_ONCE", 1)
 
 
+@pytest.mark.parametrize("slip", ["Rookwood', Alma", "Rookwood, Alma."])
+def test_a_stray_mark_does_not_make_a_name_the_fullest(workspace, jsonl, cypher, slip):
+    records = [by("a", slip), by("b", "Rookwood, Alma"), by("c", "Rookwood, A.")]
+    for record in records:
+        record["authors"][0]["orcid"] = "0000-0002-1825-0097"
+    import_files(workspace, [jsonl("p.jsonl", *records)])
+    assert cypher("MATCH (a:Author) RETURN a.name AS name") == [{"name": "Rookwood, Alma"}]
+
+
 def test_namesakes_are_parted_and_spellings_joined(workspace, jsonl, works, cypher):
     records = [
         by(

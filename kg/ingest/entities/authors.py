@@ -1,5 +1,6 @@
 """Joins mentions into people: by their ids, and then by the chance that they are one person."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -167,6 +168,12 @@ def _usual_names(own: Sequence[Mention]) -> set[Name]:
     return {name for name in uses if can_be_one(name, usual)}
 
 
+def _fullness(name: str) -> tuple[object, ...]:
+    """Rank a name by its letters, so that a stray apostrophe or full stop does not win."""
+    is_clean = not re.search(r"',|[a-z]{3}\.", name)
+    return not name.isupper(), sum(map(str.isalpha, name)), is_clean, len(name), name
+
+
 def _people(clusters: Clusters, mentions: Sequence[Mention], doubts: list[Pair]) -> list[Person]:
     people, groups = [], clusters.groups()
     for group in groups:
@@ -175,7 +182,7 @@ def _people(clusters: Clusters, mentions: Sequence[Mention], doubts: list[Pair])
         usual = _usual_names(leading)
         # Of several spellings, the same one wins in any order: the fullest.
         printed = (m.author.name for m in leading if m.name in usual)
-        name = max(printed, key=lambda name: (not name.isupper(), len(name), name))
+        name = max(printed, key=_fullness)
         orcid = min((m.orcid for m in leading if m.orcid), default="")
         given = [id for m in leading for id in m.ids]
         id = min(given) if given else ORCID + orcid if orcid else f"name:{person_key(name)}"
