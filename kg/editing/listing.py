@@ -91,9 +91,10 @@ def meaning(entry: Correction) -> str:
 def _located(graph: Graph, entries: Sequence[Correction]) -> dict[str, list[Found | None]]:
     """Look up all the things of one kind together, since a list may have thousands."""
     nodes: dict[str, list[Found | None]] = {}
-    for kind, is_split in {(entry.kind, entry.action == "split") for entry in entries}:
-        own = [each for each in entries if (each.kind, each.action == "split") == (kind, is_split)]
-        found = iter(locate(graph, kind, [t for each in own for t in each.things], is_split))
+    for kind in {entry.kind for entry in entries}:
+        own = [each for each in entries if each.kind == kind]
+        parts = {a for each in own if each.action == "split" for a in each.things[0].anchors}
+        found = iter(locate(graph, kind, [t for each in own for t in each.things], parts))
         nodes |= {each.key: [next(found) for _ in each.things] for each in own}
     return nodes
 

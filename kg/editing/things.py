@@ -1,7 +1,7 @@
 """Takes snapshots of themes, authors, institutions, venues and papers, and finds them again."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from zlib import crc32
 
 from msgspec.structs import replace
@@ -79,8 +79,10 @@ def without_merged(graph: Graph, kind: str, thing: Snapshot) -> Snapshot:
     return replace(thing, anchors=tuple(a for a in thing.anchors if current.get(a) in own))
 
 
-def locate(graph: Graph, kind: str, things: Sequence[Snapshot], exact: bool) -> list[Found | None]:
-    """Return the node that has most of each thing now. `exact` asks for a paper's very records."""
+def locate(
+    graph: Graph, kind: str, things: Sequence[Snapshot], exact: Set[Anchor]
+) -> list[Found | None]:
+    """Return the node that has most of each thing now. Only its very record fits one of `exact`."""
     if kind == "theme":
         return [find_theme(graph, id) if id else None for id in successors(graph, things)]
     anchors = {anchor for thing in things for anchor in thing.anchors}
@@ -94,7 +96,7 @@ def locate(graph: Graph, kind: str, things: Sequence[Snapshot], exact: bool) -> 
         papers = find_anchored(graph, anchors)
         bylines = _bylines(graph, (group.id for group in papers.values()))
         for anchor, group in papers.items():
-            if kind == "paper" and (holds(group, anchor) or not exact):
+            if kind == "paper" and (holds(group, anchor) or anchor not in exact):
                 holders[anchor] = Found(group.id, group.paper.title)
             elif (
                 anchor.name

@@ -65,7 +65,9 @@ class User:
         self.decided, self.vendor, self.names = {}, "a", iter(range(1000))
         words = folder / "words.tsv"
         words.write_text("".join(f"<urn:{n}>\t{name}\n" for n, name in enumerate(CONCEPTS)))
-        import_files(workspace, [words, self.export()])
+        twin = {field: record((2, 5), "a")[field] for field in ("doi", "title")} | {"id": "twin"}
+        (folder / "twin.jsonl").write_text(json.dumps(twin) + "\n")
+        import_files(workspace, [words, self.export(), folder / "twin.jsonl"])
         self.rebuild()
 
     def export(self):
@@ -123,6 +125,8 @@ class User:
         if action == "merge" and thing != other:
             options = {"value": doi(other), "kind": "paper"}
             return ("paper", action, thing, other), (action, doi(thing)), options
+        if action == "split" and not self.replay("paper")[2]:
+            return ("paper", action, "twin", None), (action, "twin"), {"kind": "paper"}
         if action in ("accept", "reject"):
             concept = self.chance.randrange(3, 6)
             return (
@@ -144,7 +148,8 @@ class User:
         if thing == other:
             return None
         value = {"rename": f"Name {next(self.names)}", "merge": other}.get(action)
-        options = {"rename": {"value": value}, "merge": {"value": f"urn:{other}"}, "reject": {}}
+        options = {"rename": {"value": value}, "merge": {"value": f"urn:{other}"}}
+        options |= {"accept": {}, "reject": {}}
         if action in options:
             return ("concept", action, thing, value), (action, f"urn:{thing}"), options[action]
         action = self.chance.choice(["accept", "reject"])
@@ -206,14 +211,18 @@ class User:
 
     def check(self):
         assert list(list_corrections(self.workspace)["key"]) == [*self.decided]
-        merged = self.replay("paper")[0]
+        merged, _, split_off = self.replay("paper")
         rows = self.ask(
-            "MATCH (p:Paper) RETURN [p.id] + p.aliases AS ids, p.reviewed AS finished, "
+            "MATCH (p:Paper) RETURN [p.id] + coalesce(p.aliases, []) AS ids, "
+            "p.reviewed AS finished, "
             "[(p)-[t:TAGGED]->(c) | [c.id, t.score]] AS tags, "
             "[(p)--(n:Theme|Author|Institution|Venue) | [labels(n)[0], n.id, n.name]] AS things"
         )
-        papers = {p: next(row for row in rows if f"doi:{doi(p)}" in row["ids"]) for p in PAPERS}
-        assert len(rows) == len(PAPERS) - len(merged)
+        papers = {
+            p: next(row for row in rows if record(p, self.vendor)["id"] in row["ids"])
+            for p in PAPERS
+        }
+        assert len(rows) == len(PAPERS) - len(merged) + len(split_off)
         assert all(papers[source] is papers[target] for source, target in merged.items())
         for kind, label in LABELS.items():
             final, names, parts = self.replay(kind)
@@ -257,6 +266,7 @@ class User:
         acts = [(kind, action) for kind in LABELS for action in ("merge", "rename", "split")]
         acts.remove(("theme", "split"))
         acts += [("paper", action) for action in ("merge", "merge", "accept", "reject", "finish")]
+        acts += [("paper", "split"), ("concept", "accept")]
         acts += [("concept", action) for action in ("rename", "rename", "merge", "reject", "edge")]
         steps = [lambda act=act: self.correct(*act) for act in acts] + [self.undo] * 7 + [*others]
         for step in self.chance.sample(steps, len(steps)):

@@ -150,9 +150,14 @@ def test_papers_are_merged_and_split(workspace, jsonl, cli, cypher):
     remove_files(workspace, files[1:])
     import_files(workspace, files)
     assert papers() == ["a", "b"]
+    remove_files(workspace, files[:1])
+    again = jsonl("3.jsonl", twins[0] | {"id": "x"}, by("c", title="A preprint"))
+    import_files(workspace, [again])
+    assert papers() == ["b", "x"]
+    assert cypher("MATCH (p:Paper) WHERE 'c' IN p.aliases RETURN p.id AS id") == [{"id": "x"}]
     for row in cli("correct", "list", "--format", "json").rows:
-        assert cli("correct", "undo", row["key"]).code == 0
-    assert papers() == ["a", "c"]
+        assert row["status"] == "applies" and cli("correct", "undo", row["key"]).code == 0
+    assert len(papers()) == 2 and "c" in papers()
     assert "nothing to split" in cli("correct", "split", "c", "--kind", "paper").err
 
 

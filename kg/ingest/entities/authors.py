@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from kg.importers.identifiers import OPENALEX
@@ -52,8 +52,13 @@ def resolve_authors(
     clusters = Clusters([m.anchors if overrides.anchors else () for m in mentions], overrides)
     joiner = _Joiner(mentions, clusters, weights or shipped_weights("namesakes"), among)
     ids = ((id, item) for item, m in enumerate(mentions) for id in (*m.ids, m.orcid) if id)
-    # A row with another person's id is a slip of the file.
-    clusters.join_alike(ids, lambda a, b: are_related(mentions[a[0]].name, mentions[b[0]].name))
+
+    def share_a_name(one: list[int], other: list[int]) -> bool:
+        """Refuse a row with another person's id. A merge may have brought several names."""
+        pairs = chain(((a, other[0]) for a in one), ((one[0], b) for b in other))
+        return any(are_related(mentions[a].name, mentions[b].name) for a, b in pairs)
+
+    clusters.join_alike(ids, share_a_name)
     for block in blocks_of(mentions):
         joiner.join_block(block)
     joiner.join_variants()
