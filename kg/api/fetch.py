@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from kg.api.importing import IncompleteImportError, import_files
+from kg.api.sources import listed
 from kg.importers.fetch import openalex, wikipedia
 from kg.workspace import Workspace
 
@@ -13,14 +14,14 @@ from kg.workspace import Workspace
 def fetch_openalex(
     workspace: Workspace,
     search: str | None = None,
-    filters: Iterable[str] = (),
+    filters: str | Iterable[str] = (),
     limit: int | None = None,
     output: str | Path | None = None,
     url: str | None = None,
     restart: bool = False,
 ) -> pd.DataFrame:
     """Fetch and import the works of a query; a repeat resumes. Returns the import's summary."""
-    query = openalex.make_query(search, [filters] if isinstance(filters, str) else list(filters))
+    query = openalex.make_query(search, listed(filters))
     file = _folder(workspace, output) / openalex.file_name(query)
     try:
         openalex.fetch(query, file, url or openalex.URL, limit, restart)
