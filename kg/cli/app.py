@@ -8,13 +8,13 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 
 from kg.cli.commands import app
-from kg.cli.options import choose_home
-from kg.cli.output import MessageHandler
+from kg.cli.options import choose_home, flag, option
+from kg.cli.output import MessageHandler, log
 from kg.errors import KgError
 
 # Importing a module adds its commands, so this is the order of `kg --help`.
@@ -51,21 +51,13 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _options(
-    home: Annotated[
-        Path | None,
-        typer.Option(
-            callback=choose_home,
-            expose_value=False,
-            file_okay=False,
-            help="The workspace folder. Default: KG_HOME, else .kg here.",
-        ),
-    ] = None,
-    version: Annotated[
-        bool,
-        typer.Option(
-            "--version", callback=_print_version, is_eager=True, help="Print the version."
-        ),
-    ] = False,
+    home: Path | None = option(
+        "The workspace folder. Default: KG_HOME, else .kg here.",
+        callback=choose_home,
+        expose_value=False,
+        file_okay=False,
+    ),
+    version: bool = flag("--version", "Print the version.", callback=_print_version, is_eager=True),
 ) -> None:
     pass
 
@@ -86,7 +78,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
             stream.reconfigure(
                 encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
             )
-    log = logging.getLogger("kg")
     log.handlers = [MessageHandler()]
     log.setLevel(logging.INFO)
     log.propagate = False

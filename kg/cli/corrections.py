@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from kg.cli.commands import IMPROVE, Workspace, api, app, refuse
-from kg.cli.options import Format, FormatOption, kind_option
+from kg.cli.options import Format, FormatOption, argument, flag, kind_option, option
 from kg.cli.output import print_rows, say
 from kg.filters import TYPES
 
@@ -21,13 +21,9 @@ _SPLIT = ("author", "institution", "venue", "paper")
 
 Concept = Annotated[str, typer.Argument(help="A concept's name or id.")]
 Parent = Annotated[str | None, typer.Option(help="Judge its edge to this parent instead.")]
-AcceptedKind = Annotated[
-    Literal["broader", "topic", "theme", "paper"],
-    typer.Option(help="The kind of the edge, or what it is if it is no concept."),
-]
 Paper = Annotated[str | None, typer.Option(help="Judge it as a tag of this paper instead.")]
 Thing = Annotated[str, typer.Argument(help="A name or id.")]
-Kind = Annotated[str, kind_option(("concept", "theme", *_SPLIT), "What it is.")]
+_KIND = kind_option(("concept", "theme", *_SPLIT), "What it is.", "concept")
 
 
 @correct.command()
@@ -36,7 +32,9 @@ def accept(
     concept: Concept,
     parent: Parent = None,
     paper: Paper = None,
-    kind: AcceptedKind = "broader",
+    kind: Literal["broader", "topic", "theme", "paper"] = option(
+        "The kind of the edge, or what it is if it is no concept.", "broader"
+    ),
 ) -> None:
     """Keep or add a concept, an edge or a tag. "term:NAME" adds a concept.
 
@@ -54,8 +52,8 @@ def reject(
     thing: Thing,
     parent: Parent = None,
     paper: Paper = None,
-    kind: Annotated[str, kind_option(("concept", "paper"), "What it is.")] = "concept",
-    reason: Annotated[str | None, typer.Option(help="Why a paper is out, for the report.")] = None,
+    kind: str = kind_option(("concept", "paper"), "What it is.", "concept"),
+    reason: str | None = option("Why a paper is out, for the report."),
 ) -> None:
     """Remove a concept, an edge or a tag, and keep it out; or take a paper out of the scope."""
     if kind != "paper":
@@ -64,9 +62,7 @@ def reject(
 
 
 @correct.command()
-def finish(
-    workspace: Workspace, paper: Annotated[str, typer.Argument(help="A paper's id or title.")]
-) -> None:
+def finish(workspace: Workspace, paper: str = argument("A paper's id or title.")) -> None:
     """End a record's review: of its tags, only those that were accepted stay."""
     _correct(workspace, "finish", paper=paper)
 
@@ -75,8 +71,8 @@ def finish(
 def rename(
     workspace: Workspace,
     thing: Thing,
-    name: Annotated[str, typer.Argument(help="The new name.")],
-    kind: Kind = "concept",
+    name: str = argument("The new name."),
+    kind: str = _KIND,
 ) -> None:
     """Rename a concept, theme, author, institution or venue. Its id stays."""
     _correct(workspace, "rename", thing, value=name, kind=kind)
@@ -86,14 +82,14 @@ def rename(
 def retype(
     workspace: Workspace,
     concept: Concept,
-    type: Annotated[str, typer.Argument(help=f"One of {', '.join(TYPES)}.")],
+    type: str = argument(f"One of {', '.join(TYPES)}."),
 ) -> None:
     """Give a concept another type."""
     _correct(workspace, "retype", concept, value=type)
 
 
 @correct.command()
-def merge(workspace: Workspace, thing: Thing, into: Thing, kind: Kind = "concept") -> None:
+def merge(workspace: Workspace, thing: Thing, into: Thing, kind: str = _KIND) -> None:
     """Merge one thing into another, which takes over its names, papers and edges."""
     _correct(workspace, "merge", thing, value=into, kind=kind)
 
@@ -101,22 +97,16 @@ def merge(workspace: Workspace, thing: Thing, into: Thing, kind: Kind = "concept
 @correct.command()
 def split(
     workspace: Workspace,
-    thing: Annotated[
-        str, typer.Argument(help="A theme, an author, a spelling, or the id of a paper's record.")
-    ],
-    kind: Annotated[str, kind_option(("theme", *_SPLIT), "What it is.")] = "author",
-    paper: Annotated[
-        list[str] | None, typer.Option(help="A paper by the author's namesake. Repeat it for more.")
-    ] = None,
+    thing: str = argument("A theme, an author, a spelling, or the id of a paper's record."),
+    kind: str = kind_option(("theme", *_SPLIT), "What it is.", "author"),
+    paper: list[str] | None = option("A paper by the author's namesake. Repeat it for more."),
 ) -> None:
     """Part what kg took for one theme, author, institution, venue or paper; promote a subtheme."""
     _correct(workspace, "split", thing, paper="; ".join(paper) if paper else None, kind=kind)
 
 
 @correct.command()
-def load(
-    workspace: Workspace, file: Annotated[Path, typer.Argument(help="A CSV or TSV file.")]
-) -> None:
+def load(workspace: Workspace, file: Path = argument("A CSV or TSV file.")) -> None:
     """Add a table of corrections, reviewed rows of `kg suggest`, or a VOSviewer thesaurus."""
     batches = api.corrections.load_corrections(workspace, file)["batch"]
     if batches.empty:
@@ -128,9 +118,7 @@ def load(
 @correct.command("list")
 def list_all(
     workspace: Workspace,
-    history: Annotated[
-        bool, typer.Option("--history", help="Show the undos too, and what they withdrew.")
-    ] = False,
+    history: bool = flag("--history", "Show the undos too, and what they withdrew."),
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Print every correction. As TSV or CSV, the list loads into another workspace."""
@@ -142,7 +130,7 @@ def list_all(
 @correct.command()
 def undo(
     workspace: Workspace,
-    key: Annotated[str, typer.Argument(help="A key or a batch, from `kg correct list`.")],
+    key: str = argument("A key or a batch, from `kg correct list`."),
 ) -> None:
     """Withdraw a correction, a whole batch, or an earlier undo."""
     first, *others = api.corrections.undo_correction(workspace, key).itertuples()

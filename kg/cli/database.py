@@ -1,11 +1,9 @@
 """kg db: the managed server."""
 
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from kg.cli.commands import MANAGE, Workspace, api, app
+from kg.cli.options import argument
 from kg.cli.output import say
 
 db = app.group("db", "Start, stop, inspect or back up the workspace's Neo4j.", MANAGE)
@@ -53,7 +51,7 @@ def _say_status(workspace: Workspace) -> None:
 @db.command()
 def backup(
     workspace: Workspace,
-    file: Annotated[Path, typer.Argument(dir_okay=False, help="The zip to write.")],
+    file: Path = argument("The zip to write.", dir_okay=False),
 ) -> None:
     """Write the graph and the models to one file."""
     api.backup.backup(workspace, file)
@@ -61,9 +59,7 @@ def backup(
 
 
 @db.command()
-def restore(
-    workspace: Workspace, file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]
-) -> None:
+def restore(workspace: Workspace, file: Path = argument(exists=True, dir_okay=False)) -> None:
     """Make a new workspace from a backup."""
     api.backup.restore(workspace, file)
     say(f"Restored {file} to {workspace.home}.")

@@ -1,46 +1,30 @@
 """`kg discover`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
-
-import typer
+from typing import Literal
 
 from kg.cli.commands import BUILD, Workspace, api, app, refuse
-from kg.cli.options import EncoderOption, Format, FormatOption, SchedulerOption
+from kg.cli.options import EncoderOption, Format, FormatOption, SchedulerOption, flag, option
 from kg.cli.output import print_rows, say
 
 
 @app.command(rich_help_panel=BUILD)
 def discover(
     workspace: Workspace,
-    seeds: Annotated[
-        Path | None,
-        typer.Option(
-            help="A table of Wikipedia titles known to be concepts: title, level, parents. "
-            "Default: 19 disciplines, their subfields and typical concepts."
-        ),
-    ] = None,
-    method: Annotated[
-        Literal["calibrated", "shen"],
-        typer.Option(help="How to judge pages. shen is the published fixed vote."),
-    ] = "calibrated",
-    votes: Annotated[
-        int, typer.Option(min=0, max=99, help="With --method shen, a page needs more than this.")
-    ] = 40,
-    terms: Annotated[
-        bool | None,
-        typer.Option(
-            "--terms/--no-terms",
-            help="Mine the papers' own terms. Default: when there is no vocabulary.",
-        ),
-    ] = None,
-    max_terms: Annotated[
-        int | None, typer.Option(min=1, help="The most terms. Default: grows with the corpus.")
-    ] = None,
+    seeds: Path | None = option(
+        "A table of Wikipedia titles known to be concepts: title, level, parents. "
+        "Default: 19 disciplines, their subfields and typical concepts."
+    ),
+    method: Literal["calibrated", "shen"] = option(
+        "How to judge pages. shen is the published fixed vote.", "calibrated"
+    ),
+    votes: int = option("With --method shen, a page needs more than this.", 40, min=0, max=99),
+    terms: bool | None = option(
+        "Mine the papers' own terms. Default: when there is no vocabulary."
+    ),
+    max_terms: int | None = option("The most terms. Default: grows with the corpus.", min=1),
     encoder: EncoderOption = None,
-    list_only: Annotated[
-        bool, typer.Option("--list", help="Print what the last run found, with the evidence.")
-    ] = False,
+    list_only: bool = flag("--list", "Print what the last run found, with the evidence."),
     format: FormatOption = Format.TABLE,
     scheduler: SchedulerOption = None,
 ) -> None:

@@ -1,14 +1,13 @@
 """`kg trends` and `kg evaluate trends`."""
 
-import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from kg.cli.commands import EXPLORE, Workspace, api, app, evaluate
-from kg.cli.options import ConceptTypeOption, Format, FormatOption
-from kg.cli.output import print_rows, with_interval
+from kg.cli.options import ConceptTypeOption, Format, FormatOption, argument, flag, option
+from kg.cli.output import log, print_rows, with_interval
 from kg.filters import PaperFilter
 
 if TYPE_CHECKING:
@@ -19,33 +18,23 @@ SourceOption = Annotated[
     typer.Option(help="Count only this kind of label. Default: both."),
 ]
 
-log = logging.getLogger(__name__)
-
 
 @app.command(rich_help_panel=EXPLORE)
 def trends(
     workspace: Workspace,
     only: PaperFilter,
-    concept: Annotated[
-        list[str] | None, typer.Argument(help="Show this concept's curve and neighbours.")
-    ] = None,
-    converging: Annotated[
-        bool, typer.Option("--converging", help="Show pairs that move together or apart.")
-    ] = False,
-    as_of: Annotated[int | None, typer.Option(help="Hide the papers after this year.")] = None,
-    trend: Annotated[
-        Literal["rising", "new", "fading", "converging", "diverging"] | None,
-        typer.Option("--only", help="Show one kind of row."),
-    ] = None,
-    limit: Annotated[
-        int | None,
-        typer.Option(min=1, help="The most rows (20 up, 10 down), or a concept's neighbours (5)."),
-    ] = None,
+    concept: list[str] | None = argument("Show this concept's curve and neighbours.", None),
+    converging: bool = flag("--converging", "Show pairs that move together or apart."),
+    as_of: int | None = option("Hide the papers after this year."),
+    trend: Literal["rising", "new", "fading", "converging", "diverging"] | None = option(
+        "Show one kind of row.", name="--only"
+    ),
+    limit: int | None = option(
+        "The most rows (20 up, 10 down), or a concept's neighbours (5).", min=1
+    ),
     concept_type: ConceptTypeOption = None,
     source: SourceOption = None,
-    chart: Annotated[
-        Path | None, typer.Option(dir_okay=False, help="Also draw it: .png, .svg or .pdf.")
-    ] = None,
+    chart: Path | None = option("Also draw it: .png, .svg or .pdf.", dir_okay=False),
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Show rising, new and fading concepts, or one concept's history."""
@@ -74,14 +63,11 @@ def trends(
 def evaluate_trends(
     workspace: Workspace,
     only: PaperFilter,
-    as_of: Annotated[
-        list[int] | None,
-        typer.Option(help="A year to call from; repeat it for more. Default: the last five."),
-    ] = None,
-    limit: Annotated[int, typer.Option(min=1, help="The most calls of a kind in a year.")] = 20,
-    pairs: Annotated[
-        bool, typer.Option(help="Test converging pairs too, training a model for each year.")
-    ] = True,
+    as_of: list[int] | None = option(
+        "A year to call from; repeat it for more. Default: the last five."
+    ),
+    limit: int = option("The most calls of a kind in a year.", 20, min=1),
+    pairs: bool = option("Test converging pairs too, training a model for each year.", True),
     source: SourceOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:

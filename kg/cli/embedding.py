@@ -1,9 +1,7 @@
 """`kg embed`, `kg similar` and `kg evaluate embeddings`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
-
-import typer
+from typing import Literal
 
 from kg.cli.commands import BUILD, EXPLORE, Workspace, api, app, evaluate, refuse
 from kg.cli.options import (
@@ -12,7 +10,10 @@ from kg.cli.options import (
     Format,
     FormatOption,
     LimitOption,
+    argument,
+    flag,
     kind_option,
+    option,
 )
 from kg.cli.output import print_rows, say
 from kg.filters import PaperFilter
@@ -21,32 +22,20 @@ from kg.filters import PaperFilter
 @app.command(rich_help_panel=BUILD)
 def embed(
     workspace: Workspace,
-    method: Annotated[
-        Literal["gcn", "deepwalk", "lsa"], typer.Option(help="How to learn from the papers.")
-    ] = "gcn",
-    names: Annotated[
-        bool | None,
-        typer.Option(
-            help="Add the concepts' names and definitions. Default: for the default GCN only.",
-            show_default=False,
-        ),
-    ] = None,
-    preset: Annotated[
-        Literal["default", "paper"],
-        typer.Option(help="paper: the model and settings of Galke et al. Much slower."),
-    ] = "default",
-    broader: Annotated[
-        bool, typer.Option("--broader", help="Also use the thesaurus's BROADER edges.")
-    ] = False,
-    keep_model: Annotated[
-        bool,
-        typer.Option(
-            "--keep-model", help="Train nothing: apply the saved model to today's papers."
-        ),
-    ] = False,
+    method: Literal["gcn", "deepwalk", "lsa"] = option("How to learn from the papers.", "gcn"),
+    names: bool | None = option(
+        "Add the concepts' names and definitions. Default: for the default GCN only."
+    ),
+    preset: Literal["default", "paper"] = option(
+        "paper: the model and settings of Galke et al. Much slower.", "default"
+    ),
+    broader: bool = flag("--broader", "Also use the thesaurus's BROADER edges."),
+    keep_model: bool = flag(
+        "--keep-model", "Train nothing: apply the saved model to today's papers."
+    ),
     encoder: EncoderOption = None,
-    epochs: Annotated[int | None, typer.Option(min=1, help="Passes over the concepts.")] = None,
-    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The random seed.")] = 0,
+    epochs: int | None = option("Passes over the concepts.", min=1),
+    seed: int = option("The random seed.", 0, min=0, max=2**32 - 1),
 ) -> None:
     """Give every concept that has a paper a vector."""
     if keep_model:
@@ -64,17 +53,10 @@ def embed(
 def similar(
     workspace: Workspace,
     only: PaperFilter,
-    terms: Annotated[list[str], typer.Argument(help="Concepts to add up, or free text.")],
-    kind: Annotated[
-        str, kind_option(("concept", "paper", "author", "venue"), "What to find.")
-    ] = "concepts",
-    names: Annotated[
-        bool | None,
-        typer.Option(
-            help="Let the concepts' names count. Default: not with --years.", show_default=False
-        ),
-    ] = None,
-    text: Annotated[bool, typer.Option("--text", help="Read the terms as free text.")] = False,
+    terms: list[str] = argument("Concepts to add up, or free text."),
+    kind: str = kind_option(("concept", "paper", "author", "venue"), "What to find.", "concepts"),
+    names: bool | None = option("Let the concepts' names count. Default: not with --years."),
+    text: bool = flag("--text", "Read the terms as free text."),
     concept_type: ConceptTypeOption = None,
     limit: LimitOption = 10,
     format: FormatOption = Format.TABLE,
@@ -96,13 +78,9 @@ def similar(
 @evaluate.command()
 def embeddings(
     workspace: Workspace,
-    compare: Annotated[
-        bool, typer.Option("--compare", help="Also train LSA, DeepWalk and a GCN without names.")
-    ] = False,
-    runs: Annotated[int, typer.Option(min=1, help="Runs of k-means. The paper has 100.")] = 10,
-    chart: Annotated[
-        Path | None, typer.Option(dir_okay=False, help="Draw the t-SNE map: .png, .svg or .pdf.")
-    ] = None,
+    compare: bool = flag("--compare", "Also train LSA, DeepWalk and a GCN without names."),
+    runs: int = option("Runs of k-means. The paper has 100.", 10, min=1),
+    chart: Path | None = option("Draw the t-SNE map: .png, .svg or .pdf.", dir_okay=False),
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Cluster and classify the vectors by the top classes of your thesaurus."""

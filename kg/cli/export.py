@@ -7,7 +7,15 @@ from typing import Annotated, Any, Literal, get_args
 import typer
 
 from kg.cli.commands import MANAGE, Workspace, api, app
-from kg.cli.options import ConceptTypeOption, Format, LabelsOption, OutputOption
+from kg.cli.options import (
+    ConceptTypeOption,
+    Format,
+    LabelsOption,
+    OutputOption,
+    argument,
+    flag,
+    option,
+)
 from kg.cli.output import print_rows, say
 from kg.errors import InputError
 from kg.exports.files import destination, text_destination
@@ -70,9 +78,7 @@ def merges(workspace: Workspace, output: OutputOption = None, format: As = None)
 def skos(
     workspace: Workspace,
     output: OutputOption = None,
-    proposals: Annotated[
-        bool, typer.Option("--proposals", help="What kg would add to an imported thesaurus.")
-    ] = False,
+    proposals: bool = flag("--proposals", "What kg would add to an imported thesaurus."),
 ) -> None:
     """Write the concepts and their hierarchy, as SKOS in Turtle."""
     api.export.export_skos(workspace, output, proposals)
@@ -81,20 +87,14 @@ def skos(
 @export.command()
 def marc(
     workspace: Workspace,
-    file: Annotated[Path, typer.Argument(help="Your records, in MARC 21 or MARCXML.")],
+    file: Path = argument("Your records, in MARC 21 or MARCXML."),
     output: OutputOption = None,
-    limit: Annotated[int, typer.Option(min=1, help="The most new subjects for a record.")] = 10,
-    threshold: Annotated[float, typer.Option(min=0, max=1, help="Only tags this sure.")] = 0,
-    scheme: Annotated[
-        str | None, typer.Option(help="Only this scheme. Default: the imported vocabularies.")
-    ] = None,
-    source_code: Annotated[
-        str, typer.Option(help="What to put in $2. Default: the vocabulary's code, else local.")
-    ] = "",
+    limit: int = option("The most new subjects for a record.", 10, min=1),
+    threshold: float = option("Only tags this sure.", 0, min=0, max=1),
+    scheme: str | None = option("Only this scheme. Default: the imported vocabularies."),
+    source_code: str = option("What to put in $2. Default: the vocabulary's code, else local.", ""),
     language: LabelsOption = None,
-    keep_headings: Annotated[
-        bool, typer.Option("--keep-headings", help="Report outdated headings, and replace none.")
-    ] = False,
+    keep_headings: bool = flag("--keep-headings", "Report outdated headings, and replace none."),
 ) -> None:
     """Write your own records with new subjects. The unreviewed are marked as machine-made."""
     _refuse_terminal(output)
@@ -106,9 +106,7 @@ def marc(
 def graphml(
     workspace: Workspace,
     output: OutputOption = None,
-    concepts_only: Annotated[
-        bool, typer.Option("--concepts-only", help="Only the concepts and their hierarchy.")
-    ] = False,
+    concepts_only: bool = flag("--concepts-only", "Only the concepts and their hierarchy."),
 ) -> None:
     """Write the graph as GraphML, for Gephi, Cytoscape, igraph or NetworkX."""
     api.export.export_graphml(workspace, output, concepts_only)
@@ -134,7 +132,7 @@ def vosviewer(
 def word2vec(
     workspace: Workspace,
     output: OutputOption = None,
-    ids: Annotated[bool, typer.Option("--ids", help="Key the vectors by id, not by name.")] = False,
+    ids: bool = flag("--ids", "Key the vectors by id, not by name."),
 ) -> None:
     """Write the concept vectors as word2vec text, which gensim loads."""
     api.export.export_word2vec(workspace, output, ids)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from kg.cli.commands import BUILD, Workspace, api, app
-from kg.cli.options import Format, FormatOption
+from kg.cli.options import Format, FormatOption, argument, flag, option
 from kg.cli.overview import import_printer
 from kg.errors import InputError
 
@@ -25,18 +25,13 @@ RestartOption = Annotated[bool, typer.Option("--restart", help="Fetch anew, and 
 @fetch.command()
 def openalex(
     workspace: Workspace,
-    search: Annotated[str | None, typer.Option(help="Words to search for.")] = None,
-    filters: Annotated[
-        list[str] | None,
-        typer.Option("--filter", help="An OpenAlex filter, such as publication_year:2020-2024."),
-    ] = None,
-    limit: Annotated[
-        int | None, typer.Option(min=1, help="If there are more works, draw this many at random.")
-    ] = None,
+    search: str | None = option("Words to search for."),
+    filters: list[str] | None = option(
+        "An OpenAlex filter, such as publication_year:2020-2024.", name="--filter"
+    ),
+    limit: int | None = option("If there are more works, draw this many at random.", min=1),
     output: OutputOption = None,
-    url: Annotated[
-        str | None, typer.Option(envvar="KG_OPENALEX_URL", help="Another address of the API.")
-    ] = None,
+    url: str | None = option("Another address of the API.", envvar="KG_OPENALEX_URL"),
     restart: RestartOption = False,
     format: FormatOption = Format.TABLE,
 ) -> None:
@@ -50,19 +45,12 @@ def openalex(
 @fetch.command()
 def wikipedia(
     workspace: Workspace,
-    wiki: Annotated[
-        str | None,
-        typer.Argument(help="Such as simplewiki. Default with --concepts: enwiki."),
-    ] = None,
-    concepts: Annotated[
-        bool,
-        typer.Option("--concepts", help="Send the concepts' names, and fetch only their pages."),
-    ] = False,
+    wiki: str | None = argument("Such as simplewiki. Default with --concepts: enwiki.", None),
+    concepts: bool = flag("--concepts", "Send the concepts' names, and fetch only their pages."),
     output: OutputOption = None,
-    url: Annotated[
-        str | None,
-        typer.Option(help="A mirror of Wikimedia's dumps or, with --concepts, a wiki's api.php."),
-    ] = None,
+    url: str | None = option(
+        "A mirror of Wikimedia's dumps or, with --concepts, a wiki's api.php."
+    ),
     restart: RestartOption = False,
     format: FormatOption = Format.TABLE,
 ) -> None:

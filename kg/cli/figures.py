@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from kg.cli.commands import EXPLORE, Workspace, api, app, refuse
-from kg.cli.options import ConceptTypeOption, Format, FormatOption
+from kg.cli.options import ConceptTypeOption, Format, FormatOption, argument, flag, option
 from kg.cli.output import print_rows, say, say_if_cut
 from kg.filters import PaperFilter
 
@@ -29,10 +29,8 @@ def network(
     workspace: Workspace,
     only: PaperFilter,
     kind: Literal["coauthors", "institutions", "countries", "cocitation", "coupling", "concepts"],
-    top: Annotated[int, typer.Option(help="How many of the largest nodes to take.")] = 50,
-    nodes: Annotated[
-        bool, typer.Option("--nodes", help="List the nodes, with cluster and centrality.")
-    ] = False,
+    top: int = option("How many of the largest nodes to take.", 50),
+    nodes: bool = flag("--nodes", "List the nodes, with cluster and centrality."),
     concept_type: ConceptTypeOption = None,
     limit: Limit = None,
     output: Output = None,
@@ -57,13 +55,10 @@ def network(
 def evolution(
     workspace: Workspace,
     only: PaperFilter,
-    concept: Annotated[
-        list[str] | None, typer.Argument(help="Show how this concept's neighbours changed.")
-    ] = None,
-    show: Annotated[
-        Literal["themes", "strategic", "bursts", "citation-bursts"],
-        typer.Option(help="Each period's themes, the strategic diagram, or bursts."),
-    ] = "themes",
+    concept: list[str] | None = argument("Show how this concept's neighbours changed.", None),
+    show: Literal["themes", "strategic", "bursts", "citation-bursts"] = option(
+        "Each period's themes, the strategic diagram, or bursts.", "themes"
+    ),
     concept_type: ConceptTypeOption = None,
     limit: Limit = None,
     output: Output = None,

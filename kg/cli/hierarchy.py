@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from kg.cli.commands import BUILD, IMPROVE, Workspace, api, app, evaluate, refuse, typed
-from kg.cli.options import EncoderOption, Format, FormatOption
+from kg.cli.options import EncoderOption, Format, FormatOption, flag, option
 from kg.cli.output import print_rows, say
 
 MethodOption = Annotated[
@@ -19,10 +19,9 @@ MethodOption = Annotated[
 def build_hierarchy(
     workspace: Workspace,
     method: MethodOption = "evidence",
-    threshold: Annotated[
-        float | None,
-        typer.Option(min=0, max=1, help="Relative coverage to pass, for shen. Default: 0.35."),
-    ] = None,
+    threshold: float | None = option(
+        "Relative coverage to pass, for shen. Default: 0.35.", min=0, max=1
+    ),
     encoder: EncoderOption = None,
 ) -> None:
     """Arrange the concepts in at most six levels."""
@@ -34,12 +33,8 @@ def build_hierarchy(
 @evaluate.command("hierarchy")
 def evaluate_hierarchy(
     workspace: Workspace,
-    gold: Annotated[
-        Path | None, typer.Option(help="A table of concept ids, with columns child and parent.")
-    ] = None,
-    min_papers: Annotated[
-        int, typer.Option(min=0, help="Judge only the concepts on this many papers.")
-    ] = 5,
+    gold: Path | None = option("A table of concept ids, with columns child and parent."),
+    min_papers: int = option("Judge only the concepts on this many papers.", 5, min=0),
     method: MethodOption = "evidence",
     format: FormatOption = Format.TABLE,
 ) -> None:
@@ -50,14 +45,11 @@ def evaluate_hierarchy(
 @app.command(rich_help_panel=IMPROVE)
 def audit(
     workspace: Workspace,
-    sorts: Annotated[
-        list[str] | None,
-        typer.Option("--only", help="Only this sort of finding, such as near-duplicate."),
-    ] = None,
-    limit: Annotated[int, typer.Option(min=1, help="The most findings of each sort.")] = 20,
-    corrections: Annotated[
-        bool, typer.Option("--corrections", help="Print a table to edit for `kg correct load`.")
-    ] = False,
+    sorts: list[str] | None = option(
+        "Only this sort of finding, such as near-duplicate.", name="--only"
+    ),
+    limit: int = option("The most findings of each sort.", 20, min=1),
+    corrections: bool = flag("--corrections", "Print a table to edit for `kg correct load`."),
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Find likely duplicates among names and concepts, and what a thesaurus lacks or misplaces."""

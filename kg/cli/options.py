@@ -1,4 +1,4 @@
-"""The options that several commands share."""
+"""Declares options and arguments, and holds those that several commands share."""
 
 import os
 import shlex
@@ -25,6 +25,21 @@ class Format(StrEnum):
     TSV = "tsv"
     CSV = "csv"
     JSON = "json"
+
+
+def option(help: str, default: Any = None, name: str = "", **settings: Any) -> Any:
+    """Declare an option. It is named after its parameter, unless `name` gives its spellings."""
+    return typer.Option(default, *name.split(), help=help, **settings)
+
+
+def flag(name: str, help: str, **settings: Any) -> Any:
+    """Declare a switch that is off unless it is given, and has no --no- form."""
+    return typer.Option(False, name, help=help, **settings)
+
+
+def argument(help: str | None = None, default: Any = ..., **settings: Any) -> Any:
+    """Declare an argument, which is required unless it has a default."""
+    return typer.Argument(default, help=help, **settings)
 
 
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
@@ -69,8 +84,8 @@ def parse_pairs(pairs: list[str] | None, option: str) -> dict[str, str]:
     return parsed
 
 
-def kind_option(nouns: Sequence[str], help: str) -> Any:
-    """Return an option that takes one of some nouns in either number, and gives its singular."""
+def kind_option(nouns: Sequence[str], help: str, default: str) -> Any:
+    """Declare an option that takes one of some nouns in either number, and gives its singular."""
 
     def read(word: str) -> str:
         try:
@@ -78,7 +93,7 @@ def kind_option(nouns: Sequence[str], help: str) -> Any:
         except InputError as error:
             raise typer.BadParameter(str(error)) from None
 
-    return typer.Option(callback=read, help=help, metavar=f"[{'|'.join(nouns)}]")
+    return option(help, default, callback=read, metavar=f"[{'|'.join(nouns)}]")
 
 
 ConceptTypeOption = Annotated[

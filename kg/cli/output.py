@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 _WIDTH_WHEN_PIPED = 200
 
+log = logging.getLogger("kg")
+
 
 def plain(value: object, style: str = "") -> Text:
     """Return text that a terminal will neither interpret nor take for markup."""
@@ -54,9 +56,7 @@ def print_rows(
 
 def say_if_cut(rows: "DataFrame") -> None:
     if (total := rows.attrs.get("total", 0)) > len(rows):
-        logging.getLogger("kg").info(
-            "%s of %s; --limit shows more.", f"{len(rows):,}", f"{total:,}"
-        )
+        log.info("%s of %s; --limit shows more.", f"{len(rows):,}", f"{total:,}")
 
 
 def with_interval(ratio: float, low: float, high: float) -> str:

@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kg.cli.commands import BUILD, START, Workspace, api, app, refuse
-from kg.cli.options import Format, FormatOption, SchedulerOption, home_argument, parse_pairs
+from kg.cli.options import (
+    Format,
+    FormatOption,
+    SchedulerOption,
+    argument,
+    flag,
+    home_argument,
+    parse_pairs,
+)
 from kg.cli.output import print_rows, say
 from kg.importers.formats import FORMATS
 
@@ -35,14 +43,12 @@ EncodingOption = Annotated[str, typer.Option(help="The encoding of text that is 
 @app.command(rich_help_panel=START)
 def run(
     workspace: Workspace,
-    files: Annotated[list[Path] | None, typer.Argument(help="Files, folders or archives.")] = None,
+    files: list[Path] | None = argument("Files, folders or archives.", None),
     formats: FormatsOption = None,
     language: LanguageOption = "en",
     columns: ColumnsOption = None,
     encoding: EncodingOption = "utf-8",
-    retrain: Annotated[
-        bool, typer.Option("--retrain", help="Learn from the new papers too, however few.")
-    ] = False,
+    retrain: bool = flag("--retrain", "Learn from the new papers too, however few."),
     scheduler: SchedulerOption = None,
 ) -> None:
     """Import files, then run every stage that the data allows and that is out of date."""
@@ -85,14 +91,12 @@ def status(workspace: Workspace, format: FormatOption = Format.TABLE) -> None:
 @app.command("import", rich_help_panel=BUILD)
 def import_(
     workspace: Workspace,
-    files: Annotated[list[Path], typer.Argument(help="Files, folders or archives.")],
+    files: list[Path] = argument("Files, folders or archives."),
     formats: FormatsOption = None,
     language: LanguageOption = "en",
     columns: ColumnsOption = None,
     encoding: EncodingOption = "utf-8",
-    remove: Annotated[
-        bool, typer.Option("--remove", help="Take out what only these files brought.")
-    ] = False,
+    remove: bool = flag("--remove", "Take out what only these files brought."),
 ) -> None:
     """Import papers, vocabularies and Wikipedia pages."""
     output, reading = split_options(formats, language, columns, encoding)

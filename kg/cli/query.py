@@ -3,12 +3,9 @@
 import json
 import re
 from importlib.resources import files
-from typing import Annotated
-
-import typer
 
 from kg.cli.commands import EXPLORE, Workspace, api, app, refuse
-from kg.cli.options import Format, FormatOption, parse_pairs
+from kg.cli.options import Format, FormatOption, argument, flag, option, parse_pairs
 from kg.cli.output import print_rows, say
 from kg.errors import InputError
 
@@ -16,18 +13,13 @@ from kg.errors import InputError
 @app.command(rich_help_panel=EXPLORE)
 def query(
     workspace: Workspace,
-    text: Annotated[str, typer.Argument(metavar="CYPHER|NAME", show_default=False)] = "",
-    parameters: Annotated[
-        list[str] | None,
-        typer.Option("--param", metavar="NAME=VALUE", help="A parameter: JSON, or else text."),
-    ] = None,
-    list_them: Annotated[bool, typer.Option("--list", help="List the named queries.")] = False,
-    print_it: Annotated[
-        bool, typer.Option("--print", help="Print a named query, to paste into Neo4j Browser.")
-    ] = False,
-    style: Annotated[
-        bool, typer.Option("--style", help="Print a style file to drop on Neo4j Browser.")
-    ] = False,
+    text: str = argument(default="", metavar="CYPHER|NAME", show_default=False),
+    parameters: list[str] | None = option(
+        "A parameter: JSON, or else text.", name="--param", metavar="NAME=VALUE"
+    ),
+    list_them: bool = flag("--list", "List the named queries."),
+    print_it: bool = flag("--print", "Print a named query, to paste into Neo4j Browser."),
+    style: bool = flag("--style", "Print a style file to drop on Neo4j Browser."),
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Run any read query, or a named one."""

@@ -1,22 +1,20 @@
 """`kg refine`."""
 
 from pathlib import Path
-from typing import Annotated
-
-from typer import Option
 
 from kg.cli.commands import IMPROVE, Workspace, api, app, refuse
+from kg.cli.options import option
 from kg.cli.output import say
 
 
 @app.command(rich_help_panel=IMPROVE)
 def refine(
     workspace: Workspace,
-    url: Annotated[str | None, Option(help="A chat API. A key goes in KG_MODEL_KEY.")] = None,
-    model: Annotated[str | None, Option(help="The model's name.")] = None,
-    questions: Annotated[Path | None, Option(help="Write the questions for a chat window.")] = None,
-    answers: Annotated[Path | None, Option(help="Load the reply to those questions.")] = None,
-    size: Annotated[int | None, Option("--context", help="Tokens a message, with reply.")] = None,
+    url: str | None = option("A chat API. A key goes in KG_MODEL_KEY."),
+    model: str | None = option("The model's name."),
+    questions: Path | None = option("Write the questions for a chat window."),
+    answers: Path | None = option("Load the reply to those questions."),
+    size: int | None = option("Tokens a message, with reply.", name="--context"),
 ) -> None:
     """Have a language model merge, type, place and define concepts, and name the themes."""
     if answers:

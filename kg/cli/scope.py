@@ -1,11 +1,7 @@
 """`kg scope`."""
 
-from typing import Annotated
-
-import typer
-
 from kg.cli.commands import IMPROVE, Workspace, api, app, refuse, typed
-from kg.cli.options import Format, FormatOption
+from kg.cli.options import Format, FormatOption, flag
 from kg.cli.output import print_rows, say
 from kg.filters import PaperFilter
 
@@ -14,16 +10,10 @@ from kg.filters import PaperFilter
 def scope(
     workspace: Workspace,
     only: PaperFilter,
-    without: Annotated[
-        bool, typer.Option("--without", help="Take the papers that pass the filters out instead.")
-    ] = False,
-    all: Annotated[
-        bool, typer.Option("--all", help="Count errata, front matter and proceedings volumes too.")
-    ] = False,
-    reset: Annotated[bool, typer.Option("--reset", help="Return to the default scope.")] = False,
-    excluded: Annotated[
-        bool, typer.Option("--list", help="Print the papers that do not count, and why.")
-    ] = False,
+    without: bool = flag("--without", "Take the papers that pass the filters out instead."),
+    all: bool = flag("--all", "Count errata, front matter and proceedings volumes too."),
+    reset: bool = flag("--reset", "Return to the default scope."),
+    excluded: bool = flag("--list", "Print the papers that do not count, and why."),
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Set which papers count, for every stage and page. Without a filter, show which do."""

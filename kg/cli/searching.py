@@ -1,6 +1,5 @@
 """kg build-index, papers, search, screen, experts and mcp."""
 
-import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
@@ -13,10 +12,13 @@ from kg.cli.options import (
     FormatOption,
     LimitOption,
     OutputOption,
+    argument,
+    flag,
     is_path,
+    option,
     text_or_files,
 )
-from kg.cli.output import print_rows, say, say_if_cut
+from kg.cli.output import log, print_rows, say, say_if_cut
 from kg.errors import InputError
 from kg.exports.files import text_destination
 from kg.filters import PaperFilter
@@ -33,21 +35,16 @@ _IN_PRINT = ["volume", "issue", "page", "last_page", "keywords"]
 _DETAILS = ["authors", "venue", "citations", "type", "doi"]
 _EXAMPLE = "a paper, or a file of records or of ids. Repeat it for more."
 
-log = logging.getLogger(__name__)
-
 
 @app.command(rich_help_panel=EXPLORE)
 def papers(
     workspace: Workspace,
     only: PaperFilter,
-    concepts: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="CONCEPT...", help="Names or ids. One may be a theme's."),
-    ] = None,
-    any_of: Annotated[
-        bool, typer.Option("--any", help="Papers on any of the concepts, not on all of them.")
-    ] = False,
-    narrower: Annotated[bool, typer.Option(help="Count the concepts under each too.")] = True,
+    concepts: list[str] | None = argument(
+        "Names or ids. One may be a theme's.", None, metavar="CONCEPT..."
+    ),
+    any_of: bool = flag("--any", "Papers on any of the concepts, not on all of them."),
+    narrower: bool = option("Count the concepts under each too.", True),
     limit: LimitOption = 20,
     format: ListFormatOption = None,
     output: OutputOption = None,
@@ -77,15 +74,9 @@ def build_index(workspace: Workspace, encoder: EncoderOption = None) -> None:
 def search(
     workspace: Workspace,
     only: PaperFilter,
-    words: Annotated[
-        list[str] | None, typer.Argument(metavar="[TEXT]", help="A question, or some words.")
-    ] = None,
-    like: Annotated[
-        list[str] | None, typer.Option(metavar="PAPER", help=f"More like {_EXAMPLE}")
-    ] = None,
-    unlike: Annotated[
-        list[str] | None, typer.Option(metavar="PAPER", help=f"Less like {_EXAMPLE}")
-    ] = None,
+    words: list[str] | None = argument("A question, or some words.", None, metavar="[TEXT]"),
+    like: list[str] | None = option(f"More like {_EXAMPLE}", metavar="PAPER"),
+    unlike: list[str] | None = option(f"Less like {_EXAMPLE}", metavar="PAPER"),
     limit: LimitOption = 20,
     format: ListFormatOption = None,
     output: OutputOption = None,
@@ -100,22 +91,13 @@ def search(
 @app.command(rich_help_panel=EXPLORE)
 def screen(
     workspace: Workspace,
-    words: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[QUESTION]", help="Default: that of the last decision."),
-    ] = None,
-    include: Annotated[
-        list[str] | None, typer.Option(metavar="PAPER", help=f"Include {_EXAMPLE}")
-    ] = None,
-    exclude: Annotated[
-        list[str] | None, typer.Option(metavar="PAPER", help=f"Exclude {_EXAMPLE}")
-    ] = None,
-    show: Annotated[
-        Literal["next", "included", "excluded"], typer.Option(help="Which papers to list.")
-    ] = "next",
-    scope: Annotated[
-        bool, typer.Option("--scope", help="Make the included papers the scope, and list none.")
-    ] = False,
+    words: list[str] | None = argument(
+        "Default: that of the last decision.", None, metavar="[QUESTION]"
+    ),
+    include: list[str] | None = option(f"Include {_EXAMPLE}", metavar="PAPER"),
+    exclude: list[str] | None = option(f"Exclude {_EXAMPLE}", metavar="PAPER"),
+    show: Literal["next", "included", "excluded"] = option("Which papers to list.", "next"),
+    scope: bool = flag("--scope", "Make the included papers the scope, and list none."),
     limit: LimitOption = 10,
     format: ListFormatOption = None,
     output: OutputOption = None,
@@ -138,25 +120,15 @@ def screen(
 def experts(
     workspace: Workspace,
     only: PaperFilter,
-    words: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="TEXT|FILE...", help="An abstract, or files. Default: standard input."
-        ),
-    ] = None,
-    author: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAME", help="An author of the submission. It implies --no-conflicts."
-        ),
-    ] = None,
-    conflicts: Annotated[
-        bool, typer.Option(help="Keep its authors' recent co-authors and colleagues.")
-    ] = True,
-    since: Annotated[
-        int | None, typer.Option(help="Only who has published since this year.")
-    ] = None,
-    limit: Annotated[int, typer.Option(min=1, help="The most authors for a submission.")] = 10,
+    words: list[str] | None = argument(
+        "An abstract, or files. Default: standard input.", None, metavar="TEXT|FILE..."
+    ),
+    author: list[str] | None = option(
+        "An author of the submission. It implies --no-conflicts.", metavar="NAME"
+    ),
+    conflicts: bool = option("Keep its authors' recent co-authors and colleagues.", True),
+    since: int | None = option("Only who has published since this year."),
+    limit: int = option("The most authors for a submission.", 10, min=1),
     format: FormatOption = Format.TABLE,
 ) -> None:
     """List the authors who could review a paper, with the papers that speak for them."""

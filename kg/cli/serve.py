@@ -1,40 +1,28 @@
 """kg serve and report."""
 
 import logging
+import sys
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from kg.cli.commands import EXPLORE, MANAGE, Workspace, api, app, typed
-from kg.cli.options import LabelsOption
-from kg.cli.output import say
+from kg.cli.options import LabelsOption, flag, option
+from kg.cli.output import log, say
 from kg.filters import PaperFilter
-
-log = logging.getLogger(__name__)
 
 
 @app.command(rich_help_panel=EXPLORE)
 def serve(
     workspace: Workspace,
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help="Default: 8474, or else a free one.")
-    ] = None,
-    allow_host: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Another name by which browsers reach this machine."),
-    ] = None,
+    host: str = option("The address to listen on.", "127.0.0.1"),
+    port: int | None = option("Default: 8474, or else a free one.", min=0, max=65535),
+    allow_host: list[str] | None = option(
+        "Another name by which browsers reach this machine.", metavar="NAME"
+    ),
     language: LabelsOption = None,
-    edit: Annotated[
-        bool, typer.Option("--edit", help="Open the review desk, and take corrections.")
-    ] = False,
-    browser: Annotated[
-        bool, typer.Option(help="Open the explorer in a web browser. Default: from a terminal.")
-    ] = True,
+    edit: bool = flag("--edit", "Open the review desk, and take corrections."),
+    browser: bool = option("Open the explorer in a web browser. Default: from a terminal.", True),
 ) -> None:
     """Explore the graph in a web browser, and serve a JSON API and Annif's API."""
-    import sys
     import threading
     import webbrowser
 
@@ -61,22 +49,15 @@ def serve(
 def report(
     workspace: Workspace,
     only: PaperFilter,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", dir_okay=False, help="An .html or .docx file.")
-    ] = Path("kg-report.html"),
-    title: Annotated[
-        str, typer.Option(help="The heading. Default: the field's main concepts.")
-    ] = "",
-    compare: Annotated[
-        tuple[str, str] | None,
-        typer.Option(metavar="A B", help="What to compare. Default: the two leading institutions."),
-    ] = None,
-    sections: Annotated[
-        list[str] | None, typer.Option("--sections", help="Only these, such as summary,themes.")
-    ] = None,
-    figures: Annotated[
-        Path | None, typer.Option(help="Also save each figure, with its data, in this folder.")
-    ] = None,
+    output: Path = option(
+        "An .html or .docx file.", Path("kg-report.html"), name="--output -o", dir_okay=False
+    ),
+    title: str = option("The heading. Default: the field's main concepts.", ""),
+    compare: tuple[str, str] | None = option(
+        "What to compare. Default: the two leading institutions.", metavar="A B"
+    ),
+    sections: list[str] | None = option("Only these, such as summary,themes."),
+    figures: Path | None = option("Also save each figure, with its data, in this folder."),
 ) -> None:
     """Write the study of the field as one HTML or Word file, to edit or to hand in."""
     chosen = sections or api.study.SECTIONS

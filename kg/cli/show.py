@@ -1,11 +1,17 @@
 """kg show and explain."""
 
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 from kg.cli.commands import EXPLORE, Workspace, api, app, refuse
-from kg.cli.options import ConceptTypeOption, Format, FormatOption, LabelsOption
+from kg.cli.options import (
+    ConceptTypeOption,
+    Format,
+    FormatOption,
+    LabelsOption,
+    argument,
+    flag,
+    option,
+)
 from kg.cli.output import plain, print_rows, say_if_cut, stdout
 from kg.errors import InputError
 from kg.filters import PaperFilter
@@ -19,15 +25,12 @@ if TYPE_CHECKING:
 def show(
     workspace: Workspace,
     only: PaperFilter,
-    concept: Annotated[list[str] | None, typer.Argument(help="A name, synonym or id.")] = None,
-    tree: Annotated[
-        bool, typer.Option("--tree", help="Print the hierarchy under it, or from the roots.")
-    ] = False,
-    depth: Annotated[int, typer.Option(min=1, help="How many levels of the tree.")] = 2,
-    limit: Annotated[
-        int | None,
-        typer.Option(min=1, help="The most rows of each list. Default: 10, or the whole tree."),
-    ] = None,
+    concept: list[str] | None = argument("A name, synonym or id.", None),
+    tree: bool = flag("--tree", "Print the hierarchy under it, or from the roots."),
+    depth: int = option("How many levels of the tree.", 2, min=1),
+    limit: int | None = option(
+        "The most rows of each list. Default: 10, or the whole tree.", min=1
+    ),
     language: LabelsOption = None,
     concept_type: ConceptTypeOption = None,
     format: FormatOption = Format.TABLE,
@@ -53,8 +56,8 @@ def show(
 @app.command(rich_help_panel=EXPLORE)
 def explain(
     workspace: Workspace,
-    subject: Annotated[str, typer.Argument(metavar="PAPER|CHILD", help="A paper or a concept.")],
-    concept: Annotated[str, typer.Argument(metavar="CONCEPT", help="Its tag or its parent.")],
+    subject: str = argument("A paper or a concept.", metavar="PAPER|CHILD"),
+    concept: str = argument("Its tag or its parent.", metavar="CONCEPT"),
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Show the evidence for a paper's tag, or for a concept's parent."""

@@ -1,6 +1,5 @@
 """kg tag, suggest and evaluate tags."""
 
-import logging
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -13,13 +12,13 @@ from kg.cli.options import (
     FormatOption,
     LabelsOption,
     SchedulerOption,
+    argument,
+    flag,
+    option,
     text_or_files,
 )
-from kg.cli.output import print_rows, say
+from kg.cli.output import log, print_rows, say
 from kg.errors import InputError
-
-log = logging.getLogger(__name__)
-
 
 Limit = Annotated[
     int | None, typer.Option(min=1, help="The most tags for a paper. Default: 20 from each scheme.")
@@ -39,23 +38,17 @@ def tag(
     limit: Limit = None,
     threshold: Threshold = None,
     scheme: Scheme = None,
-    method: Annotated[
-        Literal["ranked", "shen"],
-        typer.Option(help="Rank by all evidence, or by Shen et al.'s cosine."),
-    ] = "ranked",
+    method: Literal["ranked", "shen"] = option(
+        "Rank by all evidence, or by Shen et al.'s cosine.", "ranked"
+    ),
     encoder: EncoderOption = None,
-    transformer: Annotated[
-        bool,
-        typer.Option("--transformer", help="Weigh each paper's sentence vector too."),
-    ] = False,
-    venues: Annotated[
-        Path | None,
-        typer.Option(help="A table with columns concept and venue: the venues of broad fields."),
-    ] = None,
-    exclude: Annotated[
-        list[str] | None,
-        typer.Option(metavar="PART", help="A branch or collection never to tag with. Repeatable."),
-    ] = None,
+    transformer: bool = flag("--transformer", "Weigh each paper's sentence vector too."),
+    venues: Path | None = option(
+        "A table with columns concept and venue: the venues of broad fields."
+    ),
+    exclude: list[str] | None = option(
+        "A branch or collection never to tag with. Repeatable.", metavar="PART"
+    ),
     scheduler: SchedulerOption = None,
 ) -> None:
     """Give each paper scored concepts, learning from any subjects that people assigned."""
@@ -68,13 +61,10 @@ def tag(
 @app.command(rich_help_panel=EXPLORE)
 def suggest(
     workspace: Workspace,
-    words: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="TEXT|FILE...", help="A text, or files. Default: standard input."),
-    ] = None,
-    file: Annotated[
-        list[Path] | None, typer.Option(help="Plain text, or records that kg could import.")
-    ] = None,
+    words: list[str] | None = argument(
+        "A text, or files. Default: standard input.", None, metavar="TEXT|FILE..."
+    ),
+    file: list[Path] | None = option("Plain text, or records that kg could import."),
     limit: Limit = None,
     threshold: Threshold = None,
     scheme: Scheme = None,
@@ -105,20 +95,12 @@ def suggest(
 @evaluate.command("tags")
 def evaluate_tags(
     workspace: Workspace,
-    k: Annotated[int, typer.Option("--k", min=1, help="How many tags of a paper to judge.")] = 5,
-    share: Annotated[
-        float, typer.Option(min=0, max=1, help="The share of labelled papers to hold out.")
-    ] = 0.2,
+    k: int = option("How many tags of a paper to judge.", 5, min=1),
+    share: float = option("The share of labelled papers to hold out.", 0.2, min=0, max=1),
     scheme: Scheme = None,
-    precision: Annotated[
-        float, typer.Option(help="Find the threshold at which this share of the tags is right.")
-    ] = 0.8,
-    test: Annotated[
-        Path | None, typer.Option(help="Test the saved tagger on these indexed records instead.")
-    ] = None,
-    by: Annotated[
-        Literal["language", "heading"] | None, typer.Option(help="Break the figures down.")
-    ] = None,
+    precision: float = option("Find the threshold at which this share of the tags is right.", 0.8),
+    test: Path | None = option("Test the saved tagger on these indexed records instead."),
+    by: Literal["language", "heading"] | None = option("Break the figures down."),
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Train without some of your labelled papers, and compare their tags with their subjects."""

@@ -1,13 +1,21 @@
 """kg build-themes, themes, leaders, landmarks and compare."""
 
-import logging
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from kg.cli.commands import BUILD, EXPLORE, Workspace, api, app
-from kg.cli.options import ConceptTypeOption, Format, FormatOption, LimitOption, kind_option
-from kg.cli.output import plain, print_rows, say, say_if_cut, stdout, with_interval
+from kg.cli.options import (
+    ConceptTypeOption,
+    Format,
+    FormatOption,
+    LimitOption,
+    argument,
+    flag,
+    kind_option,
+    option,
+)
+from kg.cli.output import log, plain, print_rows, say, say_if_cut, stdout, with_interval
 from kg.filters import PaperFilter
 from kg.support.wording import counted, plural
 
@@ -20,17 +28,12 @@ Of = Annotated[
     list[str] | None, typer.Argument(metavar="[CONCEPT|THEME]", help="Default: the whole corpus.")
 ]
 
-log = logging.getLogger(__name__)
-
 
 @app.command("build-themes", rich_help_panel=BUILD)
 def build_themes(
     workspace: Workspace,
-    count: Annotated[
-        int | None,
-        typer.Option(min=2, max=200, help="Default: 8 to 15, or fewer for a small corpus."),
-    ] = None,
-    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The random seed.")] = 0,
+    count: int | None = option("Default: 8 to 15, or fewer for a small corpus.", min=2, max=200),
+    seed: int = option("The random seed.", 0, min=0, max=2**32 - 1),
 ) -> None:
     """Group the papers into themes and subthemes."""
     say(api.themes.build_themes(workspace, count, seed))
@@ -40,13 +43,8 @@ def build_themes(
 def themes(
     workspace: Workspace,
     only: PaperFilter,
-    words: Annotated[
-        list[str] | None, typer.Argument(metavar="[THEME]", help="A number or name.")
-    ] = None,
-    limit: Annotated[
-        int | None,
-        typer.Option(min=1, help="The most themes, or rows of each of a theme's lists (5)."),
-    ] = None,
+    words: list[str] | None = argument("A number or name.", None, metavar="[THEME]"),
+    limit: int | None = option("The most themes, or rows of each of a theme's lists (5).", min=1),
     concept_type: ConceptTypeOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
@@ -73,13 +71,12 @@ def leaders(
     workspace: Workspace,
     only: PaperFilter,
     of: Of = None,
-    kind: Annotated[
-        str, kind_option(("author", "institution", "country", "venue"), "What to rank.")
-    ] = "authors",
-    by: Annotated[
-        Literal["papers", "fractional", "citations", "normalised", "impact"],
-        typer.Option(help="What to rank by. Impact needs three papers with counts."),
-    ] = "papers",
+    kind: str = kind_option(
+        ("author", "institution", "country", "venue"), "What to rank.", "authors"
+    ),
+    by: Literal["papers", "fractional", "citations", "normalised", "impact"] = option(
+        "What to rank by. Impact needs three papers with counts.", "papers"
+    ),
     limit: LimitOption = 20,
     format: FormatOption = Format.TABLE,
 ) -> None:
@@ -101,9 +98,7 @@ def landmarks(
     workspace: Workspace,
     only: PaperFilter,
     of: Of = None,
-    missing: Annotated[
-        bool, typer.Option("--missing", help="Only the works that you lack.")
-    ] = False,
+    missing: bool = flag("--missing", "Only the works that you lack."),
     limit: LimitOption = 20,
     format: FormatOption = Format.TABLE,
 ) -> None:
@@ -127,9 +122,9 @@ def landmarks(
 def compare(
     workspace: Workspace,
     only: PaperFilter,
-    first: Annotated[str, typer.Argument(metavar="A", help="An institution, a country or years.")],
-    second: Annotated[str, typer.Argument(metavar="B", help="Another, such as 2015-2019.")],
-    limit: Annotated[int, typer.Option(min=1, help="The most concepts for each side.")] = 10,
+    first: str = argument("An institution, a country or years.", metavar="A"),
+    second: str = argument("Another, such as 2015-2019.", metavar="B"),
+    limit: int = option("The most concepts for each side.", 10, min=1),
     concept_type: ConceptTypeOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
