@@ -72,7 +72,7 @@ STAGES = {
             "kg build-index",
             "kg.stages.index.stage",
             ("papers", "removals"),
-            version=2,
+            version=3,
             learns=False,
         ),
         Stage(
@@ -80,7 +80,7 @@ STAGES = {
             "kg build-themes",
             "kg.stages.themes.stage",
             (*_GIVEN, "discover", "tag"),
-            version=3,
+            version=4,
             outlasts=("tag",),
         ),
     )

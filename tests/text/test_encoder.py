@@ -17,6 +17,7 @@ from kg.support.device import best_device
 from kg.text import onnx_model
 from kg.text.encoder import Encoder
 from kg.text.model_files import DEFAULT_ENCODER, fingerprint, model_folder
+from kg.text.paper_vectors import PaperEncoder, abridged
 from tests.hierarchy.graphs import add_broader, add_sky_and_earth
 
 
@@ -29,6 +30,19 @@ def test_related_names_lie_close_and_come_back_from_the_cache(tmp_path):
     later = Encoder(cache_dir=tmp_path)
     assert np.array_equal(later.encode(names[::-1]), vectors[::-1])
     assert "model" not in vars(later)
+
+
+def test_a_long_abstract_is_read_without_its_function_words_and_keeps_its_meaning():
+    title = "The uptake of uranium by the roots of 3 grasses. "
+    sentence = "We found that the roots took up 12.5 mg of it in the first of the {} trials. "
+    assert abridged(title + sentence) == title + sentence
+    text = title + "".join(map(sentence.format, ["pot", "field", "soil", "ash", "clay", "sand"]))
+    assert abridged(text).startswith(title + "We found that the roots")
+    assert abridged(text).endswith(". found roots took up mg first sand trials .")
+    assert len(abridged(text * 1000).split()) < 110
+    whole = Encoder(build="quick").encode([text, "Monetary policy and exchange rates"])
+    near, far = whole @ PaperEncoder(DEFAULT_ENCODER, None).encode([text])[0]
+    assert near > 0.9 > 0.2 > far
 
 
 @pytest.mark.parametrize("command", ["discover", "tag", "build-hierarchy", "embed"])

@@ -30,7 +30,7 @@ from kg.support.progress import step, track
 from kg.support.sparse import Matrix, matrix, only_columns, row_of, top, where
 from kg.text.encoder import Encoder
 from kg.text.languages import main_language
-from kg.text.paper_vectors import PaperEncoder, paper_text
+from kg.text.paper_vectors import paper_text
 from kg.text.tokens import uninvert
 from kg.text.vectors import word_vectors
 
@@ -267,4 +267,4 @@ def _prepare(
 def _encode(texts: Sequence[str], settings: Settings, encoder: Encoder) -> Array:
     if not settings.transformer:
         return np.zeros((len(texts), 0), np.float32)
-    return PaperEncoder(encoder.name, encoder.cache_dir).encode(texts)
+    return Encoder(encoder.name, encoder.cache_dir, "quick").encode(texts)
