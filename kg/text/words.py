@@ -5,7 +5,6 @@ from enum import Enum, auto
 from functools import cache
 
 from lemminflect import getAllLemmas
-from wordfreq import zipf_frequency
 
 from kg.support.shipped import shipped
 
@@ -43,6 +42,8 @@ def is_boundary(word: str) -> bool:
 
 def is_foreign(word: str) -> bool:
     """Tell whether it is an everyday word of another language, which would pass for jargon."""
+    from wordfreq import zipf_frequency
+
     languages = ("de", "es", "fr") if word.islower() else ("de",)  # "Argentina" is a name
     return (
         not parts_of_speech(word)
