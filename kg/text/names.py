@@ -4,11 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
+from importlib.resources import files
 from typing import Generic, Protocol, TypeVar
 
-from breame.spelling import get_american_spelling
-
 from kg.text.tokens import normalise
+
+_SPELLINGS = files(__package__).joinpath("british.txt").read_text("utf-8").splitlines()
+_AMERICAN = dict(line.split() for line in _SPELLINGS if not line.startswith("#"))
 
 
 class Named(Protocol):
@@ -33,9 +35,9 @@ def key_of(name: str) -> str:
 
     An acronym that would pass for a word or a plural keeps its capitals: AIDS is not "aid".
     """
-    return (
-        name if is_lookalike(name) else "".join(map(get_american_spelling, normalise(name).split()))
-    )
+    if is_lookalike(name):
+        return name
+    return "".join(_AMERICAN.get(word, word) for word in normalise(name).split())
 
 
 def term_id(name: str) -> str:

@@ -15,6 +15,7 @@ from kg.support.arrays import unit
 from tests.embedding import invented
 from tests.embedding.invented import FIELDS, uri
 from tests.hierarchy.graphs import add_concepts, add_papers
+from tests.marks import needs_gensim
 
 JSON = ("--format", "json")
 VECTORS = "MATCH (c:Concept) WHERE c.embedding IS NOT NULL RETURN c.name AS name, c.embedding AS v"
@@ -148,6 +149,7 @@ def test_an_update_adds_new_papers_once_and_agrees_with_a_full_pass(
         assert unit(np.array(exact)) @ unit(np.array(after[name])) > 0.98
 
 
+@needs_gensim
 def test_deepwalk_answers_by_concept_only(library, cli, similar):
     cli("embed", "--method", "deepwalk")
     assert set(similar("Tax")) == {"Inflation", "Unemployment", "Trade"}
@@ -183,6 +185,7 @@ def test_too_little_to_embed_is_said_and_two_papers_are_enough(
     assert "needs a thesaurus" in cli("evaluate", "embeddings").err
 
 
+@needs_gensim
 def test_evaluation_compares_methods_with_chance_and_draws(library, cli, tmp_path):
     cli("embed", "--no-names")
     chart = tmp_path / "map.png"

@@ -1,4 +1,5 @@
 import json
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from kg.analysis.evaluation.embedding import top_classes
-from kg.errors import NotReadyError
+from kg.errors import InputError, NotReadyError
 from kg.stages.embedding import encoders, training
 from kg.stages.embedding.corpus import Corpus
 from kg.stages.embedding.model import Embeddings, Model, along_thesaurus, train
@@ -16,14 +17,21 @@ from kg.stages.embedding.names import Blend
 from kg.support.arrays import unit
 from tests.embedding import invented
 from tests.embedding.invented import matrix, separates_fields
+from tests.marks import needs_gensim
 
 CORPUS = invented.corpus()
-METHODS = [("gcn", False), ("gcn", True), ("lsa", False), ("deepwalk", False)]
-INDUCTIVE = METHODS[:3]
+INDUCTIVE = [("gcn", False), ("gcn", True), ("lsa", False)]
+METHODS = [*INDUCTIVE, pytest.param("deepwalk", False, marks=needs_gensim)]
 
 
 def trained(corpus=CORPUS, method="gcn", published=False, seed=0):
     return train(corpus, method, published, seed, epochs=20 if published else None)
+
+
+def test_deepwalk_says_what_to_do_without_gensim(monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim.models", None)
+    with pytest.raises(InputError, match=r"Install kg with Python 3\.13"):
+        trained(method="deepwalk")
 
 
 @pytest.mark.parametrize(("method", "published"), METHODS)
@@ -71,7 +79,8 @@ def test_encoding_in_chunks_changes_nothing(monkeypatch):
 
 
 @settings(max_examples=25)
-@given(st.data(), st.sampled_from(METHODS), st.integers(1, 4))
+@needs_gensim
+@given(st.data(), st.sampled_from([*INDUCTIVE, ("deepwalk", False)]), st.integers(1, 4))
 def test_any_tiny_corpus_gives_finite_vectors(data, method, size):
     texts = st.sampled_from(["", "the", "tax law", "税", "law of comets"])
     titles = data.draw(st.lists(texts, min_size=size, max_size=size))

@@ -10,7 +10,6 @@ import pandas as pd
 import pymarc
 import pytest
 import rispy
-from gensim.models import KeyedVectors
 
 from kg.analysis.models import ListedPaper
 from kg.exports import references
@@ -93,7 +92,8 @@ def test_parquet_keeps_types_and_text(cli, tmp_path):
 
 def test_gensim_loads_the_vectors(cli, tmp_path):
     cli("export", "word2vec", "-o", tmp_path / "vectors.txt")
-    vectors = KeyedVectors.load_word2vec_format(tmp_path / "vectors.txt")
+    gensim = pytest.importorskip("gensim")
+    vectors = gensim.models.KeyedVectors.load_word2vec_format(tmp_path / "vectors.txt")
     assert len(vectors) == 5 and vectors.index_to_key[0] == "Tax"
     assert vectors.most_similar("Tax")[0] == ("Carbon_tax", pytest.approx(0.8))
 

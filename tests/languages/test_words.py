@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kg.text import languages
 from kg.text.languages import language_code, language_of, main_language
 from kg.text.spotting import Spotter
 from kg.text.stems import compound_parts
@@ -26,8 +27,12 @@ def test_codes(stated, code):
     assert language_code(stated) == code
 
 
-def test_a_record_knows_best_unless_its_text_is_a_translation():
-    assert [language_of(text, "") for text in (GERMAN, ENGLISH, "3D")] == ["de", "en", ""]
+@pytest.mark.parametrize("cld2", [languages.pycld2, None], ids=["installed", "fastText"])
+def test_a_record_knows_best_unless_its_text_is_a_translation(cld2, monkeypatch):
+    monkeypatch.setattr(languages, "pycld2", cld2)
+    texts = (GERMAN, GERMAN.upper(), ENGLISH, ENGLISH.upper(), "")
+    assert [language_of(text, "") for text in texts] == ["de", "de", "en", "en", ""]
+    assert language_of("\x00\ud800\n", "") == ""
     assert language_of("Marketing", "", "de") == "de"
     assert language_of(ENGLISH, "", "zh") == "en"
 

@@ -6,8 +6,10 @@ import pytest
 from wordfreq import top_n_list
 
 from kg.stages.tagging.features import Text
+from tests.marks import needs_gensim
 from tests.tagging.invented import corpus, fit, shelved, tags, tags_of_texts
 
+METHODS = ["ranked", pytest.param("shen", marks=needs_gensim)]
 FIELDS = [
     {"name": "Medicine", "level": 0, "text": "The science of treating disease and injury."},
     {"name": "Economics", "level": 0, "text": "The study of production, trade and money."},
@@ -17,7 +19,7 @@ FIELDS = [
 ]
 
 
-@pytest.mark.parametrize("method", ["ranked", "shen"])
+@pytest.mark.parametrize("method", METHODS)
 def test_three_titles_and_two_concepts_are_enough(method):
     texts = ["Inflation in Peru", "Why unemployment rises", "Inflation and unemployment", ""]
     found = tags(*fit(corpus(texts, ["Inflation", "Unemployment"]), method=method))
@@ -29,7 +31,7 @@ def test_three_titles_and_two_concepts_are_enough(method):
     ]
 
 
-@pytest.mark.parametrize("method", ["ranked", "shen"])
+@pytest.mark.parametrize("method", METHODS)
 def test_papers_without_any_text_get_no_tags(method):
     assert tags(*fit(corpus(["", "?"], ["Tax", *FIELDS]), method=method)) == [{}, {}]
 
@@ -64,7 +66,7 @@ def test_broad_fields_are_tagged_without_being_named():
     assert list(map(set, found)) == [{"Medicine", "Surgery"}, {"Economics", "Finance"}]
 
 
-@pytest.mark.parametrize("method", ["ranked", "shen"])
+@pytest.mark.parametrize("method", METHODS)
 def test_citations_speak_for_a_concept(method):
     texts = ["Prices in Peru", "Prices in Peru", *["Inflation and prices"] * 3, "Tides"]
     linked = corpus(texts, ["Inflation", "Tide"], links=[(0, 2), (0, 3), (0, 4)])
@@ -72,7 +74,7 @@ def test_citations_speak_for_a_concept(method):
     assert citing["Inflation"] > alone.get("Inflation", 0)
 
 
-@pytest.mark.parametrize("method", ["ranked", "shen"])
+@pytest.mark.parametrize("method", METHODS)
 def test_a_given_venue_teaches_a_field(method):
     texts = ["Glaciers and moraines", "Glaciers in retreat", "Violin sonatas"]
     plain = corpus(texts, FIELDS, venues=["Ice", "Ice", "Tone"])
