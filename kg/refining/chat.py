@@ -32,6 +32,11 @@ class Chat:
         path = address.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
         self._url = address.copy_with(path=f"{path}/chat/completions")
         self._model, self._is_structured = model, True
+        # A proxy would see the papers, and could not reach this machine's own model.
+        is_local = re.fullmatch(r"localhost|127\.[\d.]+|::1|0\.0\.0\.0", address.host)
+        self._post = partial(
+            httpx.post, timeout=TIMEOUT, trust_env=not is_local or address.scheme == "https"
+        )
         self.place = f"{address.scheme}://{address.netloc.decode()}"
 
     def ask(self, piece: Piece) -> dict[str, Answer]:
@@ -53,7 +58,7 @@ class Chat:
             {"temperature": 0, "response_format": form_for(piece)} if self._is_structured else {}
         )
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
-        response = httpx.post(self._url, json=body | extras, headers=headers, timeout=TIMEOUT)
+        response = self._post(self._url, json=body | extras, headers=headers)
         if extras and response.status_code in (400, 422, 501):
             self._is_structured = False
             return self._reply(piece)

@@ -29,7 +29,7 @@ def trained(corpus=CORPUS, method="gcn", published=False, seed=0):
 
 
 def test_deepwalk_says_what_to_do_without_gensim(monkeypatch):
-    monkeypatch.setitem(sys.modules, "gensim.models", None)
+    monkeypatch.setitem(sys.modules, "gensim", None)
     with pytest.raises(InputError, match=r"Install kg with Python 3\.13"):
         trained(method="deepwalk")
 

@@ -88,6 +88,16 @@ def test_passing_faults_are_outlasted(monkeypatch):
     assert last["response_format"]["type"] == "json_schema" and not server.replies
 
 
+def test_a_model_on_this_machine_is_asked_past_the_proxy(monkeypatch):
+    with chat_server(completion(KNOWN)) as proxy, chat_server(completion(KNOWN)) as server:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "other.example")
+        chat.Chat(server.url, "m").ask(CHECKS)
+        assert (len(server.asked), len(proxy.asked)) == (1, 0)
+        chat.Chat("http://model.example/v1", "m").ask(CHECKS)
+        assert (len(server.asked), len(proxy.asked)) == (1, 1)
+
+
 def test_a_server_without_structured_output_is_asked_plainly():
     with chat_server((400, "no response_format"), *[completion(KNOWN)] * 2) as server:
         model = chat.Chat(f"{server.url}/chat/completions/", "m")

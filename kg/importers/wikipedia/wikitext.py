@@ -2,13 +2,11 @@
 
 import html
 import re
-
-import mwparserfromhell
-from mwparserfromhell.nodes import Tag, Template, Wikilink
-from mwparserfromhell.wikicode import Wikicode
+from typing import Any
 
 from kg.importers.records import Page
 from kg.importers.values import clean, unique, web_site
+from kg.support.optional import library
 
 CATEGORY = 14
 # Every wiki understands these, beside the names in its own language.
@@ -86,7 +84,7 @@ def _first_paragraph(text: str, namespaces: dict[str, int]) -> str:
     """Return the first prose of the lead or, where there is no lead, of the first section."""
     for section in re.split(r"(?m)^==.*==\s*$", text, maxsplit=2)[:2]:
         section = _FOOTNOTE.sub("", section[: 4 * _LEAD_LENGTH])[:_LEAD_LENGTH]
-        code = mwparserfromhell.parse(section, skip_style_tags=True)
+        code = library("mwparserfromhell", "Reading Wikipedia").parse(section, skip_style_tags=True)
         plain = re.sub(r"'{2,}|__[A-Z]+__|(?m:^[ \t]*[:;*#|!{].*)", "", _plain(code, namespaces))
         for paragraph in re.split(r"\n\s*\n", plain):
             # Pronunciation templates leave their brackets and semicolons behind.
@@ -97,7 +95,9 @@ def _first_paragraph(text: str, namespaces: dict[str, int]) -> str:
     return ""
 
 
-def _plain(code: Wikicode, namespaces: dict[str, int]) -> str:
+def _plain(code: Any, namespaces: dict[str, int]) -> str:
+    from mwparserfromhell.nodes import Tag, Template, Wikilink
+
     parts = []
     for node in code.nodes:
         if isinstance(node, Template):

@@ -12,7 +12,7 @@ from kg.stages.embedding.encoders import Lsa
 from kg.stages.embedding.neighbours import Coauthored, Neighbours
 from kg.stages.embedding.words import learn_vocabulary
 from kg.support.arrays import Rows, Vectors, widened
-from kg.support.word2vec import word2vec
+from kg.support.optional import library
 
 WALKS = 400
 PUBLISHED_WALKS = 40_000
@@ -31,17 +31,19 @@ def deepwalk(
     corpus: Corpus, seed: int, walks: int = WALKS, epochs: int | None = None, workers: int = 1
 ) -> Vectors:
     """Learn a vector for each concept, all of which need papers. One worker repeats exactly."""
-    vectors = word2vec(
+    model = library("gensim", "DeepWalk").models.Word2Vec(
         Walks(corpus, walks, seed),
         vector_size=DIMENSIONS,
         window=3,
+        min_count=1,
+        sg=1,
         hs=1,
         negative=0,
         epochs=epochs or _EPOCHS,
         seed=seed,
         workers=workers,
     )
-    return vectors[[str(concept) for concept in range(corpus.concepts.shape[1])]]
+    return model.wv[[str(concept) for concept in range(corpus.concepts.shape[1])]]
 
 
 class Walks:

@@ -11,8 +11,8 @@ from kg.stages.tagging.features import Lexicon, Text, TextFeatures
 from kg.stages.tagging.fields import field_venues
 from kg.stages.tagging.space import Shard, VectorSpace
 from kg.support.arrays import Array, unit
+from kg.support.optional import library
 from kg.support.sparse import Matrix, matrix, only_columns, products_at, top, unit_rows, with_values
-from kg.support.word2vec import word2vec
 from kg.text.stems import stemmer
 from kg.text.tokens import split
 
@@ -93,6 +93,7 @@ class Shen(Struct, dict=True):
 
 def skip_gram(lexicon: Lexicon, texts: Sequence[Text]) -> tuple[Array, Array]:
     """Train vectors for the lexicon's words and for the concepts together, on the texts."""
+    word2vec = library("gensim", "Shen et al.'s tagger").models.Word2Vec
     sentences = []
     for text in (f"{text.title}\n{text.body}" for text in texts):
         places = [
@@ -106,7 +107,7 @@ def skip_gram(lexicon: Lexicon, texts: Sequence[Text]) -> tuple[Array, Array]:
     table = np.zeros((len(keys), _DIMENSIONS), np.float32)
     if any(sentences):
         # One worker, because several give different vectors each time.
-        learned = word2vec(sentences, vector_size=_DIMENSIONS, workers=1, seed=0)
-        known = [row for row, key in enumerate(keys) if key in learned]
-        table[known] = learned[[keys[row] for row in known]] - learned.vectors.mean(axis=0)
+        model = word2vec(sentences, vector_size=_DIMENSIONS, sg=1, min_count=1, workers=1, seed=0)
+        known = [row for row, key in enumerate(keys) if key in model.wv]
+        table[known] = model.wv[[keys[row] for row in known]] - model.wv.vectors.mean(axis=0)
     return unit(table[: len(lexicon.words)]), unit(table[len(lexicon.words) :])
