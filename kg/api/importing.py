@@ -3,7 +3,7 @@
 import logging
 import shutil
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
 import pandas as pd
@@ -13,11 +13,10 @@ from kg.corrections.log import in_force, read_log
 from kg.demo import write_demo
 from kg.errors import InputError
 from kg.graph.stage_states import STAGES
-from kg.importers.inputs import ReadOptions, find_inputs, size_of
+from kg.importers.inputs import Input, ReadOptions, find_inputs, size_of
 from kg.ingest.importing import Importer
 from kg.ingest.report import Report, remarks
 from kg.ingest.scope import BY_DEFAULT
-from kg.support.parallel import meanwhile
 from kg.workspace import Workspace
 
 OUTCOMES = ("new", "updated", "unchanged", "skipped")
@@ -40,11 +39,11 @@ def import_files(
     language: str = "en",
     columns: Mapping[str, str] | None = None,
     encoding: str = "utf-8",
-    while_starting: Callable[[], object] | None = None,
+    around: Callable[[list[Input]], AbstractContextManager[object]] = nullcontext,
 ) -> pd.DataFrame:
     """Import papers, vocabularies and Wikipedia pages, and return a row of counts for each file.
 
-    Once the files are known to be readable, `while_starting` is called while Neo4j starts.
+    Once the files are known to be readable, `around` gives a context to import them in.
     """
     options = ReadOptions(
         format=format, language=language, columns=dict(columns or {}), encoding=encoding
@@ -52,12 +51,9 @@ def import_files(
     named = [path.expanduser().resolve() for path in as_paths(workspace, paths)]
     inputs = find_inputs(named, options)
     workspace.expect(size_of(named))
-    if while_starting:
-        with meanwhile([lambda: workspace.connect(create=True)]):
-            while_starting()
-    with workspace.writing(create=True) as graph, Importer(graph) as importer:
-        # Vocabularies first, so that no paper has to be written twice.
-        inputs.sort(key=lambda source: source.holds != "concepts")
+    # Vocabularies first, so that no paper has to be written twice.
+    inputs.sort(key=lambda source: source.holds != "concepts")
+    with around(inputs), workspace.writing(create=True) as graph, Importer(graph) as importer:
         is_own = any(Path(source.name).parent.name != workspace.demo.name for source in inputs)
         if is_own and workspace.demo_files():
             _take_out_demo(workspace, importer)

@@ -1,6 +1,8 @@
 """The whole pipeline, and what the graph holds."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -22,11 +24,11 @@ def run(
     `on_import` is given the import's summary before the stages begin.
     """
     from kg.api.importing import finish_import, import_files
-    from kg.stages.runner import load_stages, run_stale_stages
+    from kg.stages.runner import head_start, run_stale_stages
 
     if paths := as_paths(workspace, paths):
-        preparing = None if workspace.models.exists() else load_stages
-        on_import(import_files(workspace, paths, while_starting=preparing, **reading))
+        preparing = nullcontext if workspace.models.exists() else partial(head_start, workspace)
+        on_import(import_files(workspace, paths, around=preparing, **reading))
     with workspace.writing():
         finish_import(workspace)
         run_stale_stages(workspace, retrain)

@@ -95,12 +95,17 @@ def java() -> Path:
     return program
 
 
-def _is_supported(program: str) -> bool:
+def version_of(program: str | Path) -> str:
+    """Return what a Java says of itself, or nothing if it does not run."""
     try:
         answer = subprocess.run([program, "-version"], capture_output=True, timeout=60, check=True)
     except (OSError, subprocess.SubprocessError):
-        return False
-    version = re.search(rb'version "(\d+)', answer.stderr)
+        return ""
+    return answer.stderr.decode(errors="replace")
+
+
+def _is_supported(program: str) -> bool:
+    version = re.search(r'version "(\d+)', version_of(program))
     return version is not None and int(version[1]) in SUPPORTED_JAVA
 
 

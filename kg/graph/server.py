@@ -1,5 +1,6 @@
 """The Neo4j server that kg manages for a workspace."""
 
+import hashlib
 import logging
 import os
 import re
@@ -8,7 +9,7 @@ import shutil
 import socket
 import subprocess
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from string import Template
@@ -18,7 +19,7 @@ import psutil
 from filelock import FileLock
 
 from kg.errors import ServerError
-from kg.graph import idling, memory, privacy, processes
+from kg.graph import class_archive, idling, memory, privacy, processes
 from kg.support.drafts import drafted
 from kg.support.progress import step
 
@@ -35,6 +36,7 @@ JAVA_FLAGS = (
 SETTINGS = Path(__file__).with_name("neo4j.conf")
 START_ATTEMPTS = 3
 SLOW_START_SECONDS = 45
+_HASH_ROUNDS = 1024
 _STORED_PER_IMPORTED = 5  # bytes
 
 log = logging.getLogger(__name__)
@@ -187,16 +189,20 @@ class ManagedServer:
                 refuse_torn_log=str(not after_failure).lower(),
             )
         )
-        class_path = os.pathsep.join(map(str, install.neo4j_jars()))
+        jars, program = install.neo4j_jars(), install.java()
+        # The class path is too long for a command line on Windows.
+        class_path = os.pathsep.join(map(str, jars)).replace("\\", "\\\\").replace('"', '\\"')
+        (self.folder / "conf" / "class-path").write_text(f'-cp "{class_path}"\n')
         java = [
-            str(install.java()),
+            str(program),
             *JAVA_FLAGS,
             # One that is started by hand cannot be restarted to suit a large import.
             *memory.jvm_flags(heap_mb, max(self._graph_mb(), keep * memory.SMALL_GRAPH_MB)),
-            self._argument_file("class-path", ["-cp", class_path]),
+            *class_archive.jvm_flags(install.version_of(program), jars),
+            "@conf/class-path",
         ]
         if not self.password_file.exists():
-            self._set_password(java)
+            self._set_password()
         self._log_file.unlink(missing_ok=True)
         main = processes.MAIN_CLASS
         with self._output_file.open("wb") as output:
@@ -211,44 +217,28 @@ class ManagedServer:
                 **processes.detached(),
             )
 
-    def _set_password(self, java: list[str]) -> None:
+    def _set_password(self) -> None:
+        """Write what `neo4j-admin dbms set-initial-password` would, without starting a JVM."""
         # The system database holds only the old password, and Neo4j makes it anew.
         for folder in ("databases/system", "transactions/system", "dbms"):
             shutil.rmtree(self.folder / "data" / folder, ignore_errors=True)
-        password = secrets.token_hex(16)
-        command = ["org.neo4j.cli.AdminTool", "dbms", "set-initial-password", password]
-        result = subprocess.run(
-            # A file keeps the password out of the process list.
-            [*java, self._argument_file("set-password", command)],
-            env={
-                **os.environ,
-                "NEO4J_HOME": str(self.folder),
-                "NEO4J_CONF": str(self.folder / "conf"),
-            },
-            cwd=self.folder,
-            capture_output=True,
-            text=True,
-            errors="replace",
-        )
-        (self.folder / "conf" / "set-password").unlink()
-        if result.returncode:
-            output = (result.stderr + result.stdout).replace(password, "…")
-            raise ServerError(f"Neo4j could not be set up: {output.strip()[:400]}")
+        password, salt = secrets.token_hex(16), secrets.token_bytes(32)
+        digest = salt + password.encode()
+        for _ in range(_HASH_ROUNDS):
+            digest = hashlib.sha256(digest).digest()
+        (self.folder / "data" / "dbms").mkdir(parents=True)
+        account = f"{USER}:SHA-256,{digest.hex()},{salt.hex()},{_HASH_ROUNDS}:\n"
+        (self.folder / "data" / "dbms" / "auth.ini").write_bytes(account.encode())
         with drafted(self.password_file) as draft:
             draft.touch(mode=0o600)
             draft.write_text(password + "\n")
 
-    def _argument_file(self, name: str, arguments: Iterable[str]) -> str:
-        quoted = (argument.replace("\\", "\\\\").replace('"', '\\"') for argument in arguments)
-        (self.folder / "conf" / name).write_text("".join(f'"{text}"\n' for text in quoted))
-        return f"@conf/{name}"
-
     def _wait(self, process: psutil.Process, ports: Ports) -> bool:
         """Wait while the process lives: recovery after a crash has no time limit."""
         slow_after = time.monotonic() + SLOW_START_SECONDS
-        while alive := [*filter(processes.is_alive, {process, *processes.working_in(self.folder)})]:
+        while processes.is_alive(process) or self.process():
             # Its own sockets, so that the password never goes to a stranger on the port.
-            for each in alive:
+            for each in processes.working_in(self.folder) if _is_open(ports.http) else ():
                 if set(ports) <= processes.listening_ports(each):
                     self._serving = each
                     return True
@@ -271,6 +261,11 @@ class ManagedServer:
     def _cause(self) -> str:
         causes = re.findall(r"(?:Caused by:|ERROR|Error) +(.+)", self._logged())
         return causes[-1].rstrip(".") + "." if causes else "it gave no reason."
+
+
+def _is_open(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((HOST, port)) == 0
 
 
 def _free_ports(preferred: Ports | None) -> Ports:

@@ -5,17 +5,17 @@ import json
 import logging
 import shutil
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib import import_module
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import msgspec
 
-from kg.errors import NothingToDoError, NotReadyError
+from kg.errors import InputError, NothingToDoError, NotReadyError
 from kg.graph.connection import Graph
 from kg.graph.shards import count_papers, id_shards, read_shard
 from kg.graph.stage_states import (
@@ -26,17 +26,20 @@ from kg.graph.stage_states import (
     import_warning,
     read_states,
 )
+from kg.importers.inputs import Input, size_of
+from kg.importers.records import Paper
 from kg.stages.concept_types import write_types
 from kg.stages.encoders import paper_encoder
 from kg.support.parallel import meanwhile
 from kg.support.progress import step
 from kg.text.model_files import DEFAULT_ENCODER
-from kg.text.paper_vectors import MOST_ENCODED, paper_text
+from kg.text.paper_vectors import MOST_ENCODED, PaperEncoder, paper_text
 from kg.workspace import Workspace
 
 # Saved models serve until this share of the papers, or of their subjects, is new to them.
 RETRAIN_SHARE = 0.1
-_AT_ONCE = 25  # papers that are encoded beside the stages
+_AT_ONCE = 10  # papers that are encoded beside the stages
+_SMALL_IMPORT, _READ_AHEAD = 30_000_000, 2000  # bytes, and records
 
 log = logging.getLogger(__name__)
 
@@ -110,7 +113,8 @@ def run_stale_stages(workspace: Workspace, retrain: bool = False) -> None:
     """Bring every stage up to date, each with the options that it last had."""
     updated: list[str] = []
     has_retrained, news = False, ""
-    with workspace.writing() as graph, meanwhile(_encoding_tasks(workspace)):
+    with workspace.writing() as graph, ExitStack() as encoding:
+        encoding.enter_context(meanwhile(_encoding_tasks(workspace)))
         if warning := import_warning(graph):
             log.warning("%s", warning)
         new_share = cache(partial(_new_share, graph))
@@ -120,6 +124,8 @@ def run_stale_stages(workspace: Workspace, retrain: bool = False) -> None:
             if is_current and not (retrain and state.was_updated):
                 continue
             started = time.monotonic()
+            if name == "index":  # which encodes the rest on all cores
+                encoding.close()
             can_update = state.can_update and not retrain and _has_model(workspace, state)
             if can_update and new_share(state.papers_trained)[0] <= RETRAIN_SHARE:
                 summary = _update(_new_job(workspace, name, state.options, is_update=True))
@@ -142,13 +148,33 @@ def run_stale_stages(workspace: Workspace, retrain: bool = False) -> None:
         )
 
 
-def load_stages() -> None:
-    """Import the stages' code, which takes about as long as Neo4j takes to start."""
-    for module in (*(stage.module for stage in STAGES.values()), "kg.stages.embedding.training"):
-        import_module(module)
+@contextmanager
+def head_start(workspace: Workspace, inputs: Sequence[Input]) -> Iterator[None]:
+    """Load the stages' code while Neo4j starts, and encode papers while the block imports them."""
+    with meanwhile([partial(workspace.connect, create=True)]):
+        for module in (*(each.module for each in STAGES.values()), "kg.stages.embedding.training"):
+            import_module(module)
+    is_small = size_of({file for given in inputs for file in given.files}) < _SMALL_IMPORT
+    texts = _abstracts(inputs) if is_small else ()
+    with meanwhile(_tasks(PaperEncoder(DEFAULT_ENCODER, workspace.cache), texts)):
+        yield
 
 
-def _encoding_tasks(workspace: Workspace) -> list[Callable[[], object]]:
+def _abstracts(inputs: Sequence[Input]) -> Iterator[str]:
+    items = (item for given in inputs if given.holds == "papers" for item in given.read())
+    with suppress(InputError):  # the import reports it
+        for item in islice(items, _READ_AHEAD):
+            if isinstance(item, Paper) and item.abstract:
+                yield paper_text(item.title, item.abstract)
+
+
+def _tasks(encoder: PaperEncoder, texts: Iterable[str]) -> Iterator[Callable[[], object]]:
+    remaining = iter(texts)
+    while some := list(islice(remaining, _AT_ONCE)):
+        yield partial(encoder.encode, some, threads=False)
+
+
+def _encoding_tasks(workspace: Workspace) -> Iterable[Callable[[], object]]:
     """Return tasks that cache the new papers' vectors, on the core that the stages leave idle."""
     graph, state = workspace.graph, read_states(workspace.graph)["index"]
     if state.status is Status.CURRENT or count_papers(graph) > MOST_ENCODED:
@@ -157,10 +183,7 @@ def _encoding_tasks(workspace: Workspace) -> list[Callable[[], object]]:
         return []
     ids = list(chain(*id_shards(graph, state.papers_seen)))
     papers = read_shard(graph, ids).papers
-    # From the end, since a stage that catches up begins at the start.
-    texts = list(map(paper_text, papers.titles, papers.abstracts))[::-1]
-    encode = partial(encoder.encode, threads=False)
-    return [partial(encode, texts[n : n + _AT_ONCE]) for n in range(0, len(texts), _AT_ONCE)]
+    return _tasks(encoder, map(paper_text, papers.titles, papers.abstracts))
 
 
 def _new_share(graph: Graph, since: int) -> tuple[float, str]:

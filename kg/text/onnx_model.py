@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import groupby
 from pathlib import Path
@@ -49,7 +50,7 @@ def fingerprint(build: Build) -> str:
 
 @cache
 def tokenizer() -> Tokenizer:
-    loaded = Tokenizer.from_buffer(_content("tokenizer"))
+    loaded = Tokenizer.from_buffer(_file("tokenizer").read_bytes())
     loaded.no_padding()
     loaded.enable_truncation(_MOST_PIECES)
     return loaded
@@ -92,27 +93,34 @@ def _session(build: Build) -> Any:
     for name, weights in layers.items():
         options.add_initializer(name, weights)
     session = onnxruntime.InferenceSession(
-        _content("exact" if tuned else build), options, providers=["CPUExecutionProvider"]
+        _file("exact" if tuned else build), options, providers=["CPUExecutionProvider"]
     )
     session.layers = layers  # it reads them in place, so they must outlive this call
     return session
 
 
-def _content(part: str) -> bytes:
+def _file(part: str) -> Path:
     """Return a file of the model. One that is whole in the hub's cache needs no network."""
+    from huggingface_hub import constants  # the client itself takes long to load
+
+    name, digest = _FILES[part]
+    folder = Path(constants.HF_HUB_CACHE, f"models--{_REPOSITORY.replace('/', '--')}")
+    if _has_digest(path := folder / "snapshots" / _REVISION / name, digest):
+        return path
     from huggingface_hub import hf_hub_download
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
-    name, digest = _FILES[part]
-    failure: Exception | str
-    for how in ({"local_files_only": True}, {"force_download": True}):
-        try:
-            with disable_progress_bars():
-                path = hf_hub_download(_REPOSITORY, name, revision=_REVISION, **how)  # type: ignore[call-overload]
-            content = Path(path).read_bytes()
-            if hashlib.sha256(content).hexdigest() == digest:
-                return content
-            failure = f"{name} came with the wrong checksum"
-        except Exception as error:  # the hub's and its HTTP library's have no common base
-            failure = error
-    raise download_error(_REPOSITORY, failure)
+    try:
+        with disable_progress_bars():
+            path = Path(hf_hub_download(_REPOSITORY, name, revision=_REVISION, force_download=True))
+    except Exception as error:  # the hub's and its HTTP library's have no common base
+        raise download_error(_REPOSITORY, error) from error
+    if not _has_digest(path, digest):
+        raise download_error(_REPOSITORY, f"{name} came with the wrong checksum")
+    return path
+
+
+def _has_digest(path: Path, digest: str) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() == digest
+    return False

@@ -14,10 +14,6 @@ from kg.stages.embedding.neighbours import Coauthored, Neighbours
 from kg.support.arrays import Rows, Vectors
 from kg.support.sparse import shares
 
-# On import, PyTorch Geometric calls a part of torch that announces its own deprecation.
-with warnings.catch_warnings(action="ignore", category=FutureWarning):
-    from torch_geometric.nn import SimpleConv
-
 HIDDEN = 128
 WORD_DIMENSIONS = 256
 
@@ -30,6 +26,14 @@ def numpy(values: Tensor) -> Vectors:
     return values.detach().cpu().numpy()
 
 
+def message_passing() -> nn.Module:
+    """Return PyTorch Geometric's mean, which loads for longer than the default GCN trains."""
+    # On import, it calls a part of torch that announces its own deprecation.
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):
+        from torch_geometric.nn import SimpleConv
+    return SimpleConv(aggr="mean")
+
+
 class ControlVariateMean(nn.Module):
     """Estimates a mean over all neighbours from a few of them.
 
@@ -37,10 +41,10 @@ class ControlVariateMean(nn.Module):
     how far they have moved since. The sampling noise fades as training settles.
     """
 
-    def __init__(self, history: Vectors) -> None:
+    def __init__(self, history: Vectors, convolution: nn.Module | None = None) -> None:
         super().__init__()
         self.history = history  # stays in main memory, whatever the device
-        self.convolution = SimpleConv(aggr="mean")
+        self.convolution = convolution
 
     def forward(self, fresh: Tensor, nodes: Rows, sampled: Rows, history_mean: Vectors) -> Tensor:
         """Estimate the means. `fresh` holds the activations of `nodes`, which `sampled` indexes."""
@@ -51,9 +55,10 @@ class ControlVariateMean(nn.Module):
             for values in (edges, self.history[nodes], history_mean)
         )
         self.history[nodes] = numpy(fresh)
-        return exact + self.convolution(
-            (fresh - known, None), edge_index, size=(len(nodes), targets)
-        )
+        moved = fresh - known
+        if self.convolution is None:
+            return exact + moved.index_select(0, edge_index[0]).view(targets, fan_out, -1).mean(1)
+        return exact + self.convolution((moved, None), edge_index, size=(len(nodes), targets))
 
 
 class FixedTexts(nn.Module):
@@ -78,7 +83,7 @@ class LearnedTexts(nn.Module):
         self.bags, self.cliques, self.fan_out, self.rng = shares(counts), cliques, fan_out, rng
         self.width = WORD_DIMENSIONS
         self.words = nn.EmbeddingBag(counts.shape[1], self.width, mode="sum")
-        self.mean = ControlVariateMean(self.bags @ numpy(self.words.weight))
+        self.mean = ControlVariateMean(self.bags @ numpy(self.words.weight), message_passing())
 
     def forward(self, papers: Rows) -> Tensor:
         drawn = self.cliques.sample(papers, self.fan_out, self.rng)
@@ -108,7 +113,8 @@ class Network(nn.Module):
         self.second = nn.Linear(2 * HIDDEN, DIMENSIONS)
         self.dropout = nn.Dropout(dropout)
         self.mean = ControlVariateMean(
-            np.zeros((papers_of.weights.shape[1], 2 * HIDDEN), np.float32)
+            np.zeros((papers_of.weights.shape[1], 2 * HIDDEN), np.float32),
+            message_passing() if isinstance(texts, LearnedTexts) else None,
         )
 
     def forward(self, concepts: Rows) -> Tensor:

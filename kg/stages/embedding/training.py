@@ -5,11 +5,13 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import torch
 from scipy.sparse import csr_array, hstack
 from sklearn.utils.extmath import randomized_svd
+from torch.optim.adam import adam
 
 from kg.stages.embedding.corpus import TRAINING_PAPERS, Corpus
 from kg.stages.embedding.encoders import Gcn, PublishedGcn, Relations
@@ -27,6 +29,8 @@ _FEWEST_STEPS, STEPS, _TEACHERS_A_STEP = 60, 400, 5
 PUBLISHED_EPOCHS = 400
 _BATCH = 256
 _PUBLISHED_BATCH = 1024
+_ADAM: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "weight_decay": 0}
+_ADAM |= {"amsgrad": False, "maximize": False}
 
 
 def train_gcn(corpus: Corpus, seed: int, epochs: int | None = None) -> Gcn:
@@ -96,23 +100,27 @@ def _optimise(
     rate: float,
 ) -> None:
     both = torch.nn.ModuleList([network, objective]).to(best_device())
-    optimiser = torch.optim.Adam(both.parameters(), rate, fused=True)
+    # The class `Adam` would load torch's compiler, which takes longer than the training.
+    weights: list[torch.Tensor] = list(both.parameters())
+    means, squares = ([torch.zeros_like(each) for each in weights] for _ in range(2))
+    counts = [each.new_zeros(()) for each in weights]
     network.refresh_history()
     for concepts in track(batches, "Training the GCN", total=steps):
-        optimiser.zero_grad()
-        objective(network(concepts), concepts).backward()
-        optimiser.step()
+        gradients = torch.autograd.grad(objective(network(concepts), concepts), weights)
+        laid_out = [each.contiguous() for each in gradients]  # as the fused kernel assumes
+        with torch.no_grad():
+            adam(weights, laid_out, means, squares, [], counts, fused=True, lr=rate, **_ADAM)
 
 
 @contextmanager
 def _seeded(seed: int) -> Iterator[None]:
     """Make the block repeatable, on a GPU too, and leave the caller's torch as it was."""
     os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
-    was_deterministic = torch.are_deterministic_algorithms_enabled()
-    torch.use_deterministic_algorithms(True, warn_only=True)
+    mode = torch.get_deterministic_debug_mode()
+    torch.set_deterministic_debug_mode("warn")
     try:
         with torch.random.fork_rng(devices=[0] if best_device() == "cuda" else []):
             torch.manual_seed(seed)
             yield
     finally:
-        torch.use_deterministic_algorithms(was_deterministic)
+        torch.set_deterministic_debug_mode(mode)
