@@ -43,7 +43,7 @@ class Thesaurus:
     features: ConceptFeatures
     given: Sequence[Pair]
     subjects: NDArray[np.int64]  # how many papers people have given each concept
-    dismissed: Set[Pair] = frozenset()  # edges that a correction has ruled on
+    dismissed: Set[Pair] = frozenset()  # edges that a correction has rejected
 
     @cached_property
     def members(self) -> list[int]:

@@ -26,7 +26,7 @@ def restore(workspace: Workspace, file: str | Path) -> None:
             "Name a new folder with --home."
         )
     workspace.home.mkdir(parents=True, exist_ok=True)
-    unpack(Path(file), workspace.home)
+    unpack(Path(file).expanduser(), workspace.home)
     workspace.connect(create=False, is_backed_up=True)
 
 

@@ -88,7 +88,7 @@ def export_skos(workspace: Workspace, output: str | Path | None, proposals: bool
     """Write the concepts and their hierarchy, or kg's `proposals`, as SKOS in Turtle."""
     from kg.exports import skos
 
-    with destination(_path(output)) as stream:
+    with destination(output) as stream:
         skos.write(workspace, stream, proposals)
 
 
@@ -98,7 +98,7 @@ def export_graphml(
     """Write the graph as GraphML."""
     from kg.exports.tables import write_graphml
 
-    with destination(_path(output)) as stream:
+    with destination(output) as stream:
         write_graphml(workspace, stream, concepts_only)
 
 
@@ -106,7 +106,7 @@ def export_word2vec(workspace: Workspace, output: str | Path | None, ids: bool =
     """Write the concepts' vectors as word2vec text, under their names or their `ids`."""
     from kg.exports import word2vec
 
-    with text_destination(_path(output)) as stream:
+    with text_destination(output) as stream:
         word2vec.write(workspace, stream, ids)
 
 
@@ -125,17 +125,13 @@ def export_vosviewer(
 
     with viewing(workspace, only) as view:
         items, network = tables(view)
-    folder = folder_destination(Path(output).expanduser())
+    folder = folder_destination(output)
     with (
         text_destination(folder / "map.txt") as nodes,
         text_destination(folder / "network.txt") as links,
     ):
         nodes.write(delimited(items, "\t"))
         network.to_csv(links, sep="\t", index=False, header=False)
-
-
-def _path(output: str | Path | None) -> Path | None:
-    return Path(output).expanduser() if output else None
 
 
 def _of_papers(view: GraphView, query: str) -> Iterator[Row]:

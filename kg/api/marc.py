@@ -51,10 +51,11 @@ def export_marc(
     """
     if not re.fullmatch(r"[\w./-]*", source_code, re.ASCII):
         raise InputError(f"A source code is a short word such as gnd, not {source_code!r}.")
+    path = Path(path).expanduser()
     output = Path(stream).expanduser() if isinstance(stream, str | Path) else None
-    if output and output.exists() and Path(path).exists() and output.samefile(path):
+    if output and output.exists() and path.exists() and output.samefile(path):
         raise InputError("Write to another file, so that your records stay as they are.")
-    given, data = _read(Path(path))
+    given, data = _read(path)
     records = [item for item in given.read() if isinstance(item, Paper | Skipped)]
     papers = {place: item for place, item in enumerate(records) if isinstance(item, Paper)}
     if not papers:

@@ -60,7 +60,7 @@ def refine(
             check(given := read_answers(stream.read(MAX_RECORD)), asked.listed)
         left -= add(asked.whole(), given)
     elif questions:
-        with text_destination(Path(questions).expanduser()) as stream:
+        with text_destination(questions) as stream:
             stream.write((piece := asked.in_one_message(context)).text)
         _announce([piece], f"are in {questions}, and kg sends them nowhere")
     else:

@@ -33,22 +33,13 @@ def report(
             f"kg writes .html and .docx. Word or a browser can save those as {ending}."
         )
     with destination(path) as stream:
-        folder = figures and folder_destination(Path(figures).expanduser())
+        folder = figures and folder_destination(figures)
         blocks = _blocks(workspace, title, compare, only, sections)
         stream.write(as_word(blocks) if ending == ".docx" else as_html(blocks).encode())
     for block, kind, number in numbered(blocks):
         for ending in ("png", "pdf", "csv") if folder and kind == "Figure" else ():
             write(block, Path(folder or "", f"{file_name(kind, number, block.title)}.{ending}"))
     return path
-
-
-def report_html(
-    workspace: Workspace,
-    title: str = "",
-    compare: tuple[str, str] | None = None,
-    only: PaperFilter = EVERY_PAPER,
-) -> str:
-    return as_html(_blocks(workspace, title, compare, only, SECTIONS))
 
 
 def _blocks(

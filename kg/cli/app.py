@@ -12,8 +12,8 @@ from typing import Any
 
 import typer
 
-from kg.cli.commands import app
-from kg.cli.options import choose_home, flag, option
+from kg.cli.commands import app, flag, option
+from kg.cli.options import choose_home
 from kg.cli.output import MessageHandler, log
 from kg.errors import KgError
 

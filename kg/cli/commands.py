@@ -1,14 +1,16 @@
-"""The groups of commands, and what every command may ask for: the workspace, filters and API."""
+"""Declares commands and their parameters, and supplies the workspace, the filters and the API."""
 
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from inspect import Parameter, Signature, signature
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
 from kg.cli.options import open_workspace
+from kg.errors import InputError
 from kg.filters import FILTERS, PaperFilter
+from kg.support.wording import singular
 
 
 class _Api:
@@ -50,6 +52,33 @@ class Commands(typer.Typer):
         return group
 
 
+def option(help: str, default: Any = None, name: str = "", **settings: Any) -> Any:
+    """Declare an option. It is named after its parameter, unless `name` gives its spellings."""
+    return typer.Option(default, *name.split(), help=help, **settings)
+
+
+def flag(name: str, help: str, **settings: Any) -> Any:
+    """Declare a switch that is off unless it is given, and has no --no- form."""
+    return typer.Option(False, name, help=help, **settings)
+
+
+def argument(help: str | None = None, default: Any = ..., **settings: Any) -> Any:
+    """Declare an argument, which is required unless it has a default."""
+    return typer.Argument(default, help=help, **settings)
+
+
+def kind_option(nouns: Sequence[str], help: str, default: str) -> Any:
+    """Declare an option that takes one of some nouns in either number, and gives its singular."""
+
+    def read(word: str) -> str:
+        try:
+            return singular(word, nouns)
+        except InputError as error:
+            raise typer.BadParameter(str(error)) from None
+
+    return option(help, default, callback=read, metavar=f"[{'|'.join(nouns)}]")
+
+
 def refuse(case: str, *names: str, but: Sequence[str] = ()) -> None:
     """Stop if the user gave an option that would be ignored: one of `names`, or any `but` those."""
     for name, spelling in typed.items():
@@ -61,8 +90,8 @@ def _supplied(function: Callable[..., None]) -> Callable[..., None]:
     asked = signature(function).parameters
     own = {name: each for name, each in asked.items() if name not in ("workspace", "only")}
     for name, help in FILTERS.items() if "only" in asked else ():
-        option = Annotated[str | None, typer.Option(help=help, rich_help_panel="Filters")]
-        own[name] = Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=option)
+        declared = option(help, rich_help_panel="Filters")
+        own[name] = Parameter(name, Parameter.KEYWORD_ONLY, default=declared, annotation=str | None)
     own["context"] = Parameter("context", Parameter.KEYWORD_ONLY, annotation=typer.Context)
 
     def command(context: typer.Context, **given: Any) -> None:

@@ -5,8 +5,18 @@ from typing import Annotated, Literal
 
 import typer
 
-from kg.cli.commands import IMPROVE, Workspace, api, app, refuse
-from kg.cli.options import Format, FormatOption, argument, flag, kind_option, option
+from kg.cli.commands import (
+    IMPROVE,
+    Workspace,
+    api,
+    app,
+    argument,
+    flag,
+    kind_option,
+    option,
+    refuse,
+)
+from kg.cli.options import Format, FormatOption
 from kg.cli.output import print_rows, say
 from kg.filters import TYPES
 

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from kg.cli.commands import MANAGE, Workspace, api, app
-from kg.cli.options import argument
+from kg.cli.commands import MANAGE, Workspace, api, app, argument
 from kg.cli.output import say
 
 db = app.group("db", "Start, stop, inspect or back up the workspace's Neo4j.", MANAGE)

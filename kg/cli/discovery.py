@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Literal
 
-from kg.cli.commands import BUILD, Workspace, api, app, refuse
-from kg.cli.options import EncoderOption, Format, FormatOption, SchedulerOption, flag, option
+from kg.cli.commands import BUILD, Workspace, api, app, flag, option, refuse
+from kg.cli.options import EncoderOption, Format, FormatOption, SchedulerOption
 from kg.cli.output import print_rows, say
 
 

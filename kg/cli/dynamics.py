@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from kg.cli.commands import EXPLORE, Workspace, api, app, evaluate
-from kg.cli.options import ConceptTypeOption, Format, FormatOption, argument, flag, option
+from kg.cli.commands import EXPLORE, Workspace, api, app, argument, evaluate, flag, option
+from kg.cli.options import ConceptTypeOption, Format, FormatOption
 from kg.cli.output import log, print_rows, with_interval
 from kg.filters import PaperFilter
 

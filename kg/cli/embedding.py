@@ -3,18 +3,20 @@
 from pathlib import Path
 from typing import Literal
 
-from kg.cli.commands import BUILD, EXPLORE, Workspace, api, app, evaluate, refuse
-from kg.cli.options import (
-    ConceptTypeOption,
-    EncoderOption,
-    Format,
-    FormatOption,
-    LimitOption,
+from kg.cli.commands import (
+    BUILD,
+    EXPLORE,
+    Workspace,
+    api,
+    app,
     argument,
+    evaluate,
     flag,
     kind_option,
     option,
+    refuse,
 )
+from kg.cli.options import ConceptTypeOption, EncoderOption, Format, FormatOption, LimitOption
 from kg.cli.output import print_rows, say
 from kg.filters import PaperFilter
 

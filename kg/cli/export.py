@@ -6,16 +6,8 @@ from typing import Annotated, Any, Literal, get_args
 
 import typer
 
-from kg.cli.commands import MANAGE, Workspace, api, app
-from kg.cli.options import (
-    ConceptTypeOption,
-    Format,
-    LabelsOption,
-    OutputOption,
-    argument,
-    flag,
-    option,
-)
+from kg.cli.commands import MANAGE, Workspace, api, app, argument, flag, option
+from kg.cli.options import ConceptTypeOption, Format, LabelsOption, OutputOption
 from kg.cli.output import print_rows, say
 from kg.errors import InputError
 from kg.exports.files import destination, text_destination

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.commands import BUILD, Workspace, api, app
-from kg.cli.options import Format, FormatOption, argument, flag, option
+from kg.cli.commands import BUILD, Workspace, api, app, argument, flag, option
+from kg.cli.options import Format, FormatOption
 from kg.cli.overview import import_printer
 from kg.errors import InputError
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from kg.cli.commands import EXPLORE, Workspace, api, app, refuse
-from kg.cli.options import ConceptTypeOption, Format, FormatOption, argument, flag, option
+from kg.cli.commands import EXPLORE, Workspace, api, app, argument, flag, option, refuse
+from kg.cli.options import ConceptTypeOption, Format, FormatOption
 from kg.cli.output import print_rows, say, say_if_cut
 from kg.filters import PaperFilter
 

@@ -5,8 +5,19 @@ from typing import Annotated, Literal
 
 import typer
 
-from kg.cli.commands import BUILD, IMPROVE, Workspace, api, app, evaluate, refuse, typed
-from kg.cli.options import EncoderOption, Format, FormatOption, flag, option
+from kg.cli.commands import (
+    BUILD,
+    IMPROVE,
+    Workspace,
+    api,
+    app,
+    evaluate,
+    flag,
+    option,
+    refuse,
+    typed,
+)
+from kg.cli.options import EncoderOption, Format, FormatOption
 from kg.cli.output import print_rows, say
 
 MethodOption = Annotated[

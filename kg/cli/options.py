@@ -1,18 +1,15 @@
-"""Declares options and arguments, and holds those that several commands share."""
+"""The options that several commands share."""
 
 import os
 import shlex
 import sys
-from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kg.errors import InputError
 from kg.filters import TYPES
-from kg.support.wording import singular
 
 if TYPE_CHECKING:
     from kg.workspace import Workspace
@@ -25,21 +22,6 @@ class Format(StrEnum):
     TSV = "tsv"
     CSV = "csv"
     JSON = "json"
-
-
-def option(help: str, default: Any = None, name: str = "", **settings: Any) -> Any:
-    """Declare an option. It is named after its parameter, unless `name` gives its spellings."""
-    return typer.Option(default, *name.split(), help=help, **settings)
-
-
-def flag(name: str, help: str, **settings: Any) -> Any:
-    """Declare a switch that is off unless it is given, and has no --no- form."""
-    return typer.Option(False, name, help=help, **settings)
-
-
-def argument(help: str | None = None, default: Any = ..., **settings: Any) -> Any:
-    """Declare an argument, which is required unless it has a default."""
-    return typer.Argument(default, help=help, **settings)
 
 
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
@@ -82,18 +64,6 @@ def parse_pairs(pairs: list[str] | None, option: str) -> dict[str, str]:
             raise typer.BadParameter(f"expected NAME=VALUE, not {pair!r}", param_hint=option)
         parsed[name] = value
     return parsed
-
-
-def kind_option(nouns: Sequence[str], help: str, default: str) -> Any:
-    """Declare an option that takes one of some nouns in either number, and gives its singular."""
-
-    def read(word: str) -> str:
-        try:
-            return singular(word, nouns)
-        except InputError as error:
-            raise typer.BadParameter(str(error)) from None
-
-    return option(help, default, callback=read, metavar=f"[{'|'.join(nouns)}]")
 
 
 ConceptTypeOption = Annotated[

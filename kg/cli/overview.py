@@ -8,16 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kg.cli.commands import BUILD, START, Workspace, api, app, refuse
-from kg.cli.options import (
-    Format,
-    FormatOption,
-    SchedulerOption,
-    argument,
-    flag,
-    home_argument,
-    parse_pairs,
-)
+from kg.cli.commands import BUILD, START, Workspace, api, app, argument, flag, refuse
+from kg.cli.options import Format, FormatOption, SchedulerOption, home_argument, parse_pairs
 from kg.cli.output import print_rows, say
 from kg.importers.formats import FORMATS
 

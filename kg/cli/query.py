@@ -4,8 +4,8 @@ import json
 import re
 from importlib.resources import files
 
-from kg.cli.commands import EXPLORE, Workspace, api, app, refuse
-from kg.cli.options import Format, FormatOption, argument, flag, option, parse_pairs
+from kg.cli.commands import EXPLORE, Workspace, api, app, argument, flag, option, refuse
+from kg.cli.options import Format, FormatOption, parse_pairs
 from kg.cli.output import print_rows, say
 from kg.errors import InputError
 

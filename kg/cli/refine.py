@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from kg.cli.commands import IMPROVE, Workspace, api, app, refuse
-from kg.cli.options import option
+from kg.cli.commands import IMPROVE, Workspace, api, app, option, refuse
 from kg.cli.output import say
 
 

@@ -1,7 +1,7 @@
 """`kg scope`."""
 
-from kg.cli.commands import IMPROVE, Workspace, api, app, refuse, typed
-from kg.cli.options import Format, FormatOption, flag
+from kg.cli.commands import IMPROVE, Workspace, api, app, flag, refuse, typed
+from kg.cli.options import Format, FormatOption
 from kg.cli.output import print_rows, say
 from kg.filters import PaperFilter
 

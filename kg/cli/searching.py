@@ -5,17 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 import typer
 
-from kg.cli.commands import BUILD, EXPLORE, Workspace, api, app, refuse
+from kg.cli.commands import BUILD, EXPLORE, Workspace, api, app, argument, flag, option, refuse
 from kg.cli.options import (
     EncoderOption,
     Format,
     FormatOption,
     LimitOption,
     OutputOption,
-    argument,
-    flag,
     is_path,
-    option,
     text_or_files,
 )
 from kg.cli.output import log, print_rows, say, say_if_cut

@@ -4,8 +4,8 @@ import logging
 import sys
 from pathlib import Path
 
-from kg.cli.commands import EXPLORE, MANAGE, Workspace, api, app, typed
-from kg.cli.options import LabelsOption, flag, option
+from kg.cli.commands import EXPLORE, MANAGE, Workspace, api, app, flag, option, typed
+from kg.cli.options import LabelsOption
 from kg.cli.output import log, say
 from kg.filters import PaperFilter
 

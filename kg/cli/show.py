@@ -2,16 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from kg.cli.commands import EXPLORE, Workspace, api, app, refuse
-from kg.cli.options import (
-    ConceptTypeOption,
-    Format,
-    FormatOption,
-    LabelsOption,
-    argument,
-    flag,
-    option,
-)
+from kg.cli.commands import EXPLORE, Workspace, api, app, argument, flag, option, refuse
+from kg.cli.options import ConceptTypeOption, Format, FormatOption, LabelsOption
 from kg.cli.output import plain, print_rows, say_if_cut, stdout
 from kg.errors import InputError
 from kg.filters import PaperFilter

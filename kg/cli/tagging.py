@@ -5,16 +5,24 @@ from typing import Annotated, Literal
 
 import typer
 
-from kg.cli.commands import BUILD, EXPLORE, Workspace, api, app, evaluate, refuse
+from kg.cli.commands import (
+    BUILD,
+    EXPLORE,
+    Workspace,
+    api,
+    app,
+    argument,
+    evaluate,
+    flag,
+    option,
+    refuse,
+)
 from kg.cli.options import (
     EncoderOption,
     Format,
     FormatOption,
     LabelsOption,
     SchedulerOption,
-    argument,
-    flag,
-    option,
     text_or_files,
 )
 from kg.cli.output import log, print_rows, say

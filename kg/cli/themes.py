@@ -4,17 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from kg.cli.commands import BUILD, EXPLORE, Workspace, api, app
-from kg.cli.options import (
-    ConceptTypeOption,
-    Format,
-    FormatOption,
-    LimitOption,
-    argument,
-    flag,
-    kind_option,
-    option,
-)
+from kg.cli.commands import BUILD, EXPLORE, Workspace, api, app, argument, flag, kind_option, option
+from kg.cli.options import ConceptTypeOption, Format, FormatOption, LimitOption
 from kg.cli.output import log, plain, print_rows, say, say_if_cut, stdout, with_interval
 from kg.filters import PaperFilter
 from kg.support.wording import counted, plural

@@ -97,10 +97,8 @@ def assemble(
 
 def amend_hierarchy(graph: Graph, corrections: Corrections) -> None:
     """Fit the stage's own edges around the corrections, and hold those that must give way."""
-    concepts, stored = (
-        read_concepts(graph),
-        graph.read("corrections/own_edges", corrected=_CORRECTED),
-    )
+    concepts = read_concepts(graph)
+    stored = graph.read("corrections/own_edges", corrected=_CORRECTED)
     for row in stored:
         pair = row["child"], row["parent"]
         row["barred"] = pair in corrections.rejected_edges or any(map(corrections.is_retired, pair))

@@ -52,10 +52,8 @@ def describe(graph: Graph, entries: Sequence[Correction]) -> Iterator[Described]
         elif bears_on_scope(entry):
             obstacle, ids, paper = _OVERRULED * (entry.key not in standing), [paper or "scope"], ""
         else:
-            obstacle, ids = (
-                _obstacle_to_thing(entry, nodes[entry.key]),
-                [t.id for t in entry.things],
-            )
+            obstacle = _obstacle_to_thing(entry, nodes[entry.key])
+            ids = [t.id for t in entry.things]
             if entry.action == "split" and entry.kind == "author":
                 ids, paper = ids[-1:], ids[0]
             if entry.action != "split" and (last := nodes[entry.key][-1]):

@@ -99,10 +99,8 @@ def without_merged(graph: Graph, kind: str, thing: Snapshot) -> Snapshot:
         current = {a: name_key(a.title) + bare(a.ids[0][1]) for a in (*named, *thing.anchors)}
         overrides = Overrides.of(corrections, current)
     else:
-        overrides, current = (
-            read_overrides(graph, kind),
-            current_anchors(graph, kind, thing.anchors),
-        )
+        overrides = read_overrides(graph, kind)
+        current = current_anchors(graph, kind, thing.anchors)
     own = overrides.own({current[anchor] for anchor in thing.anchors if anchor in current})
     return replace(thing, anchors=tuple(a for a in thing.anchors if current.get(a) in own))
 

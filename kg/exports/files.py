@@ -24,12 +24,12 @@ def file_name(*words: object) -> str:
 
 
 @contextmanager
-def destination(path: Path | None, private: bool = False) -> Iterator[BinaryIO]:
+def destination(output: str | Path | None, private: bool = False) -> Iterator[BinaryIO]:
     """Yield standard output, or a file that is replaced only when the export is whole."""
-    if path is None:
+    if not output:
         sys.stdout.flush()
         yield sys.stdout.buffer
-    elif path.exists() and not path.is_file():
+    elif (path := Path(output).expanduser()).exists() and not path.is_file():
         with path.open("wb") as device:
             yield device
     elif not (target := path.resolve()).parent.is_dir():
@@ -42,8 +42,8 @@ def destination(path: Path | None, private: bool = False) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def text_destination(path: Path | None) -> Iterator[TextIO]:
-    with destination(path) as stream:
+def text_destination(output: str | Path | None) -> Iterator[TextIO]:
+    with destination(output) as stream:
         text = io.TextIOWrapper(stream, encoding="utf-8", newline="")
         try:
             yield text
@@ -51,8 +51,8 @@ def text_destination(path: Path | None) -> Iterator[TextIO]:
             text.detach()
 
 
-def folder_destination(path: Path) -> Path:
-    if path.exists() and not path.is_dir():
+def folder_destination(output: str | Path) -> Path:
+    if (path := Path(output).expanduser()).exists() and not path.is_dir():
         raise InputError(f"{path} is a file, and this export needs a folder.")
     path.mkdir(parents=True, exist_ok=True)
     return path

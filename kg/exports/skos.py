@@ -19,15 +19,10 @@ from kg.graph.hierarchy import read_edges
 from kg.graph.subgraph import Concepts, read_concepts, read_given, read_language
 from kg.importers.records import LABELS, Concept, Statement
 from kg.importers.values import clean
-from kg.importers.vocabularies.skos import HIERARCHY, SKOS, XL
+from kg.importers.vocabularies.skos import DEPRECATED, HIERARCHY, RDFS, REPLACED_BY, SKOS, TYPE, XL
 from kg.ingest.vocabulary import read_vocabularies
 from kg.text.languages import ENGLISH, language_code
 from kg.workspace import Workspace
-
-RDFS = "http://www.w3.org/2000/01/rdf-schema#"
-_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
-_DEPRECATED = "http://www.w3.org/2002/07/owl#deprecated"
-_REPLACED_BY = "http://purl.org/dc/terms/isReplacedBy"
 
 Resources = defaultdict[str, set[Statement]]
 
@@ -92,7 +87,7 @@ def _resources(
 def _described(
     concepts: Concepts, place: int, record: Concept | None, language: str
 ) -> set[Statement]:
-    said = {(_TYPE, SKOS + "Concept", None), *((record and record.statements) or ())}
+    said = {(TYPE, SKOS + "Concept", None), *((record and record.statements) or ())}
     name, properties = concepts.names[place], {property for property, _, _ in said}
     if not any(kind == "prefLabel" and clean(text) == name for kind, text, _ in said):
         for old in [
@@ -104,10 +99,8 @@ def _described(
         said.add(("prefLabel", name, language))
     known = {clean(text) for kind, text, _ in said if kind in LABELS} | {""}
     said |= {("altLabel", text, language) for text in {*concepts.synonyms[place]} - known}
-    if (text := clean(concepts.definitions[place])) and not properties & {
-        "definition",
-        "scopeNote",
-    }:
+    text = clean(concepts.definitions[place])
+    if text and not properties & {"definition", "scopeNote"}:
         said.add(("definition", text, language))
     if record and "notation" not in properties:
         said |= {("notation", mark, "") for mark in record.notations or ()}
@@ -115,12 +108,12 @@ def _described(
 
 
 def _withdrawn(record: Concept) -> set[Statement]:
-    successors = ((_REPLACED_BY, id, None) for id in record.successors or ())
+    successors = ((REPLACED_BY, id, None) for id in record.successors or ())
     said = {*successors, *(record.statements or ())}
     if record.name != record.id and not any(each[0].lower().endswith("label") for each in said):
         said.add(("prefLabel", record.name, record.language or ""))
-    if not any(property == _DEPRECATED for property, _, _ in said):
-        said.add((_DEPRECATED, "true", "^^http://www.w3.org/2001/XMLSchema#boolean"))
+    if not any(property == DEPRECATED for property, _, _ in said):
+        said.add((DEPRECATED, "true", "^^http://www.w3.org/2001/XMLSchema#boolean"))
     return said | {("broader", id, None) for id in record.broader or ()}
 
 
@@ -134,7 +127,7 @@ def _add_scheme(resources: Resources, concepts: Concepts, groups: Iterable[str])
             resources[id].add(("inScheme", scheme, None))
             if scheme not in stated:
                 resources[scheme] |= {
-                    (_TYPE, SKOS + "ConceptScheme", None),
+                    (TYPE, SKOS + "ConceptScheme", None),
                     (RDFS + "label", scheme, ""),
                 }
                 if "broader" not in properties:

@@ -1,4 +1,4 @@
-"""Reads a small table as a spreadsheet saves it."""
+"""Reads a small table, or one line of a table, as a spreadsheet saves it."""
 
 import csv
 import re
@@ -29,3 +29,9 @@ def read_table(path: Path, required: Sequence[str]) -> Iterator[tuple[int, dict[
             yield reader.line_num, dict.fromkeys(columns, "") | row
     except csv.Error as error:
         raise source.error(f"line {reader.line_num}: {error}") from error
+
+
+def split_line(line: str, delimiter: str) -> list[str]:
+    """Return the cells of one line, whether or not its quotation marks are in order."""
+    csv.field_size_limit(MAX_RECORD)
+    return next(csv.reader([line.rstrip("\n")], delimiter=delimiter, skipinitialspace=True), [])

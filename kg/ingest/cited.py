@@ -14,6 +14,7 @@ import msgspec
 
 from kg.importers.records import CitedWork, Paper
 from kg.ingest import keys
+from kg.ingest.likeness import agree
 from kg.ingest.shared_ids import bare
 from kg.support.spilling import Buckets
 
@@ -142,8 +143,8 @@ def _rank(work: Work) -> tuple[bool, bool, int, bool, bool]:
 
 def _same_text(one: Work, other: Work) -> int:
     """Weigh what two works of one surname and year share. The text outweighs a DOI."""
-    ids, pages = _agree(one.id, other.id), _agree(one.page, other.page)
-    volumes, sources = _agree(one.volume, other.volume), _abbreviates(one.source, other.source)
+    ids, pages = agree(one.id, other.id), agree(one.page, other.page)
+    volumes, sources = agree(one.volume, other.volume), _abbreviates(one.source, other.source)
     # Online journals start many articles on page 1, so that page needs more evidence.
     placed = pages and sum((sources, bool(volumes), ids is not False)) >= 2 + (one.page == "1")
     shared = 3 * (bool(placed) + _share_title(one, other)) + 2 * bool(ids and pages is not False)
@@ -155,7 +156,7 @@ def _same_text(one: Work, other: Work) -> int:
 def _same_place(one: Work, other: Work) -> int:
     """Tell whether two works on one page of one volume differ only by a slip in author or year."""
     apart = abs((one.year or 0) - (other.year or 0))
-    is_telling = one.page != "1" and _agree(one.id, other.id) is not False
+    is_telling = one.page != "1" and agree(one.id, other.id) is not False
     is_near = apart == 1 if one.surname == other.surname else not apart
     return is_telling and is_near and _abbreviates(one.source, other.source)
 
@@ -178,20 +179,16 @@ def _same_title(one: Work, other: Work) -> int:
 
 def _same_id(one: Work, other: Work) -> int:
     """Trust an id, unless the references differ so much that one of them must have it wrong."""
-    place = _agree(one.volume, other.volume), _agree(one.page, other.page)
-    if _agree(one.surname, other.surname) is False:
+    place = agree(one.volume, other.volume), agree(one.page, other.page)
+    if agree(one.surname, other.surname) is False:
         return any(place) and False not in place
-    return (*place, _agree(one.year, other.year)).count(False) < 2
-
-
-def _agree(one: object, other: object) -> bool | None:
-    return one == other if one and other else None
+    return (*place, agree(one.year, other.year)).count(False) < 2
 
 
 def _conflict(one: Work, other: Work) -> bool:
     fields = (one.id, other.id), (one.volume, other.volume), (one.page, other.page)
     are_namesakes = one.initials and other.initials and {*one.initials}.isdisjoint(other.initials)
-    return bool(are_namesakes) or any(_agree(*pair) is False for pair in fields)
+    return bool(are_namesakes) or any(agree(*pair) is False for pair in fields)
 
 
 def _share_title(one: Work, other: Work) -> bool:

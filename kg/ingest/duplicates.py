@@ -14,8 +14,8 @@ from rapidfuzz import fuzz
 
 from kg.graph.connection import Graph
 from kg.importers.records import Paper
-from kg.ingest import keys
-from kg.ingest.likeness import Titles, agreement, compare_titles, is_one_person, is_translation
+from kg.ingest import keys, likeness
+from kg.ingest.likeness import Titles, agree, agreement, compare_titles, is_one_person
 from kg.ingest.merging import merged
 from kg.ingest.shared_ids import MADE_UP
 from kg.ingest.source_records import decode
@@ -82,7 +82,8 @@ def why_apart(one: Paper, other: Paper) -> str | None:
     if years and years > 1:
         return None
     titles, fields = compare_titles(one.title, other.title), agreement(one, other)
-    volume, issue = _same(_volume(one), _volume(other)), _same(one.issue, other.issue)
+    volume = agree(_volume(one), _volume(other))
+    issue = agree(keys.number(one.issue), keys.number(other.issue))
     page, venue = fields.page, _have_one_venue(one, other)
     # Where every paper starts at page 1, or a database makes it up, that page shows nothing.
     has_page_one = "1" in (one.page, other.page)
@@ -97,7 +98,7 @@ def why_apart(one: Paper, other: Paper) -> str | None:
         is_open = titles is Titles.AMENDED and page is not False and volume is not False
         return "the titles differ slightly" if is_open else None
     # One author may have several meeting abstracts on a page.
-    if titles < Titles.AMENDED and not is_translation(one, other):
+    if titles < Titles.AMENDED and not likeness.is_translation(one, other):
         return "the titles differ, on one page" if titles is Titles.SIMILAR else None
 
     is_long = (
@@ -137,19 +138,14 @@ def doubtful_pairs(graph: Graph) -> Iterator[DoubtfulPair]:
                 yield DoubtfulPair(*pair, reason)
 
 
-def _same(one: str, other: str) -> bool | None:
-    one, other = keys.number(one), keys.number(other)
-    return one == other if one and other else None
-
-
 def _differ_in_type(one: Paper, other: Paper) -> bool:
     kinds = {paper.type.replace("review", "article") for paper in (one, other)}
     return len(kinds - {"", "other"}) == 2
 
 
 def _volume(paper: Paper) -> str:
-    """Scopus gives the year where it knows no volume."""
-    return "" if keys.number(paper.volume) == str(paper.year) else paper.volume
+    """Return the volume's number. Scopus gives the year where it knows no volume."""
+    return "" if (number := keys.number(paper.volume)) == str(paper.year) else number
 
 
 def _share_authors(one: Paper, other: Paper) -> bool | None:

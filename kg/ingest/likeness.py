@@ -125,8 +125,12 @@ def is_revision(old: Paper, new: Paper, file_is_edited: bool) -> bool:
     return file_is_edited and bool(is_confirmed) and not fields.conflicts
 
 
+def agree(one: object, other: object) -> bool | None:
+    """Tell whether two values are equal, or return None if either is missing."""
+    return one == other if one and other else None
+
+
 def agreement(one: Paper, other: Paper) -> Agreement:
-    pages = keys.number(one.page), keys.number(other.page)
     same_ids = [
         bare(id) == bare(other.ids[kind])
         for kind, id in one.ids.items()
@@ -136,8 +140,8 @@ def agreement(one: Paper, other: Paper) -> Agreement:
         is_one_person(one.authors[0].name, other.authors[0].name)
         if one.authors and other.authors
         else None,
-        one.year == other.year if one.year and other.year else None,
-        pages[0] == pages[1] if all(pages) else None,
+        agree(one.year, other.year),
+        agree(keys.number(one.page), keys.number(other.page)),
         _have_one_abstract(one, other),
         all(same_ids) if same_ids else None,
     )

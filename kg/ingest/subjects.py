@@ -46,7 +46,7 @@ class SubjectIndex:
             current += map(Subject, self._current(id))
 
     def resolve(self, subject: Subject) -> list[Subject]:
-        """Return None while the subject waits. A named one needs no vocabulary to define it."""
+        """Return a subject's concepts, or none while it waits. A named one needs no vocabulary."""
         id = subject.id or self.named(subject)
         if id not in self._in_vocabulary and obo_id(id) in self._in_vocabulary:
             id = obo_id(id)

@@ -30,18 +30,14 @@ class Bibliography:
     def cite(self, work: ListedPaper | Landmark) -> str:
         """Return the work's number in brackets."""
         if isinstance(work, Landmark):
-            id, authors, parts = (
-                work.id,
-                work.author,
-                [softened(work.name) if work.name != work.id else ""],
-            )
+            id = work.id
+            authors = work.author
+            parts = [softened(work.name) if work.name != work.id else ""]
         else:
             place = [softened(work.venue or ""), work.volume, work.page and f"p. {work.page}"]
-            id, authors, parts = (
-                work.paper,
-                work.byline,
-                [softened(work.title or ""), ", ".join(filter(None, place))],
-            )
+            id = work.paper
+            authors = work.byline
+            parts = [softened(work.title or ""), ", ".join(filter(None, place))]
         parts.insert(0, f"{authors} ({work.year or 'n.d.'})" if authors or work.year else "")
         parts.append(f"https://doi.org/{work.doi}" if work.doi else "" if any(parts) else id)
         entry = ". ".join(readable_text(part).rstrip(".") for part in parts if part)

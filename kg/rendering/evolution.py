@@ -82,10 +82,8 @@ def _flow(rows: pd.DataFrame, canvas: Any) -> None:
         along = np.linspace(0, 1, 30)
         for link in links.itertuples():
             (start, shade), end = earlier[link.theme], placed[link.next_theme][0]
-            y, half = (
-                start + (end - start) * (1 - np.cos(np.pi * along)) / 2,
-                0.015 + 0.2 * link.similarity**2,
-            )
+            y = start + (end - start) * (1 - np.cos(np.pi * along)) / 2
+            half = 0.015 + 0.2 * link.similarity**2
             x = left - (step - width) * (1 - along)
             axes.fill_between(x, y - half, y + half, color=shade, alpha=0.5, lw=0)
         earlier, links = placed, own.dropna(subset="next_theme")

@@ -2,12 +2,12 @@
 
 import gettext
 import re
-import tomllib
 import unicodedata
 from functools import cache, lru_cache
-from importlib.resources import files
 
-_DATA = tomllib.loads(files(__package__).joinpath("countries.toml").read_text("utf-8"))
+from kg.support.shipped import shipped
+
+_DATA = shipped(__package__, "countries.toml")
 _LONGEST_NAME = 6  # words
 # A state's code may be an acronym too, so it must stand alone or before its postcode.
 _STATE_CODE = re.compile(

@@ -34,8 +34,7 @@ class Glossary(msgspec.Struct):
 
 
 def shipped_glossary() -> Glossary:
-    glossary: Glossary = shipped(__package__, "glossary.json", Glossary)
-    return glossary
+    return shipped(__package__, "glossary.json", Glossary)
 
 
 def difference(first: Words, second: Words) -> tuple[Words, Words, str]:

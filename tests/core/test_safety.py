@@ -10,10 +10,15 @@ import pytest
 from kg.api.corrections import correct, list_corrections
 from kg.api.importing import import_demo, import_files, remove_files
 from kg.api.overview import run, stages
-from kg.api.report import report_html
+from kg.api.report import report
+from kg.exports.files import destination
 from kg.graph.stage_states import STAGES
 from kg.ingest.importing import Importer
 from tests.web.small import import_small
+
+
+def report_text(workspace, folder):
+    return report(workspace, folder / "report.html", "Field").read_text("utf-8")
 
 
 def test_half_an_import_is_shown_as_such(workspace, tmp_path, jsonl, serving, monkeypatch):
@@ -24,7 +29,7 @@ def test_half_an_import_is_shown_as_such(workspace, tmp_path, jsonl, serving, mo
         texts = [
             client.get("/").text,
             client.get("/paper?id=p1").text,
-            report_html(workspace, "Field"),
+            report_text(workspace, tmp_path),
         ]
         texts += [client.get("/api/paper?id=p1").headers.get("Kg-Warning", "")]
         return {"the graph is incomplete" in text for text in texts}
@@ -48,7 +53,7 @@ def test_half_an_import_is_shown_as_such(workspace, tmp_path, jsonl, serving, mo
         assert warnings(client) == {False}
 
 
-def test_the_demo_leaves_completely(workspace, cli, jsonl, snapshot):
+def test_the_demo_leaves_completely(workspace, cli, jsonl, snapshot, tmp_path):
     own = jsonl("own.jsonl", {"title": "Salt marshes"})
     import_files(workspace, [own])
     alone = snapshot()
@@ -58,9 +63,9 @@ def test_the_demo_leaves_completely(workspace, cli, jsonl, snapshot):
     mined = cli("discover", "--list", "--format", "json").rows[0]["concept"]
     correct(workspace, "rename", mined, value="Renamed")
     correct(workspace, "accept", "term:added", parent=mined)
-    assert "invented" in report_html(workspace, "Field")
+    assert "invented" in report_text(workspace, tmp_path)
     import_files(workspace, [own])
-    assert snapshot() == alone and "invented" not in report_html(workspace, "Field")
+    assert snapshot() == alone and "invented" not in report_text(workspace, tmp_path)
     assert not workspace.demo.exists() and set(stages(workspace)["status"]) == {"not run"}
 
 
@@ -104,3 +109,11 @@ def test_a_number_that_neo4j_cannot_hold_is_refused(workspace, cli):
     for value in ("9" * 23, f"[{'9' * 23}]"):
         outcome = cli("query", "RETURN $x", "--param", f"x={value}")
         assert outcome.code == 1 and "cannot take" in outcome.err
+
+
+def test_a_tilde_in_the_name_of_an_output_is_the_home_folder(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    with destination("~/graph.kg") as stream:
+        stream.write(b"kept")
+    assert (tmp_path / "graph.kg").read_bytes() == b"kept"

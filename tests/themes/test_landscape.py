@@ -14,7 +14,7 @@ from kg.api.discovery import discover
 from kg.api.export import export_concepts, export_themes
 from kg.api.hierarchy import build_hierarchy, tree
 from kg.api.importing import import_files
-from kg.api.report import report_html
+from kg.api.report import report
 from kg.api.tagging import tag
 from kg.filters import PaperFilter
 from kg.stages.runner import _new_job, _update
@@ -90,7 +90,8 @@ def test_a_filter_leaves_the_same_papers_to_every_command(landscape, cli, tmp_pa
         rows("landmarks")[0]["cited_by"],
     ]
     assert counts == [len(late)] * len(counts) and len(rows("themes")) == 1
-    page = report_html(landscape, only=PaperFilter(2013, country="NO"))
+    written = report(landscape, tmp_path / "late.html", only=PaperFilter(2013, country="NO"))
+    page = written.read_text("utf-8")
     assert "covers 7 papers" in page and "years 2013-, country NO" in page
     assert "Wrenfield" not in page
     assert "only one country" in cli("compare", "NO", "GB", "--country", "DE").err
@@ -229,8 +230,8 @@ def test_a_theme_that_shares_no_concept_has_no_centrality(landscape, cli, tmp_pa
     assert "2010-" in (tmp_path / "flow.svg").read_text()
 
 
-def test_the_report_is_whole_and_its_tables_download(landscape):
-    page = report_html(landscape, "Monitoring")
+def test_the_report_is_whole_and_its_tables_download(landscape, tmp_path):
+    page = report(landscape, tmp_path / "report.html", "Monitoring").read_text("utf-8")
     for text in (
         "fall into 3 themes",
         "grew most for “Urban traffic",

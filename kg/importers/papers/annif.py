@@ -1,14 +1,14 @@
 """Annif's vocabulary TSV and its corpora: TSV, JSON Lines and folders of texts."""
 
-import csv
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
 from kg.importers.identifiers import concept_id, paper_ids
-from kg.importers.json_files import Json, dig, listed, read_objects
+from kg.importers.json_files import Json, dig, listed
 from kg.importers.records import MESH, Concept, Item, Paper, Skipped, Subject
-from kg.importers.source import MAX_RECORD, Source
+from kg.importers.small_tables import split_line
+from kg.importers.source import Source
 from kg.importers.values import clean, unique
 
 URI = r"(?:<\w+:[^<>\s]+>|(?:https?://|urn:)[^<>\s]+)"
@@ -56,18 +56,15 @@ def read_corpus(source: Source) -> Iterator[Item]:
             yield Skipped(f"line {number}", "it is not a text, a tab and subject URIs")
 
 
-def read_json(source: Source) -> Iterator[Item]:
-    def convert(record: Json) -> Paper:
-        subjects = (
-            Subject(concept_id(clean(each.get("uri"))), clean(each.get("label")))
-            for each in listed(record.get("subjects"))
-        )
-        text = f"{clean(dig(record, 'metadata', 'title'))}\n{record.get('text') or ''}"
-        if not clean(text):
-            raise ValueError("it has no text")
-        return document(text, subjects, clean(record.get("document_id")))
-
-    return read_objects(source, convert)
+def paper(record: Json) -> Paper:
+    subjects = (
+        Subject(concept_id(clean(each.get("uri"))), clean(each.get("label")))
+        for each in listed(record.get("subjects"))
+    )
+    text = f"{clean(dig(record, 'metadata', 'title'))}\n{record.get('text') or ''}"
+    if not clean(text):
+        raise ValueError("it has no text")
+    return document(text, subjects, clean(record.get("document_id")))
 
 
 def read_folder(*sources: Source) -> Iterator[Item]:
@@ -128,8 +125,7 @@ def _delimiter(lines: list[str]) -> str:
 def _cells(line: str, delimiter: str) -> list[str]:
     """Split a line. Quotes are plain text in Annif's TSV, unless every cell has them."""
     if delimiter != "\t" or ('"\t"' in line and line.startswith('"')):
-        csv.field_size_limit(MAX_RECORD)
-        return [*map(clean, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))]
+        return [*map(clean, split_line(line, delimiter))]
     return [*map(clean, line.split("\t"))]
 
 

@@ -1,23 +1,16 @@
 """arXiv's metadata snapshot."""
 
-from collections.abc import Iterator
-
 from kg.importers import values
 from kg.importers.identifiers import paper_ids
-from kg.importers.json_files import Json, dig, listed, read_objects
+from kg.importers.json_files import Json, dig, listed
 from kg.importers.papers import citations
 from kg.importers.papers.people import split_names
-from kg.importers.records import Item, Paper
-from kg.importers.source import Source
+from kg.importers.records import Paper
 from kg.importers.values import clean
 from kg.text.tex import without_tex
 
 
-def read(source: Source) -> Iterator[Item]:
-    return read_objects(source, _paper)
-
-
-def _paper(record: Json) -> Paper:
+def paper(record: Json) -> Paper:
     if not (title := clean(without_tex(record.get("title") or ""))):
         raise ValueError("it has no title")
     names = [values.family_first(*name[:2]) for name in listed(record.get("authors_parsed"))]

@@ -118,10 +118,10 @@ def names_a(field: str, header: str, strictly: bool = True) -> bool:
     )
 
 
-def recognise(header: str, sample: Sequence[str], strictly: bool = True) -> Iterator[str]:
+def recognise(header: str, sample: Sequence[str]) -> Iterator[str]:
     """Yield the fields that a column fits, the likeliest first. `sample` has no blanks."""
     for field, sign in _SIGNS.items():
-        if names_a(field, header, strictly) and _mostly(sign.test, sample):
+        if names_a(field, header) and _mostly(sign.test, sample):
             yield field
     if not any(names_a(field, header, strictly=False) for field in _SIGNS):
         for field, test in _TELLING_VALUES.items():

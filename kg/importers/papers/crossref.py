@@ -1,28 +1,22 @@
 """Crossref's works, and CSL JSON (Zotero's), which has the same shape."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from kg.importers import values
 from kg.importers.cleaning import prose
 from kg.importers.identifiers import doi_id, paper_ids
-from kg.importers.json_files import Json, dig, listed, read_objects
+from kg.importers.json_files import Json, dig, listed
 from kg.importers.papers.addresses import institution
 from kg.importers.papers.citations import free_reference
-from kg.importers.records import Author, CitedWork, Item, Paper
-from kg.importers.source import Source
+from kg.importers.records import Author, CitedWork, Paper
 from kg.importers.values import clean, unique
 
 _DATES = ("issued", "published", "published-print", "published-online", "posted", "approved")
 _HEADING = re.compile(r"^\s*<(jats:)?title>[^<]*</(jats:)?title>")
 
 
-def read(source: Source) -> Iterator[Item]:
-    return read_objects(source, _work)
-
-
-def _work(work: Json) -> Paper:
+def paper(work: Json) -> Paper:
     noted = re.search(r"PMID: *(\d+)", clean(work.get("note")))
     ids = paper_ids(doi=clean(work.get("DOI")), pmid=clean(work.get("PMID") or dig(noted, 1)))
     title, subtitle = (clean(_first(work.get(name))) for name in ("title", "subtitle"))

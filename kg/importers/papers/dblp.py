@@ -1,22 +1,15 @@
 """The results of DBLP's search API."""
 
-from collections.abc import Iterator
-
 from kg.importers import values
 from kg.importers.identifiers import paper_ids
-from kg.importers.json_files import Json, dig, listed, read_objects
-from kg.importers.records import Author, Item, Paper
-from kg.importers.source import Source
+from kg.importers.json_files import Json, dig, listed
+from kg.importers.records import Author, Paper
 from kg.importers.values import clean
 
 _TYPES = {"Informal and Other Publications": "preprint", "Books and Theses": "book"}
 
 
-def read(source: Source) -> Iterator[Item]:
-    return read_objects(source, _paper)
-
-
-def _paper(hit: Json) -> Paper:
+def paper(hit: Json) -> Paper:
     record = hit["info"]
     if not (title := clean(record.get("title"))):
         raise ValueError("it has no title")

@@ -1,22 +1,15 @@
 """Europe PMC's search results, lite or core."""
 
-from collections.abc import Iterator
-
 from kg.importers import values
 from kg.importers.identifiers import paper_ids
-from kg.importers.json_files import Json, dig, listed, read_objects
+from kg.importers.json_files import Json, dig, listed
 from kg.importers.papers.addresses import institution
 from kg.importers.papers.people import split_names
-from kg.importers.records import Author, Item, Paper
-from kg.importers.source import Source
+from kg.importers.records import Author, Paper
 from kg.importers.values import clean, unique
 
 
-def read(source: Source) -> Iterator[Item]:
-    return read_objects(source, _paper)
-
-
-def _paper(record: Json) -> Paper:
+def paper(record: Json) -> Paper:
     if not (title := clean(record.get("title"))):
         raise ValueError("it has no title")
     pmid, own = clean(record.get("pmid")), clean(record.get("id"))

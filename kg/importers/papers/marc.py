@@ -99,10 +99,7 @@ def _item(record: Record, place: str) -> Item:
     dois += [link for links in own_links for link in links if "doi.org/" in link]
     kind = _type(record)
     return Paper(
-        paper_ids(
-            marc=clean(number and own_id),
-            doi=find_doi(" ".join(dois)),
-        ),
+        paper_ids(marc=clean(number and own_id), doi=find_doi(" ".join(dois))),
         title,
         clean(" ".join(_values(record, "520", "a", "b"))),
         year=values.year(fixed[7:11], *_values(record, "264", "c"), *_values(record, "260", "c")),

@@ -16,6 +16,7 @@ from kg.text.languages import language_code
 _PAPER_FIELDS = frozenset(
     ("id", "abstract", "year", "doi", "venue", "authors", "references", "keywords", "subjects")
 )
+_IDS = ("id", "doi", "pmid")
 _OTHER_NAMES = {"text": "abstract", "publication_year": "year", "journal": "venue"}
 
 
@@ -47,15 +48,7 @@ def _is_wiki(record: Json) -> bool:
 
 
 def _read(source: Source, pages: bool) -> Iterator[Item]:
-    used = {
-        *_PARSERS,
-        *_OTHER_NAMES,
-        "id",
-        "doi",
-        "pmid",
-        "title",
-        *source.options.columns.values(),
-    }
+    used = {*_PARSERS, *_OTHER_NAMES, *_IDS, "title", *source.options.columns.values()}
     leftovers = Leftovers("Fields")
 
     def convert(record: Json) -> Item:
@@ -97,7 +90,7 @@ def _paper(title: str, record: Json) -> Paper:
     for other in _OTHER_NAMES.keys() & record.keys():
         if (field := _OTHER_NAMES[other]) not in fields and isinstance(record[other], str | int):
             fields[field] = _PARSERS[field](record[other])
-    ids = {kind: clean(record[kind]) for kind in ("id", "doi", "pmid") if kind in record}
+    ids = {kind: clean(record[kind]) for kind in _IDS if kind in record}
     return Paper(paper_ids(**ids), title, **fields)
 
 

@@ -17,10 +17,6 @@ AUTHOR_CAP = 100
 _NOBODY = {OPENALEX + "A9999999999", OPENALEX + "A5317838346"}  # unresolved; deleted
 
 
-def read_works(source: Source) -> Iterator[Item]:
-    return read_objects(source, _work)
-
-
 def read_concepts(source: Source) -> Iterator[Item]:
     return read_objects(source, lambda record: _concept(record, source.options.language))
 
@@ -30,7 +26,7 @@ def author_id(text: Any) -> str:
     return "" if id in _NOBODY else id
 
 
-def _work(work: Json) -> Paper:
+def paper(work: Json) -> Paper:
     ids = paper_ids(
         openalex=clean(work.get("id") or dig(work, "ids", "openalex")),
         doi=clean(work.get("doi") or dig(work, "ids", "doi")),

@@ -17,12 +17,11 @@ from kg.importers.values import clean, present, unique
 from kg.importers.xml_files import elements, text_at, text_of
 
 _LINE = r"(?=.{4}-|ISSN -)([A-Z]{2,4}) *-(?: ?(.*))?"
+_RECORDS = {"PubmedArticle", "PubmedBookArticle", "MedlineCitation"}
 
 
 def read_xml(source: Source) -> Iterator[Item]:
-    for place, record in elements(
-        source, {"PubmedArticle", "PubmedBookArticle", "MedlineCitation"}
-    ):
+    for place, record in elements(source, _RECORDS):
         paper = _xml_paper(record)
         yield paper if paper.ids or paper.title else Skipped(place, "it has no PMID and no title")
 
@@ -52,6 +51,8 @@ def _xml_paper(record: Element) -> Paper:
         for person in group
         if person.get("ValidYN") != "N"
     ]
+    abstract = article.findall("Abstract/AbstractText")
+    abstract = abstract or citation.findall("OtherAbstract[1]/AbstractText")
     dates = ("Journal/JournalIssue/PubDate", "Book/PubDate", "ArticleDate")
     return Paper(
         paper_ids(
@@ -60,15 +61,7 @@ def _xml_paper(record: Element) -> Paper:
             or text_at(article, "ELocationID[@EIdType='doi']"),
         ),
         own_title or text_at(article, "Book/BookTitle"),
-        clean(
-            " ".join(
-                map(
-                    text_of,
-                    article.findall("Abstract/AbstractText")
-                    or citation.findall("OtherAbstract[1]/AbstractText"),
-                )
-            )
-        ),
+        clean(" ".join(map(text_of, abstract))),
         year=values.year(*(text_at(article, f"{d}/Year", f"{d}/MedlineDate") for d in dates)),
         type=("chapter" if own_title else "book") if is_book else kind,
         volume=text_at(article, "Journal/JournalIssue/Volume"),

@@ -21,7 +21,8 @@ from kg.importers.papers.layouts import (
     header_key,
 )
 from kg.importers.parquet import parquet_rows
-from kg.importers.source import MAX_RECORD, WORKBOOK_PARTS, NothingToImportError, Source
+from kg.importers.small_tables import split_line
+from kg.importers.source import WORKBOOK_PARTS, NothingToImportError, Source
 from kg.importers.values import clean
 
 HEADER_ROWS = 30  # how far down the header may be
@@ -75,7 +76,7 @@ def find_tables(source: Source) -> Iterator[Table]:
                 )
     else:
         lines = source.head().split("\n")[:HEADER_ROWS]
-        tops = {mark: [_lenient(line, mark) for line in lines] for mark in "\t,;|"}
+        tops = {mark: [split_line(line, mark) for line in lines] for mark in "\t,;|"}
         first_row = max((top[0] for top in tops.values()), key=len)
         is_table = any(map(_has_even_rows, tops.values()))
         tables = [(t, mark) for mark, top in tops.items() if (t := _best_header(top, source))]
@@ -167,11 +168,6 @@ def _as_header(cells: list[str], start: int, source: Source) -> Table | None:
     return None
 
 
-def _lenient(line: str, delimiter: str) -> list[str]:
-    csv.field_size_limit(MAX_RECORD)
-    return next(csv.reader([line.rstrip("\n")], delimiter=delimiter, skipinitialspace=True), [])
-
-
 def _text_rows(source: Source, delimiter: str, table: Table) -> Rows:
     """Yield the rows. After a stray quote, the lines that it swallowed are read again."""
     lines = islice(enumerate(source.lines(), 1), table.start, None)
@@ -201,7 +197,7 @@ def _text_rows(source: Source, delimiter: str, table: Table) -> Rows:
             again.extendleft(reversed(taken[1:]))
             taken.clear()
             cells = (
-                line.rstrip("\n").split("\t") if delimiter == "\t" else _lenient(line, delimiter)
+                line.rstrip("\n").split("\t") if delimiter == "\t" else split_line(line, delimiter)
             )
             whole = delimiter == "\t" or (
                 len(cells) == len(table.header) and line.count('"') % 2 == 0

@@ -21,17 +21,19 @@ XL = "http://www.w3.org/2008/05/skos-xl#"
 _DCT = "http://purl.org/dc/terms/"
 _MESH = MESH + "vocab#"
 _OBO = "http://purl.obolibrary.org/obo/"
-_RDFS = "http://www.w3.org/2000/01/rdf-schema#"
-_CLASSES = {"http://www.w3.org/2002/07/owl#Class", _RDFS + "Class"}
-_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
+RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+_CLASSES = {"http://www.w3.org/2002/07/owl#Class", RDFS + "Class"}
+TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
+DEPRECATED = "http://www.w3.org/2002/07/owl#deprecated"
+REPLACED_BY = _DCT + "isReplacedBy"
 _STRING = "http://www.w3.org/2001/XMLSchema#string"
 # Corrections change the hierarchy, so an export writes it from the graph.
 HIERARCHY = ("broader", "narrower")
 _FIELDS = {
-    _TYPE: "type",
-    _RDFS + "label": "label",
-    "http://www.w3.org/2002/07/owl#deprecated": "deprecated",
-    _DCT + "isReplacedBy": "successor",
+    TYPE: "type",
+    RDFS + "label": "label",
+    DEPRECATED: "deprecated",
+    REPLACED_BY: "successor",
     XL + "literalForm": "form",
     **{space + "prefLabel": "name" for space in (SKOS, XL)},
     **{space + kind: "synonym" for space in (SKOS, XL) for kind in ("altLabel", "hiddenLabel")},
@@ -39,8 +41,8 @@ _FIELDS = {
     SKOS + "inScheme": "scheme",
     SKOS + "topConceptOf": "scheme",
     "http://www.w3.org/1999/02/22-rdf-syntax-ns#value": "form",
-    _RDFS + "subClassOf": "superclass",
-    _RDFS + "comment": "comment",
+    RDFS + "subClassOf": "superclass",
+    RDFS + "comment": "comment",
     "http://www.geneontology.org/formats/oboInOwl#hasExactSynonym": "synonym",
     _OBO + "IAO_0000115": "definition",
     _OBO + "IAO_0100001": "successor",
@@ -217,7 +219,7 @@ def _plain(link: str) -> str:
 
 
 def _is_of_group(statement: Statement) -> bool:
-    return statement[0] == "member" or statement[:2] == (_TYPE, SKOS + "ConceptScheme")
+    return statement[0] == "member" or statement[:2] == (TYPE, SKOS + "ConceptScheme")
 
 
 def _triples(source: Source) -> Iterator[Any]:

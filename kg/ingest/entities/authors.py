@@ -8,8 +8,7 @@ from itertools import chain, product
 from typing import NamedTuple
 
 from kg.importers.identifiers import OPENALEX
-from kg.ingest.entities.clusters import Clusters, distinct_ids
-from kg.ingest.entities.doubts import LEAST_DOUBT, Pair, doubts_of
+from kg.ingest.entities.clusters import LEAST_DOUBT, Clusters, Pair, distinct_ids
 from kg.ingest.entities.mentions import Mention, Name, can_be_one, pooled
 from kg.ingest.entities.namesakes import (
     blocks_of,
@@ -203,7 +202,5 @@ def _people(clusters: Clusters, mentions: Sequence[Mention], doubts: list[Pair])
     taken = set(ids)
     return [
         person._replace(id=id, aliases=[a for a in person.aliases if a not in taken], doubt=own)
-        for id, person, own in zip(
-            ids, people, doubts_of(clusters, ids, doubts, sizes), strict=True
-        )
+        for id, person, own in zip(ids, people, clusters.doubts(ids, doubts, sizes), strict=True)
     ]

@@ -7,6 +7,9 @@ from functools import cached_property
 from kg.ingest.entities.overrides import Overrides
 from kg.ingest.keys import digest
 
+LEAST_DOUBT = 0.2
+Pair = tuple[float, int, int]  # the chance that two items are one, and the items
+
 
 class Clusters:
     """Clusters of the numbers below `len(anchors)`. Each item may go by several anchors."""
@@ -76,6 +79,16 @@ class Clusters:
         if one in self._bound:
             return other in self._bound or self._bound[one] in self._shunned.get(other, ())
         return other in self._bound and self._bound[other] in self._shunned.get(one, ())
+
+    def doubts(self, ids: Sequence[str], pairs: Iterable[Pair], sizes: Sequence[int]) -> list[str]:
+        """Return for each group the larger one that it most likely belongs to, as "chance|id"."""
+        group_of = {item: number for number, group in enumerate(self.groups()) for item in group}
+        found = [""] * len(ids)
+        for chance, *items in sorted(pair for pair in pairs if pair[0] >= LEAST_DOUBT):
+            small, large = sorted((group_of[i] for i in items), key=lambda n: (sizes[n], ids[n]))
+            if small != large and not self.are_parted(*items):
+                found[small] = f"{min(chance, 0.99):.2f}|{ids[large]}"
+        return found
 
     @cached_property
     def _names(self) -> dict[int, str]:

@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 
 from kg.graph.connection import Row
 from kg.importers.records import Institution
-from kg.ingest.entities.clusters import Clusters, distinct_ids
-from kg.ingest.entities.doubts import LEAST_DOUBT, Pair, doubts_of
+from kg.ingest.entities.clusters import LEAST_DOUBT, Clusters, Pair, distinct_ids
 from kg.ingest.entities.likeness import Profile, candidates, compare
 from kg.ingest.entities.overrides import Overrides
 from kg.ingest.entities.tally import Tally
@@ -178,7 +177,7 @@ def _nodes(
     holders = Counter(each for g in groups for each in {anchor(spellings[item]) for item in g})
     found: dict[Institution, Row] = {}
     for id, group, named, doubted in zip(
-        ids, groups, best, doubts_of(clusters, ids, doubts, sizes), strict=True
+        ids, groups, best, clusters.doubts(ids, doubts, sizes), strict=True
     ):
         own, shown = [spellings[item] for item in group], spellings[named]
         is_campus = keys[named] != institution_key(shown.name)

@@ -1,15 +1,14 @@
 """Reads what stays the same in a venue's name, from year to year and from vendor to vendor."""
 
 import re
-import tomllib
-from importlib.resources import files
 from typing import NamedTuple
 
 from kg.importers.records import Venue
+from kg.support.shipped import shipped
 from kg.text.countries import country_code
 from kg.text.people import latin_words
 
-_PATTERNS = tomllib.loads(files(__package__).joinpath("series.toml").read_text("utf-8"))
+_PATTERNS = shipped(__package__, "series.toml")
 _PART = {name: re.compile(pattern, re.I | re.X) for name, pattern in _PATTERNS.items()}
 
 

@@ -6,8 +6,7 @@ from itertools import islice
 
 from kg.graph.connection import Row
 from kg.importers.records import Venue
-from kg.ingest.entities.clusters import Clusters, distinct_ids
-from kg.ingest.entities.doubts import Pair, doubts_of
+from kg.ingest.entities.clusters import Clusters, Pair, distinct_ids
 from kg.ingest.entities.overrides import Overrides
 from kg.ingest.entities.series import Series, read_series
 from kg.ingest.paper_rows import venue_id
@@ -98,7 +97,7 @@ def _nodes(
     sizes = [sum(uses[spellings[item]] for item in group) for group in groups]
     ids = distinct_ids(wanted, sizes, [*map(str, anchors)])
     found: dict[Venue, Row] = {}
-    for at, doubted in enumerate(doubts_of(clusters, ids, doubts, sizes)):
+    for at, doubted in enumerate(clusters.doubts(ids, doubts, sizes)):
         own = [spellings[item] for item in groups[at]]
         name = clusters.given_name(groups[at]) or without_capitals(series[best[at]].name)
         node = {

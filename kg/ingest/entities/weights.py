@@ -1,11 +1,11 @@
 """The fitted models that judge pairs of names."""
 
 from collections.abc import Mapping
-from functools import cache
-from importlib.resources import files
 from math import exp
 
 import msgspec
+
+from kg.support.shipped import shipped
 
 Features = Mapping[str, float]
 
@@ -21,7 +21,5 @@ class Weights(msgspec.Struct):
         return 1 / (1 + exp(-max(logit, -50)))
 
 
-@cache
 def shipped_weights(name: str) -> Weights:
-    saved = files(__package__).joinpath(f"{name}.json").read_bytes()
-    return msgspec.json.decode(saved, type=Weights)
+    return shipped(__package__, f"{name}.json", Weights)

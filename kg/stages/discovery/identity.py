@@ -107,10 +107,8 @@ class Register:
                     self._describe(concept, pages, page)
             ids[seed.title] = concept.id
             if concept.seed_level is None:
-                concept.seed_level, concept.seed_parents = (
-                    seed.level,
-                    [ids[p] for p in seed.parents],
-                )
+                concept.seed_level = seed.level
+                concept.seed_parents = [ids[p] for p in seed.parents]
                 concept.evidence.append("a field that many of the papers' terms belong to")
 
     def add_page(self, pages: Pages, page: int, grounds: Grounds, source: str) -> list[Concept]:

@@ -49,11 +49,10 @@ class Corpus:
         return sample.about(sample.concepts_in_use())
 
 
-def loose_texts(texts: Sequence[str], concepts: int = 0) -> Corpus:
+def loose_texts(texts: Sequence[str]) -> Corpus:
     """Make a corpus of texts that have no author and no concept."""
-    count = len(texts)
-    authors, about = (csr_array((count, width), dtype=np.float32) for width in (0, concepts))
-    return Corpus(texts, [""] * count, authors, about)
+    nothing = csr_array((len(texts), 0), dtype=np.float32)
+    return Corpus(texts, [""] * len(texts), nothing, nothing)
 
 
 def subjects_else_tags(
