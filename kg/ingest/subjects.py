@@ -76,7 +76,7 @@ class SubjectIndex:
         return ""
 
     def _current(self, id: str) -> list[str]:
-        """A deprecated heading's papers count for its successors."""
+        """Return the headings in use that have replaced a deprecated one, or else itself."""
         seen, frontier = {id}, {id}
         while frontier := {
             successor

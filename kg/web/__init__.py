@@ -1,1 +1,1 @@
-"""The read-only explorer: pages, the JSON API under them, and Annif's API."""
+"""The servers: the explorer with its JSON API and review desk, Annif's API, and `kg mcp`."""

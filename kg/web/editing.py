@@ -41,9 +41,8 @@ class Desk:
         self._kept: dict[str, tuple[object, Any]] = {}
 
     def hold(self, editor: Editor, paper: str, offset: int) -> None:
-        self.holds[editor.batch] = Hold(
-            paper, offset, editor.name, time.monotonic() + _HELD_SECONDS
-        )
+        until = time.monotonic() + _HELD_SECONDS
+        self.holds[editor.batch] = Hold(paper, offset, editor.name, until)
 
     def taken(self, editor: Editor) -> dict[str, str]:
         """Return the records that the other reviewers have open, each with the reviewer's name."""

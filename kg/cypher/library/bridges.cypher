@@ -1,10 +1,7 @@
 // Which papers bridge two fields, by being about a concept under each?
 WITH null AS concept,  // a name in quotes; null takes the most used concept
      null AS other  // null takes its most frequent companion from another branch
-CALL (concept) {
-  MATCH (c:Concept) WHERE concept IS NULL OR c.id = concept OR toLower(c.name) = toLower(concept)
-  RETURN c ORDER BY COUNT { (c)<-[:HAS_SUBJECT|TAGGED]-() } DESC, c.id LIMIT 1
-}
+// include analysis/chosen_concept
 CALL (c, other) {
   MATCH (c)<-[:BROADER|CHILD_OF*0..30]-(under)
   WITH collect(DISTINCT under) AS branch

@@ -1,9 +1,6 @@
 // Which concepts lie nearest to a concept? The vector index is fast, and approximate.
 WITH null AS concept  // a name in quotes; null takes the most used concept
-CALL (concept) {
-  MATCH (c:Concept) WHERE concept IS NULL OR c.id = concept OR toLower(c.name) = toLower(concept)
-  RETURN c ORDER BY COUNT { (c)<-[:HAS_SUBJECT|TAGGED]-() } DESC, c.id LIMIT 1
-}
+// include analysis/chosen_concept
 WITH c WHERE c.embedding IS NOT NULL
 CALL db.index.vector.queryNodes('concept_vector', 50, c.embedding) YIELD node, score
 WHERE node <> c

@@ -1,9 +1,6 @@
 // How many papers do a concept and those under it have each year, and what share of all papers is that?
 WITH null AS concept  // a name in quotes; null takes the most used concept
-CALL (concept) {
-  MATCH (c:Concept) WHERE concept IS NULL OR c.id = concept OR toLower(c.name) = toLower(concept)
-  RETURN c ORDER BY COUNT { (c)<-[:HAS_SUBJECT|TAGGED]-() } DESC, c.id LIMIT 1
-}
+// include analysis/chosen_concept
 WITH c, COLLECT { MATCH (c)<-[:BROADER|CHILD_OF*0..30]-(under) RETURN DISTINCT under } AS family
 MATCH (p:Paper) WHERE p.year IS NOT NULL
 WITH c, p.year AS year, count(p) AS all_papers,

@@ -92,7 +92,7 @@ class Clusters:
 
     @cached_property
     def _names(self) -> dict[int, str]:
-        """A name goes to the cluster with most of its anchors, unless a merge brought them."""
+        """Give each name to the cluster with most of its anchors, unless a merge brought them."""
         items = defaultdict(set)
         for item, own in enumerate(self._anchors if self._overrides.names else ()):
             for anchor in own:

@@ -31,7 +31,7 @@ class Name(NamedTuple):
 
     @property
     def block(self) -> str:
-        """Only names of one block are compared."""
+        """Return the surname and first initial. Only names that share these are compared."""
         return f"{self.family} {self.given[0][0]}" if self.given else self.family
 
     @property

@@ -23,13 +23,12 @@ class Wanted(NamedTuple):
     fewest: int
     most: int
     smallest: int
-    apart: float = (
-        0.12  # between their mean meanings; the nearest subthemes of real fields have 0.26
-    )
+    # The distance between their mean meanings. The nearest subthemes of real fields have 0.26.
+    apart: float = 0.12
 
 
 def neighbour_graph(vectors: Vectors, citations: Matrix) -> Matrix:
-    """Each paper is tied to its nearest ones, and to those that it cites or is cited by."""
+    """Tie each paper to its nearest ones, and to those that it cites or is cited by."""
     size = len(vectors)
     count = min(size - 1, int(np.clip(np.sqrt(size) / 2, 5, 30)))
     neighbours, weights = [], []
@@ -76,14 +75,15 @@ def _count(groups: Rows, wanted: Wanted) -> int:
 
 
 def _is_shattered(groups: Rows, wanted: Wanted) -> bool:
-    """Most papers lie in groups that are too small, so a finer division would give still fewer."""
+    """Tell whether most papers lie in groups that are too small, which dividing cannot mend."""
     return bool(np.mean(np.bincount(groups)[groups] < wanted.smallest) > 0.5)
 
 
 def _consensus(graph: Matrix, resolution: float, seed: int) -> tuple[Rows, list[Rows]]:
-    """One run is largely chance, so each edge is weighted by how often it lay inside a group."""
+    """Return the groups that many runs agree on, and those runs. One run is largely chance."""
     seeds = range(seed * _RUNS, (seed + 1) * _RUNS)
     runs = list(in_parallel(partial(leiden, graph, resolution), seeds))
+    # Each edge is weighted by how often it lay inside a group.
     inside = np.mean([run[row_of(graph)] == run[graph.indices] for run in runs], axis=0)
     agreed = with_values(graph, graph.data * (inside**2 + 0.01))
     return leiden(agreed, resolution, seed, trials=4), runs
@@ -99,7 +99,7 @@ def leiden(graph: Matrix, resolution: float, seed: int, trials: int = 1) -> Rows
 
 
 def _merged(graph: Matrix, groups: Rows, wanted: Wanted) -> Rows:
-    """The smallest group joins the one that it is most tied to, until all is as wanted."""
+    """Join the smallest group to the one that it is most tied to, until all is as wanted."""
     while True:
         groups = np.unique(groups, return_inverse=True)[1]
         sizes = np.bincount(groups)

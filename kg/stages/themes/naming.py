@@ -44,7 +44,7 @@ class Labels:
 
     @cached_property
     def fullness(self) -> Array:
-        """One word is seldom a subject: "Gaussian", "editing"."""
+        """Weigh down each label of one word, which is seldom a subject: "Gaussian", "editing"."""
         return np.array([1 if len(words) > 1 else 0.6 for words in self.words])
 
 
@@ -58,7 +58,7 @@ class Naming(NamedTuple):
 def name_groups(
     labels: Labels, meanings: Vectors, rows: Rows, groups: Rows, taken: Sequence[int] = ()
 ) -> list[Naming]:
-    """`rows` are the papers that were grouped, and `taken` are labels that must not be repeated."""
+    """Name each group of the papers in `rows`, without repeating the labels that are `taken`."""
     members = matrix(groups, np.arange(len(rows)), (groups.max() + 1, len(rows)))
     having, titled = (
         (members @ each[rows]).toarray() for each in (labels.papers, labels.in_titles)
@@ -137,7 +137,7 @@ def _repeats(labels: Labels, one: int, other: int) -> bool:
 
 
 def spelled(labels: Labels, name: list[int]) -> str:
-    """ "Deep learning, cranes and BIM"."""
+    """Join the labels into a name, such as "Deep learning, cranes and BIM"."""
     *first, last = [labels.names[label] for label in name]
     has_lists = any("," in part or " and " in part for part in (*first, last))
     text = (

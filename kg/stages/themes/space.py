@@ -19,7 +19,7 @@ _TAG_WEIGHT = 0.5
 def paper_space(
     meanings: Vectors, texts: Sequence[str], tags: Matrix, references: Matrix
 ) -> Vectors:
-    """`references` is papers by the works that they cite or are."""
+    """Return a vector for each paper. `references` is papers by the works that they cite or are."""
     documents = list(map(tokenize, texts))
     papers_with = Counter(word for words in documents for word in set(words))
     vocabulary = sorted(word for word, n in papers_with.items() if 1 < n <= len(texts) / 2)
@@ -34,7 +34,7 @@ def paper_space(
 
 
 def _latent(counts: Matrix) -> Vectors:
-    """LSA. A paper that has nothing in `counts` stays at the origin."""
+    """Reduce the counts by latent semantic analysis. A paper without any stays at the origin."""
     from sklearn.utils.extmath import randomized_svd
 
     papers_with = np.bincount(counts.indices, minlength=counts.shape[1])

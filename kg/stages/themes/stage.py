@@ -141,7 +141,7 @@ def divider_of(
     seed: int,
     is_mixed: bool,
 ) -> Divider:
-    """Where languages are mixed, the papers' words would divide them by language."""
+    """Prepare to divide papers. Words are left out where they would divide them by language."""
     papers, concepts = shard.papers, subgraph.read_concepts(graph)
     meanings = encode(encoder, papers, range(len(papers)))
     held = count_words(map(chain, shard.subjects, shard.tags), concepts.ids).sign()
