@@ -15,7 +15,8 @@ def retire_concepts(graph: Graph) -> None:
 
 def reinstate_concepts(graph: Graph) -> None:
     """Make them concepts again. Their subjects, which may be many, stay where they are."""
-    graph.write("corrections/reinstate")
+    if count_retired(graph):
+        graph.write("corrections/reinstate")
 
 
 def count_excluded(graph: Graph) -> int:

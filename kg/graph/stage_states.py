@@ -61,6 +61,15 @@ STAGES = {
             version=3,
         ),
         Stage(
+            "themes",
+            "kg build-themes",
+            "kg.stages.themes.stage",
+            (*_GIVEN, "discover", "tag"),
+            version=4,
+            outlasts=("tag",),
+        ),
+        # These two come last because they create indexes, after which Neo4j plans each query anew.
+        Stage(
             "embed",
             "kg embed",
             "kg.stages.embedding.stage",
@@ -74,14 +83,6 @@ STAGES = {
             ("papers", "removals"),
             version=3,
             learns=False,
-        ),
-        Stage(
-            "themes",
-            "kg build-themes",
-            "kg.stages.themes.stage",
-            (*_GIVEN, "discover", "tag"),
-            version=4,
-            outlasts=("tag",),
         ),
     )
 }

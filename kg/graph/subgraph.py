@@ -102,8 +102,13 @@ class Concepts:
         )
 
 
+def count_pages(graph: Graph) -> int:
+    return graph.read("subgraph/pages")[0]["pages"]
+
+
 def read_papers(graph: Graph, only: PaperFilter = EVERY_PAPER, abstracts: bool = True) -> Papers:
-    rows = graph.stream("subgraph/papers", abstracts=abstracts, **filter_parameters(graph, only))
+    query = "subgraph/papers" if only else "subgraph/all_papers"
+    rows = graph.stream(query, abstracts=abstracts, **filter_parameters(graph, only))
     return as_papers(_in_order(rows))
 
 

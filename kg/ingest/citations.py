@@ -67,7 +67,7 @@ def _holders_of_shared_ids(graph: Graph) -> dict[str, dict[str, set[int]]]:
     """Return the papers that have each id which several have, with the files that say so."""
     ids = {row["id"] for row in graph.read("ingest/shared_ids")}
     holders: dict[str, dict[str, set[int]]] = {id: defaultdict(set) for id in ids}
-    for row in graph.read("ingest/find_papers", ids=sorted(ids), keys=[]):
+    for row in graph.read("ingest/find_papers", ids=sorted(ids), keys=[]) if ids else ():
         for source in decode(row["sources"], Paper):
             if not source.record.partial:
                 for id in ids.intersection(map(bare, source.record.ids.values())):

@@ -14,6 +14,7 @@ from kg.errors import InputError, NotFoundError, ServerError
 from kg.graph.connection import Graph, Row
 from kg.graph.retiring import count_excluded, count_retired, reinstate_concepts
 from kg.graph.stage_states import touch
+from kg.graph.subgraph import count_pages
 from kg.importers.inputs import Input, ReadOptions
 from kg.importers.records import (
     READERS_VERSION,
@@ -171,7 +172,8 @@ class Importer:
                 for query in ("link_redirects", "link_pages"):
                     graph.write(f"ingest/{query}", titles=self._titles)
                 self._titles = []
-            graph.write("discovery/describe")
+            if "pages" in changes or count_pages(graph):
+                graph.write("discovery/describe")
             if "papers" in changes or "orphans" in changes:
                 correct_papers(graph, self._papers, in_force(read_log(graph, "paper")))
                 follow_papers(graph)

@@ -180,6 +180,8 @@ def _keys_of(papers: Sequence[Paper]) -> tuple[list[str], dict[str, list[Paper]]
 
 
 def read_groups(graph: Graph, ids: list[str], keys: Collection[str] = ()) -> list[Group]:
+    if not graph.read("ingest/has_papers")[0]["found"]:  # the search takes a second to plan
+        return []
     return list(map(_group, graph.read("ingest/find_papers", ids=ids, keys=list(keys))))
 
 

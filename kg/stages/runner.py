@@ -124,7 +124,7 @@ def run_stale_stages(workspace: Workspace, retrain: bool = False) -> None:
             if is_current and not (retrain and state.was_updated):
                 continue
             started = time.monotonic()
-            if name == "index":  # which encodes the rest on all cores
+            if name == "themes":  # which needs the vectors, and encodes the rest on all cores
                 encoding.close()
             can_update = state.can_update and not retrain and _has_model(workspace, state)
             if can_update and new_share(state.papers_trained)[0] <= RETRAIN_SHARE:

@@ -89,7 +89,8 @@ def role_of(word: str) -> Role:
     if word.isupper():  # WHO, AIDS
         return Role.NOUN
     if (
-        lower in _LISTS["function"] | _LISTS["particles"]
+        lower in _LISTS["function"]
+        or lower in _LISTS["particles"]
         or is_filler_modifier(word)
         or lower.endswith("n't")
     ):

@@ -7,6 +7,7 @@ from kg.corrections.apply import apply_corrections
 from kg.corrections.records import Corrections, read_corrections, read_stored_concepts
 from kg.graph.connection import Graph
 from kg.graph.retiring import reinstate_concepts
+from kg.graph.subgraph import count_pages
 from kg.stages.discovery.identity import Concept, Register
 
 
@@ -74,7 +75,8 @@ def write_concepts(
     graph.write_rows("discovery/delete", ({"id": concept} for concept in gone))
     graph.write("discovery/reset")
     graph.write_rows("discovery/write", (_row(concept, titles) for concept in concepts))
-    graph.write("discovery/describe")
+    if count_pages(graph):
+        graph.write("discovery/describe")
     apply_corrections(graph)
 
 

@@ -54,7 +54,8 @@ def apply_theme_corrections(graph: Graph) -> None:
         elif source != target:
             final = {old: target if new == source else new for old, new in final.items()}
             final[source] = target
-    graph.write("corrections/themes", final=final, names=names)
+    if log:
+        graph.write("corrections/themes", final=final, names=names)
     if any(each.model for each in log):
         graph.write("corrections/describe_themes", models=models)
     repairs = [each for each in entries if each.action in ("accept", "split")]

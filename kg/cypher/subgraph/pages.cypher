@@ -1,0 +1,2 @@
+// How many Wikipedia pages there are.
+RETURN COUNT { (:Page) } AS pages
