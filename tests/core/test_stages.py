@@ -66,7 +66,7 @@ def statuses(workspace):
 
 def test_new_input_makes_stages_stale_and_run_repeats_their_options(workspace, stages, jsonl):
     run_stage(workspace, "tag", Options(limit=7))
-    assert statuses(workspace) == ["current", "current", "stale", "stale", "current", "stale"]
+    assert statuses(workspace) == ["current", "current", "stale", "stale", "stale", "current"]
     import_files(workspace, [jsonl("second.jsonl", {"title": "B"})])
     assert statuses(workspace) == ["stale"] * len(STAGES)
     overview.run(workspace)
@@ -93,7 +93,7 @@ def test_unfinished_output_is_refused_until_run_repairs_it(workspace, stages, cl
     stages.tag.while_writing = KeyboardInterrupt()
     with pytest.raises(KeyboardInterrupt):
         run_stage(workspace, "tag", Options(limit=7))
-    assert statuses(workspace) == ["current", "unfinished", "stale", "stale", "current", "stale"]
+    assert statuses(workspace) == ["current", "unfinished", "stale", "stale", "stale", "current"]
     for command in (["export", "tags"], ["query", "MATCH ()-[t:TAGGED]->() RETURN count(t)"]):
         result = cli(*command)
         assert (result.code, result.out) == (1, "") and "did not finish" in result.err
@@ -112,7 +112,7 @@ def test_a_reader_never_sees_two_runs_mixed(workspace, stages):
 def test_a_stage_that_lost_its_input_is_cleared_and_skipped(workspace, stages, jsonl, cli):
     stages.embed.before_writing = NothingToDoError("No paper has a concept.")
     overview.run(workspace, [jsonl("second.jsonl", {"title": "B"})])
-    assert (statuses(workspace)[3], stages.embed.cleared) == ("skipped", 1)
+    assert (statuses(workspace)[4], stages.embed.cleared) == ("skipped", 1)
     assert "No paper has a concept." in cli("export", "vectors").err
 
 
