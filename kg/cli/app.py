@@ -72,7 +72,7 @@ def _share(option: Any, group: Any) -> None:
 def main(arguments: Sequence[str] | None = None) -> None:
     # Records come by the million and have no cycles: looking for some doubles their cost.
     gc.set_threshold(1_000_000)
-    for stream in (sys.stdout, sys.stderr):
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
         # Windows would give a file or a pipe its code page, which lacks most of the world's names.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(

@@ -30,18 +30,15 @@ log = logging.getLogger(__name__)
 
 def neo4j_jars() -> list[Path]:
     """Return the class path, verified. A jar that is missing or damaged is fetched again."""
-    from jgo.constants import MAVEN_CENTRAL_URL
-
-    repository = os.environ.get("KG_MAVEN_URL") or MAVEN_CENTRAL_URL
     checksums = {path: sha for sha, path in map(str.split, JAR_LIST.read_text().splitlines())}
     folder = cache_folder() / f"neo4j-{NEO4J_VERSION}"
     with FileLock(cache_folder() / "neo4j.lock"):
         if not folder.exists():
             log.info("Installing Neo4j Community %s (150 MB, once) in %s", NEO4J_VERSION, folder)
-        return fetch_verified(repository, checksums, folder)
+        return fetch_verified(os.environ.get("KG_MAVEN_URL", ""), checksums, folder)
 
 
-def fetch_verified(repository: str, checksums: dict[str, str], folder: Path) -> list[Path]:
+def fetch_verified(mirror: str, checksums: dict[str, str], folder: Path) -> list[Path]:
     """Return the files with these Maven paths and checksums, downloading those that are missing."""
     folder.mkdir(exist_ok=True)
     jars = {path: folder / Path(path).name for path in checksums}
@@ -60,6 +57,11 @@ def fetch_verified(repository: str, checksums: dict[str, str], folder: Path) -> 
                     raise FetchError(f"{draft.name} came with the wrong checksum")
 
     missing = [path for path, jar in jars.items() if not is_whole(path, jar)]
+    if not missing:  # then neither jgo's slow import nor a faulty proxy setting is in the way
+        return list(jars.values())
+    from jgo.constants import MAVEN_CENTRAL_URL
+
+    repository = mirror or MAVEN_CENTRAL_URL
     groups = [missing[n : n + _CONNECTIONS] for n in range(0, len(missing), _CONNECTIONS)]
     try:
         with (
@@ -69,10 +71,10 @@ def fetch_verified(repository: str, checksums: dict[str, str], folder: Path) -> 
             # A group at a time, so that all connections rest when the server asks for that.
             for group in track(groups, "Downloading Neo4j"):
                 patiently(lambda: list(pool.map(fetch, group)))  # noqa: B023
-    except (FetchError, OSError, httpx.InvalidURL) as error:
+    except (FetchError, OSError, ValueError, httpx.InvalidURL) as error:
         raise ServerError(
             f"Neo4j could not be downloaded ({error.__cause__ or error}). Mend that and run the "
-            "command again: whole files are kept. KG_MAVEN_URL names a mirror."
+            "command again: whole files are kept. See docs/install.md for proxies and mirrors."
         ) from error
     return list(jars.values())
 

@@ -63,7 +63,7 @@ def download_error(name: str, failure: BaseException | str) -> InputError:
         reason = f"the hub answers with HTTP status {answers[-1].status_code}"
         advice = "Check its name, and any proxy, HF_ENDPOINT or HF_TOKEN that you have set"
     elif any(kind in type(each).__name__ for each in chain for kind in ("Connect", "Offline")):
-        advice = "Connect to the internet once to download it"
+        advice = "Connect to the internet once, or see docs/install.md for proxies and copies"
     elif isinstance(chain[-1], OSError) and chain[-1].errno in _DISK_ERRORS:
         advice = "Make room in the hub's cache, or name another folder for it in HF_HOME"
     return InputError(f"Cannot load the encoder {name}: {reason}. {advice}.")

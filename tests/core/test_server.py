@@ -174,6 +174,10 @@ def test_downloads_are_verified_and_repaired_and_wait_when_asked(tmp_path, monke
         [jar] = fetch(tmp_path / "lib")
         mirror.shutdown()
     assert jar.read_bytes() == b"right" and waits == [37, pytest.approx(90, abs=10)]
+    monkeypatch.setenv("all_proxy", "socks://127.0.0.1:1")  # as GNOME writes it
+    assert fetch(tmp_path / "lib") == [jar]
+    with pytest.raises(ServerError, match="Unknown scheme for proxy"):
+        fetch(tmp_path / "empty")
 
 
 @pytest.fixture
