@@ -26,11 +26,18 @@ def paper_space(
     counts = count_words(documents, vocabulary)
     bags = sparse.hstack([with_values(counts, 1 + np.log(counts.data)), _TAG_WEIGHT * tags])
     parts = (
-        unit(meanings - meanings.mean(axis=0)),
+        _sharpened(meanings),
         _WORDS_WEIGHT * _latent(Matrix(bags)),
         _REFERENCES_WEIGHT * _latent(references),
     )
     return unit(np.hstack(parts).astype(np.float32))
+
+
+def _sharpened(meanings: Vectors) -> Vectors:
+    """Stretch the directions in which the papers differ most, since themes lie along those."""
+    centred = unit(meanings - meanings.mean(axis=0))
+    variances, axes = np.linalg.eigh(centred.T @ centred)
+    return unit(centred @ axes * variances.clip(0) ** 0.25)
 
 
 def _latent(counts: Matrix) -> Vectors:
