@@ -25,14 +25,11 @@ log = logging.getLogger(__name__)
 
 def build_index(workspace: Workspace, encoder: str | None = None) -> str:
     """Encode the papers, index them for search and for Cypher, and return a summary."""
-    from kg.stages.index.files import open_index
     from kg.stages.index.stage import Options
     from kg.stages.runner import run_stage
     from kg.text.model_files import lasting_name
 
-    options = Options(lasting_name(encoder or ""))
-    open_index(workspace, options.encoder)  # which the stage leaves undone for a large corpus
-    return run_stage(workspace, "index", options)
+    return run_stage(workspace, "index", Options(lasting_name(encoder or "")))
 
 
 def search(

@@ -4,17 +4,19 @@ import heapq
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Literal, get_args
 
 import numpy as np
 
 from kg.graph.connection import Graph, Row
 from kg.graph.subgraph import Concepts, Papers, as_papers
-from kg.support.sparse import Matrix, matrix
+from kg.support.sparse import Matrix
 from kg.support.spilling import Spill
 
 MOST_IN_MEMORY = 200_000  # papers
 PAPERS_PER_SHARD = 50_000
+_PAPERS_A_QUERY = 2_000  # which come as one row, and so lie in the server's heap together
 _LABELS_AT_ONCE = 500_000
 
 Lists = Literal["authors", "subjects", "tags", "linked"]
@@ -42,9 +44,10 @@ def is_large(graph: Graph) -> bool:
 def read_shard(graph: Graph, ids: Sequence[str], *wanted: Lists) -> PaperShard:
     """Read some papers, in the order of `ids`."""
     flags = {name: name in wanted for name in get_args(Lists)}
-    rows = [
-        row["fields"] for row in graph.stream("subgraph/shard", ids=ids, abstracts=True, **flags)
-    ]
+    rows = []
+    for start in range(0, len(ids), _PAPERS_A_QUERY):
+        part = ids[start : start + _PAPERS_A_QUERY]
+        rows += graph.read("subgraph/shard", ids=part, abstracts=True, **flags)[0]["papers"]
     lists: list[Any] = [[row[place] or () for row in rows] for place in range(-len(flags), 0)]
     return PaperShard(as_papers(rows), *lists)
 
@@ -65,31 +68,34 @@ def draw_ids(graph: Graph, size: int, first: Collection[str] | None = None) -> l
 
 
 def label_shards(graph: Graph, concepts: Concepts) -> Spill[Matrix]:
-    """Read papers by concepts, 1 for a subject or a tag, with the rows in no set order."""
+    """Read papers by concepts, in no set order: 1 for a subject, and else the score of a tag."""
     size = count_papers(graph)
     buckets = [Spill[Any]() for _ in range(1 + size // MOST_IN_MEMORY)]
     waiting: list[Any] = []
 
     def deal() -> None:
-        cells = np.hstack([np.zeros((2, 0), np.int64), *waiting])
+        cells = np.hstack([np.zeros((3, 0)), *waiting])
+        numbers = cells[0].astype(np.int64) % len(buckets)
         for number, bucket in enumerate(buckets):
-            bucket.append(cells[:, cells[0] % len(buckets) == number])
+            bucket.append(cells[:, numbers == number])
         waiting.clear()
 
     held = 0
-    for row in graph.stream("subgraph/labels", ids=None):
+    for row in chain(graph.stream("subgraph/subjects"), graph.stream("subgraph/tags")):
         if (concept := concepts.position.get(row["target"])) is not None:
-            waiting.append(np.array([row["papers"], [concept] * len(row["papers"])], np.int64))
+            cells = np.broadcast_arrays(row["papers"], concept, row.get("weights", 1.0))
+            waiting.append(np.array(cells, float))
             if (held := held + len(row["papers"])) > _LABELS_AT_ONCE:
                 deal()
                 held = 0
     deal()
 
     def as_matrix(bucket: Spill[Any]) -> Matrix:
-        nodes, columns = np.hstack(list(bucket))
-        rows = np.unique(nodes, return_inverse=True)[1]
+        nodes, columns, weights = np.hstack(list(bucket))
+        rows, columns = np.unique(nodes, return_inverse=True)[1], columns.astype(np.int64)
+        first = np.unique(rows * len(concepts) + columns, return_index=True)[1]  # subjects lead
         height = max(rows.max(initial=0) + 1, size // len(buckets))
-        return matrix(rows, columns, (height, len(concepts)))
+        return Matrix((weights[first], (rows[first], columns[first])), (height, len(concepts)))
 
     return Spill(map(as_matrix, buckets))
 

@@ -1,13 +1,16 @@
 """Static word vectors, distilled once from a sentence encoder so that using them needs no torch."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from tokenizers import Tokenizer
+from tokenizers.pre_tokenizers import BertPreTokenizer
 
 from kg.support.arrays import Array, blocks, unit
 from kg.support.caches import cache_folder, cached_arrays
@@ -37,16 +40,29 @@ def _sums(encoder_name: str, texts: Sequence[str], weighted: bool) -> NDArray[np
     tokenizer, table = _pieces(encoder_name)
     pieces, bounds = array("i"), [0]
     for start in range(0, len(texts), _TEXTS_AT_ONCE):
-        batch = list(texts[start : start + _TEXTS_AT_ONCE])
-        for encoding in tokenizer.encode_batch_fast(batch, add_special_tokens=False):
-            pieces.extend(encoding.ids)
+        for own in _cut(tokenizer, list(texts[start : start + _TEXTS_AT_ONCE])):
+            pieces.extend(own)
             bounds.append(len(pieces))
-    used, columns = np.unique(pieces, return_inverse=True)
+    is_used = np.bincount(np.asarray(pieces)) > 0
+    used, columns = np.flatnonzero(is_used), np.cumsum(is_used)[pieces] - 1
     weights = np.log(np.maximum(1.05, used / _COMMON_PIECES)) if weighted else np.ones(len(used))
     spelling = (weights.astype(np.float32)[columns], columns, bounds)
     return unit(
         sparse.csr_array(spelling, (len(texts), len(used))) @ table[used].astype(np.float32)
     )
+
+
+def _cut(tokenizer: Tokenizer, texts: list[str]) -> Iterable[Iterable[int]]:
+    """Return each text's pieces. BERT cuts every word by itself, so a word is cut only once."""
+    if not isinstance(tokenizer.pre_tokenizer, BertPreTokenizer):
+        return (each.ids for each in tokenizer.encode_batch_fast(texts, add_special_tokens=False))
+    cut, most = _word_cutter(tokenizer), (tokenizer.truncation or {}).get("max_length")
+    return (islice(chain.from_iterable(map(cut, text.split(" "))), most) for text in texts)
+
+
+@lru_cache(maxsize=1)
+def _word_cutter(tokenizer: Tokenizer) -> Callable[[str], list[int]]:
+    return lru_cache(1 << 18)(lambda word: tokenizer.encode(word, add_special_tokens=False).ids)
 
 
 def are_everyday_words(names: Sequence[str], encoder_name: str) -> NDArray[np.bool_]:

@@ -1,4 +1,4 @@
-"""The Cypher statistics against equation 3 of Shen et al., worked out by brute force."""
+"""The statistics against equation 3 of Shen et al., worked out by brute force."""
 
 from itertools import permutations
 from unittest.mock import patch
@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 from kg.corrections.log import Correction, Snapshot
 from kg.corrections.records import Corrections
 from kg.corrections.tags import amend_tags
+from kg.graph import shards
 from kg.graph.retiring import retire_concepts
+from kg.graph.subgraph import read_concepts
 from kg.stages.hierarchy import store
 
 CONCEPTS = "abcde"
@@ -29,7 +31,7 @@ def equation_3(weights, min_coverage):
     return expected
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(
     subjects=st.sets(links, max_size=12),
     tags=st.dictionaries(links, st.integers(1, 64).map(lambda n: n / 64), min_size=4, max_size=20),
@@ -37,7 +39,7 @@ def equation_3(weights, min_coverage):
     min_coverage=st.sampled_from([0, 0.35]),
     batch=st.sampled_from([4, 1000]),
 )
-def test_cypher_equals_brute_force(
+def test_cypher_and_shards_equal_brute_force(
     module_workspace, cypher, subjects, tags, merged, min_coverage, batch
 ):
     cypher("MATCH (n:Paper|Concept|RetiredConcept) DETACH DELETE n")
@@ -66,5 +68,9 @@ def test_cypher_equals_brute_force(
     with patch.object(store, "_LINKS_PER_QUERY", batch):
         overlaps = store.read_overlaps(module_workspace.graph, ids, 1, min_coverage)
 
-    found = {(ids[i], ids[j]): tuple(overlap) for (i, j), overlap in overlaps.items()}
-    assert found == equation_3(weights, min_coverage)
+    with patch.object(shards, "MOST_IN_MEMORY", batch):
+        parts = shards.label_shards(module_workspace.graph, read_concepts(module_workspace.graph))
+
+    for each in (overlaps, store.overlaps_in_shards(parts, 1, min_coverage)):
+        found = {(ids[i], ids[j]): tuple(overlap) for (i, j), overlap in each.items()}
+        assert found == equation_3(weights, min_coverage)

@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
 
 from kg.graph.connection import Graph
 from kg.graph.shards import is_large, label_shards
@@ -11,7 +14,8 @@ from kg.stages.hierarchy.statements import CUES
 from kg.stages.hierarchy.topics import MIN_COVERAGE, MIN_PAPERS
 from kg.support.dag import Pair
 from kg.support.parallel import in_parallel
-from kg.support.sparse import Matrix
+from kg.support.sparse import Matrix, with_values
+from kg.support.spilling import Spill
 from kg.text.encoder import Encoder
 from kg.text.languages import ENGLISH
 from kg.text.meanings import Meanings
@@ -28,11 +32,14 @@ def read_features(
     min_coverage: float = MIN_COVERAGE,
 ) -> ConceptFeatures:
     """Read the concepts with their English labels, which the rules are made for."""
-    labels: Iterable[Matrix] = (
-        label_shards(graph, concepts)
-        if is_large(graph)
-        else [Matrix(read_labels(graph, read_papers(graph, abstracts=False), concepts))]
-    )
+    labels: Iterable[Matrix]
+    if is_large(graph):
+        weights = label_shards(graph, concepts)
+        labels = Spill(with_values(shard, 1) for shard in weights)
+        overlaps = overlaps_in_shards(weights, min_papers, min_coverage)
+    else:
+        labels = [Matrix(read_labels(graph, read_papers(graph, abstracts=False), concepts))]
+        overlaps = read_overlaps(graph, concepts.ids, min_papers, min_coverage)
     foreign, concepts = without_english(graph, concepts), concepts.in_language(ENGLISH)
     abstracts = graph.read("hierarchy/abstracts", cues=list(CUES), limit=_MOST_ABSTRACTS)
     return ConceptFeatures(
@@ -48,7 +55,7 @@ def read_features(
         encode=encoder.encode,
         meanings=Meanings(concepts.names, encoder.cache_dir),
         types=[kind or "topic" for kind in concepts.types],
-        overlaps=read_overlaps(graph, concepts.ids, min_papers, min_coverage),
+        overlaps=overlaps,
         abstracts=[row["abstract"] for row in abstracts],
         foreign=foreign,
         page_parents={
@@ -89,4 +96,28 @@ def read_overlaps(
     # The server gives each query one core.
     return {
         pair: found for part in in_parallel(read, batches.values()) for pair, found in part.items()
+    }
+
+
+def overlaps_in_shards(
+    weights: Iterable[Matrix], min_papers: int, min_coverage: float
+) -> dict[Pair, Overlap]:
+    """Compute the same from shards of papers by concepts, which is far quicker for millions."""
+    shared: Any = 0
+    covered: Any = 0
+    for shard in weights:
+        has = with_values(shard, 1).astype(np.int64)
+        shared, covered = shared + has.T @ has, covered + shard.T @ has
+    papers, totals, pairs = shared.diagonal(), covered.diagonal(), shared.tocoo()
+    is_asked = (pairs.row != pairs.col) & (papers[pairs.row] >= min_papers)
+    is_asked &= (totals[pairs.row] > 0) & (totals[pairs.col] > 0)
+    if not is_asked.any():
+        return {}
+    child, parent, count = pairs.row[is_asked], pairs.col[is_asked], pairs.data[is_asked]
+    covered.sort_indices()
+    own, back = covered[child, parent] / totals[child], covered[parent, child] / totals[parent]
+    kept = (each[own >= min_coverage].tolist() for each in (child, parent, count, own, own - back))
+    return {
+        (c, p): Overlap(n, round(coverage, 9), round(relative, 9))
+        for c, p, n, coverage, relative in zip(*kept, strict=True)
     }

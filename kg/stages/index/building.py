@@ -1,104 +1,145 @@
-"""Writes the files of a `PaperIndex`."""
+"""Writes the files of a `PaperIndex`, a shard of the papers at a time."""
 
 import json
 import logging
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.lib.format import open_memmap
+from scipy import sparse
 
-from kg.errors import NothingToDoError
-from kg.graph import subgraph
+from kg.errors import NothingToDoError, NotReadyError
 from kg.graph.connection import Graph
-from kg.graph.subgraph import Papers
-from kg.support.arrays import Array, blocks
-from kg.support.progress import step
-from kg.support.sparse import Matrix, matrix, unit_rows, with_values
+from kg.graph.shards import PaperShard, id_shards, read_shard
+from kg.support.arrays import Array
+from kg.support.parallel import ahead
+from kg.support.progress import track
+from kg.support.sparse import Matrix, matrix, number_words, row_of, unit_rows, with_values
+from kg.support.spilling import Spill
 from kg.text.paper_vectors import PaperEncoder, paper_text
 from kg.text.tokens import tokenize
 
-_PAPERS_A_STEP = 20_000
+CHANGED = "The papers changed while they were indexed. Try again."
+_K1, _B = 1.5, 0.75  # of BM25: how soon a word's count saturates, and how far length tells
 
 log = logging.getLogger(__name__)
 
 
+class _Counts:
+    """Counts things in papers, on disk. Things are numbered as they first appear."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[str, int] = {}
+        self._shards = Spill[Matrix]()
+
+    def add(self, papers: Sequence[Sequence[str]]) -> None:
+        for thing in dict.fromkeys(chain.from_iterable(papers)):
+            self.numbers.setdefault(thing, len(self.numbers))
+        self._shards.append(matrix(*number_words(papers, self.numbers)))
+
+    def __iter__(self) -> Iterator[Matrix]:
+        for shard in self._shards:
+            shard.resize(shard.shape[0], len(self.numbers))
+            yield shard
+
+    def in_order(self) -> Matrix:
+        """Return papers by things, with the things sorted."""
+        columns = [self.numbers[thing] for thing in sorted(self.numbers)]
+        return sparse.vstack(list(self), format="csr")[:, columns].sorted_indices()
+
+
 def build(graph: Graph, folder: Path, encoder: PaperEncoder) -> None:
-    papers = subgraph.read_papers(graph)
-    if not papers:
+    if not (shards := list(id_shards(graph))):
         raise NothingToDoError("There are no papers to search. Import some.")
     if encoder.is_static:
         log.info("With so many papers, their vectors are sums of word vectors: fast, but coarser.")
     folder.mkdir()
-    keys = _write_vectors(folder / "vectors.npy", papers, encoder)
-    with step("Indexing the papers"):
-        words, documents = _numbered(papers)
-        weights = _bm25(words, documents)
-        citations = {row["id"]: row["citations"] for row in graph.stream("index/citations")}
-        authorship, authors = subgraph.read_authorship(graph, papers)
-        matrices = {
-            "words_by_papers": weights,
-            "references": _weighted(subgraph.read_references(graph, papers, itself=True)),
-            # Past the size at which vectors get coarser, the pairs would take too much memory.
-            "word_pairs": _word_pairs([[]] * len(papers) if encoder.is_static else documents),
-            "deciles": _deciles(papers.years, [citations.get(id) for id in papers.ids]),
-            "authors_by_papers": Matrix(authorship.T),
-        }
+    ids, vectors = list(chain(*shards)), None
+    words, works, authors = _Counts(), _Counts(), _Counts()
+    keys, years, citations, documents = [], [], [], []
+
+    def read(own: list[str]) -> tuple[PaperShard, list[list[Any]]]:
+        shard, [row] = read_shard(graph, own, "authors"), graph.read("index/citations", ids=own)
+        if not len(own) == len(shard.papers) == len(row["papers"]):
+            raise NotReadyError(CHANGED)
+        return shard, row["papers"]
+
+    for shard, cited in track(ahead(map(read, shards)), "Indexing the papers", len(shards)):
+        papers = shard.papers
+        texts = list(map(paper_text, papers.titles, papers.abstracts))
+        encoded = encoder.encode(texts)
+        if vectors is None:
+            shape = len(ids), encoded.shape[1]
+            vectors = open_memmap(folder / "vectors.npy", "w+", np.float16, shape)
+        vectors[len(years) : len(years) + len(papers)] = encoded
+        keys.append(encoder.keys(texts))
+        years += papers.years
+        citations += [count for _, count in cited]
+        works.add([own for own, _ in cited])
+        authors.add(shard.authors)
+        words.add(found := list(map(_words, papers.titles, papers.abstracts, papers.keywords)))
+        # Past the size at which vectors get coarser, the pairs would take too much memory.
+        if not encoder.is_static:
+            documents += [[words.numbers[word] for word in own] for own in found]
+    matrices = {
+        "references": _weighted(works.in_order()),
+        "word_pairs": _word_pairs(documents) if documents else matrix([], [], (len(ids), 0)),
+        "deciles": _deciles(years, citations),
+        "authors_by_papers": Matrix(authors.in_order().T),
+    }
     arrays: dict[str, Array] = {
-        "words": np.frombuffer(json.dumps([*words]).encode(), np.uint8),
-        "authors": np.frombuffer(json.dumps(authors).encode(), np.uint8),
-        "keys": keys,
-        "years": np.array([year or 0 for year in papers.years], np.int16),
-        "lengths": np.sqrt(np.bincount(weights.indices, weights.data**2, len(papers))).clip(1e-9),
+        "words": np.frombuffer(json.dumps([*words.numbers]).encode(), np.uint8),
+        "authors": np.frombuffer(json.dumps(sorted(authors.numbers)).encode(), np.uint8),
+        "keys": np.concatenate(keys),
+        "years": np.array([year or 0 for year in years], np.int16),
+        "lengths": _write_bm25(folder, words),
     }
     for name, each in matrices.items():
         arrays |= {f"{name}-{part}": getattr(each, part) for part in ("data", "indices", "indptr")}
     for name, array in arrays.items():
         np.save(folder / f"{name}.npy", array)
     about = {
-        "papers": papers.ids,
-        "arrays": ["vectors", *arrays],
+        "papers": ids,
+        "arrays": sorted(file.stem for file in folder.iterdir()),
         "encoder": encoder.name,
         "is_static": encoder.is_static,
-        "shapes": {name: each.shape for name, each in matrices.items()},
+        "shapes": {name: each.shape for name, each in matrices.items()}
+        | {"words_by_papers": (len(words.numbers), len(ids))},
     }
     (folder / "about.json").write_text(json.dumps(about), encoding="utf-8")
 
 
-def _write_vectors(path: Path, papers: Papers, encoder: PaperEncoder) -> Array:
-    """Return their keys."""
-    vectors, keys = None, np.zeros(len(papers), np.int64)
-    for rows in blocks(len(papers), _PAPERS_A_STEP):
-        texts = [paper_text(papers.titles[row], papers.abstracts[row]) for row in rows]
-        encoded, keys[rows] = encoder.encode(texts), encoder.keys(texts)
-        if vectors is None:
-            shape = len(papers), encoded.shape[1]
-            vectors = np.lib.format.open_memmap(path, "w+", np.float16, shape)
-        vectors[rows] = encoded
-    return keys
+def _words(title: str, abstract: str, keywords: list[str]) -> list[str]:
+    """Return a paper's words, of which it has at least one. A title counts twice."""
+    return 2 * tokenize(title) + tokenize(" ".join([abstract, *keywords])) or [""]
 
 
-def _numbered(papers: Papers) -> tuple[dict[str, int], list[list[int]]]:
-    """Return a number for each word, and each paper as such numbers. A title counts twice."""
-    numbers = {"": 0}  # so that no paper, and no vocabulary, is empty
-    documents = [
-        [
-            numbers.setdefault(word, len(numbers))
-            for word in tokenize(" ".join([title, title, abstract, *keywords]))
-        ]
-        or [0]
-        for title, abstract, keywords in zip(
-            papers.titles, papers.abstracts, papers.keywords, strict=True
-        )
-    ]
-    return numbers, documents
-
-
-def _bm25(numbers: dict[str, int], documents: list[list[int]]) -> Matrix:
-    import bm25s
-
-    model = bm25s.BM25(auto_compile=False, csc_backend="scipy")
-    model.index((documents, numbers), create_empty_token=False, show_progress=False)
-    parts = tuple(model.scores[part] for part in ("data", "indices", "indptr"))
-    return Matrix(parts, shape=(len(numbers), len(documents)))
+def _write_bm25(folder: Path, words: _Counts) -> Array:
+    """Write words by papers, weighted as in Lucene, and return the length of each column."""
+    papers_with = sum(np.bincount(shard.indices, minlength=shard.shape[1]) for shard in words)
+    sizes = np.concatenate([shard.sum(axis=1) for shard in words], dtype=float)
+    rarity = np.log1p((len(sizes) - papers_with + 0.5) / (papers_with + 0.5)).astype(np.float32)
+    saturation = _K1 * (1 - _B + _B * sizes / sizes.mean())
+    bounds = np.concatenate([[0], np.cumsum(papers_with)])
+    bounds = bounds.astype(np.int32 if bounds[-1] < 2**31 else np.int64)
+    np.save(folder / "words_by_papers-indptr.npy", bounds)
+    data, indices = (
+        open_memmap(folder / f"words_by_papers-{part}.npy", "w+", kind, (int(bounds[-1]),))
+        for part, kind in (("data", np.float32), ("indices", bounds.dtype))
+    )
+    free, first, lengths = bounds[:-1].copy(), 0, []
+    for shard in words:
+        own = Matrix(shard.T)
+        word, paper = row_of(own), first + own.indices
+        weights = (rarity[word] * (own.data / (saturation[paper] + own.data))).astype(np.float32)
+        places = (free - own.indptr[:-1])[word] + np.arange(own.nnz)
+        data[places], indices[places] = weights, paper
+        lengths.append(np.bincount(own.indices, weights**2))
+        free, first = free + np.diff(own.indptr), first + shard.shape[0]
+    return np.sqrt(np.concatenate(lengths)).clip(1e-9)
 
 
 def _word_pairs(documents: list[list[int]]) -> Matrix:

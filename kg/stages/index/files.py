@@ -15,7 +15,7 @@ from filelock import FileLock
 from kg.errors import NotReadyError
 from kg.graph.stage_states import STAGES, saved_encoder
 from kg.stages.encoders import indexes, paper_encoder
-from kg.stages.index.building import build
+from kg.stages.index.building import CHANGED, build
 from kg.support.arrays import Array, Vectors
 from kg.support.drafts import drafted
 from kg.support.parallel import in_parallel
@@ -90,7 +90,7 @@ def open_index(workspace: Workspace, encoder: str | None = None) -> PaperIndex:
             with drafted(folder) as draft:
                 build(workspace.graph, draft, paper_encoder(workspace, encoder))
                 if _folder(workspace, encoder) != folder:
-                    raise NotReadyError("The papers changed while they were indexed. Try again.")
+                    raise NotReadyError(CHANGED)
                 for old in indexes(workspace):
                     shutil.rmtree(old, ignore_errors=True)
     return PaperIndex(folder)

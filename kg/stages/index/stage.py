@@ -3,7 +3,6 @@
 import msgspec
 
 from kg.graph.connection import Graph
-from kg.graph.shards import count_papers
 from kg.stages.index.files import open_index
 from kg.stages.runner import Job
 from kg.text.paper_vectors import MOST_ENCODED
@@ -16,11 +15,12 @@ class Options(msgspec.Struct):
 
 
 def run(job: Job, options: Options) -> str:
-    if count_papers(job.graph) > MOST_ENCODED:
+    index = open_index(job.workspace, options.encoder)
+    summary = f"{len(index.ids):,} papers can be searched, with vectors by {index.encoder.name}."
+    if len(index.ids) > MOST_ENCODED:  # Neo4j's own indexes would slow every later import
         with job.writing() as graph:
             clear(graph)
-        return f"Past {MOST_ENCODED:,} papers, `kg build-index` or the first search builds it."
-    index = open_index(job.workspace, options.encoder)
+        return summary
     written = dict(job.graph.read("index/written")[0]["keys"])
     keys = index.keys.tolist()
     due = [row for row, id in enumerate(index.ids) if written.get(id) != keys[row]]
@@ -33,7 +33,7 @@ def run(job: Job, options: Options) -> str:
         )
         graph.write_rows("index/write", rows)
         graph.define("index/define", dimensions=index.vectors([0]).shape[1])
-    return f"{len(keys):,} papers can be searched, with vectors by {index.encoder.name}."
+    return summary
 
 
 def clear(graph: Graph) -> None:
