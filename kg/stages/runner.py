@@ -32,6 +32,7 @@ from kg.stages.concept_types import write_types
 from kg.stages.encoders import paper_encoder
 from kg.support.parallel import meanwhile
 from kg.support.progress import step
+from kg.support.spilling import release_memory
 from kg.text.model_files import DEFAULT_ENCODER
 from kg.text.paper_vectors import MOST_ENCODED, PaperEncoder, paper_text
 from kg.workspace import Workspace
@@ -218,6 +219,7 @@ def _new_job(workspace: Workspace, name: str, options_json: str, is_update: bool
 
 def _call(job: Job, function: str) -> str:
     stage = job.state.stage
+    release_memory()
     with step(stage.command):
         if "discover" in stage.inputs:
             write_types(job.graph, job.cache_dir)

@@ -63,18 +63,35 @@ def meanwhile(tasks: Iterable[Callable[[], object]]) -> Iterator[None]:
         raise errors[0]
 
 
-def map_shards(
-    function: Callable[[Shared, Shard], Result],
-    shared: Shared,
-    shards: Iterable[Shard],
-    scheduler: str | None = None,
-) -> Iterator[Result]:
-    """Yield `function(shared, shard)` for each shard in order, from threads or from a cluster.
+class Cluster:
+    """A connection to a Dask scheduler, which gets what the shards share only once."""
 
-    The function must be pure: a cluster repeats the shards of a worker that dies.
-    """
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self._shared = self._held = None
+
+    def map(
+        self, function: Callable[[Any, Shard], Result], shared: Any, shards: Iterable[Shard]
+    ) -> Iterator[Result]:
+        client = self._client
+        if shared is not self._shared:
+            # A task, not scattered data, so that it outlives the worker that held it.
+            self._shared, self._held = shared, client.submit(partial(_itself, shared), pure=False)
+        running: deque[_ClusterJob] = deque()
+        for shard in shards:
+            task = partial(client.submit, partial(_apply, function, shard), self._held, pure=False)
+            running.append(_ClusterJob(client, task))
+            if len(running) > 2 * max(1, sum(client.nthreads().values())):
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+
+
+@contextmanager
+def cluster_at(scheduler: str | None) -> Iterator[Cluster | None]:
+    """Connect to a Dask scheduler, if an address is given."""
     if not scheduler:
-        yield from in_parallel(partial(function, shared), shards)
+        yield None
         return
     try:
         import distributed
@@ -84,22 +101,26 @@ def map_shards(
         client = distributed.Client(scheduler, timeout=CLUSTER_WAIT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {scheduler}.") from error
-    with client:
-        # A task, not scattered data, so that it outlives the worker that held it.
-        held = client.submit(partial(_itself, shared), pure=False)
-        running: deque[_ClusterJob] = deque()
-        try:
-            for shard in shards:
-                task = partial(_apply, function, shard)
-                running.append(_ClusterJob(client, partial(client.submit, task, held, pure=False)))
-                if len(running) > 2 * max(1, sum(client.nthreads().values())):
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
-        except distributed.KilledWorker as error:
-            raise KgError(
-                "A shard kept killing its workers, perhaps for lack of memory."
-            ) from error
+    try:
+        with client:
+            yield Cluster(client)
+    except distributed.KilledWorker as error:
+        raise KgError("A shard kept killing its workers, perhaps for lack of memory.") from error
+
+
+def map_shards(
+    function: Callable[[Shared, Shard], Result],
+    shared: Shared,
+    shards: Iterable[Shard],
+    cluster: Cluster | None = None,
+) -> Iterator[Result]:
+    """Yield `function(shared, shard)` for each shard in order, from threads or from a cluster.
+
+    The function must be pure: a cluster repeats the shards of a worker that dies.
+    """
+    if cluster:
+        return cluster.map(function, shared, shards)
+    return in_parallel(partial(function, shared), shards)
 
 
 class _ClusterJob:

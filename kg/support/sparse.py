@@ -11,7 +11,7 @@ from scipy import sparse
 from kg.support.arrays import Array, blocks
 
 Matrix: TypeAlias = sparse.csr_array
-_ROWS_PER_PRODUCT = 100
+_FEWEST_ROWS, _CELLS_PER_PRODUCT = 100, 3_000_000
 
 
 def matrix(rows: Any, columns: Any, shape: tuple[int, int], values: Any = 1) -> Matrix:
@@ -107,8 +107,9 @@ def nearest(queries: Array, targets: Array, count: int) -> Array:
 
     count = min(count, len(targets))
     found = [np.zeros((0, count), np.int64)]
-    space = np.empty((min(len(queries), _ROWS_PER_PRODUCT), len(targets)), np.float32)
-    for rows in blocks(len(queries), _ROWS_PER_PRODUCT):
+    step = max(_FEWEST_ROWS, _CELLS_PER_PRODUCT // max(1, len(targets)))
+    space = np.empty((min(len(queries), step), len(targets)), np.float32)
+    for rows in blocks(len(queries), step):
         bounds = np.arange(len(rows) + 1) * len(targets)
         products = np.matmul(queries[rows], targets.T, out=space[: len(rows)])
         found.append(largest(bounds, products.ravel(), count) - bounds[:-1, None])
@@ -117,20 +118,27 @@ def nearest(queries: Array, targets: Array, count: int) -> Array:
 
 def values_at(pairs: Matrix, source: Matrix) -> Array:
     """Return the entries of `source` at the places of those of `pairs`."""
-    if not (pairs.nnz and source.nnz):
+    from kg.support.kernels import entries
+
+    if not source.nnz:
         return np.zeros(pairs.nnz, np.float32)
-    source.sum_duplicates()
-    return source[row_of(pairs), pairs.indices]
+    assert pairs.shape[0] == source.shape[0]  # a kernel checks no bounds
+    width = max(pairs.shape[1], source.shape[1])
+    return entries(*parts(pairs)[:2], *parts(source.tocsr()), width)
 
 
 def products_at(pairs: Matrix, left: Matrix | Array, right: Matrix | Array) -> Array:
-    """Return the entries of `left @ right.T` at the places of those of `pairs`."""
+    """Return the entries of `left @ right.T` at the places of those of `pairs`.
+
+    A dense `left` may be a stack of several, and gives a stack of results.
+    """
     from kg.support.kernels import dense_products, sparse_products
 
     if sparse.issparse(left):
         return sparse_products(*parts(pairs)[:2], *parts(left), *parts(right), left.shape[1])
     left, right = (np.ascontiguousarray(side, np.float32) for side in (left, right))
-    return dense_products(*parts(pairs)[:2], left, right)
+    products = dense_products(*parts(pairs)[:2], left if left.ndim > 2 else left[None], right)
+    return products if left.ndim > 2 else products[0]
 
 
 def parts(source: Matrix) -> tuple[Array, Array, Array]:

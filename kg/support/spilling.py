@@ -1,7 +1,9 @@
 """Keeps on disk what would make memory grow with the corpus."""
 
+import ctypes
 import pickle
 import sqlite3
+import sys
 import weakref
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -14,6 +16,12 @@ import msgspec
 from kg.support.caches import cache_folder
 
 T = TypeVar("T")
+
+
+def release_memory() -> None:
+    """Return freed memory to the system. glibc keeps it, but makes no large array of it."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 class Spill(Generic[T]):

@@ -6,17 +6,18 @@ from scipy import sparse
 
 from kg.stages.discovery import calibrated
 from kg.stages.discovery.neighbours import Links, nearest_pages
-from kg.support.parallel import map_shards
+from kg.support.parallel import cluster_at, map_shards
 
 
 def test_a_cluster_finds_the_same_neighbours_when_a_worker_is_killed(cluster):
     outward = sparse.csr_array(np.random.default_rng(0).random((300, 300)) < 0.05, dtype=int)
     links = Links(outward, outward.T.tocsr())
     shards = [list(range(start, start + 10)) for start in range(0, 300, 10)]
-    results = map_shards(nearest_pages, links, shards, cluster.scheduler_address)
-    found = next(results)
-    psutil.Process(cluster.workers[0].pid).kill()
-    found += [nearest for shard in results for nearest in shard]
+    with cluster_at(cluster.scheduler_address) as connected:
+        results = map_shards(nearest_pages, links, shards, connected)
+        found = next(results)
+        psutil.Process(cluster.workers[0].pid).kill()
+        found += [nearest for shard in results for nearest in shard]
     assert [*map(list, found)] == [*map(list, nearest_pages(links, list(range(300))))]
 
 

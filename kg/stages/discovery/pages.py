@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from kg.graph.connection import Graph
 from kg.stages.discovery.kinds import excluded_kind, is_sense_of
 from kg.stages.discovery.neighbours import NEIGHBOURS, Links, nearest_pages
-from kg.support.parallel import map_shards
+from kg.support.parallel import Cluster, map_shards
 from kg.support.progress import track
 from kg.support.sparse import count_words
 from kg.text.tokens import split_qualifier
@@ -57,6 +57,10 @@ class Pages:
         return names
 
     @cached_property
+    def links_both_ways(self) -> Links:
+        return Links(self.links, self.links.T.tocsr())
+
+    @cached_property
     def _places(self) -> dict[str, int]:
         exact = {name: page for page, names in enumerate(self.synonyms) for name in names}
         titles = {title: page for page, title in enumerate(self.titles)}
@@ -98,9 +102,9 @@ def read_pages(graph: Graph) -> Pages:
     return Pages(titles, texts, types, synonyms, links, choices)
 
 
-def choose_ballot(graph: Graph, pages: Pages, scheduler: str | None) -> Ballot:
-    if scheduler or len(pages) > MAX_PAGES_FOR_CYPHER:
-        return partial(vote_in_shards, scheduler, pages)
+def choose_ballot(graph: Graph, pages: Pages, cluster: Cluster | None) -> Ballot:
+    if cluster or len(pages) > MAX_PAGES_FOR_CYPHER:
+        return partial(vote_in_shards, cluster, pages)
     return partial(vote_in_cypher, graph, pages)
 
 
@@ -117,15 +121,13 @@ def vote_in_cypher(graph: Graph, pages: Pages, asked: list[int], accepted: set[i
 
 
 def vote_in_shards(
-    scheduler: str | None, pages: Pages, asked: list[int], accepted: set[int]
+    cluster: Cluster | None, pages: Pages, asked: list[int], accepted: set[int]
 ) -> list[Vote]:
     """Count the same votes in shards. Workers get the links, and need no way into the database."""
-    links, shards = Links(pages.links, pages.links.T.tocsr()), _shards(asked)
+    links, shards = pages.links_both_ways, _shards(asked)
     return [
         Vote(len(nearest), [pages.titles[page] for page in nearest.tolist() if page in accepted])
-        for found in track(
-            map_shards(nearest_pages, links, shards, scheduler), "Voting", len(shards)
-        )
+        for found in track(map_shards(nearest_pages, links, shards, cluster), "Voting", len(shards))
         for nearest in found
     ]
 

@@ -20,11 +20,12 @@ from kg.stages.discovery.features import Floats
 from kg.stages.discovery.identity import Concept, Register
 from kg.stages.discovery.linking import Linker, Text, whole_text
 from kg.stages.discovery.output import Existing, findings, read_existing, write_concepts
-from kg.stages.discovery.pages import Grounds, Pages, choose_ballot, read_pages
+from kg.stages.discovery.pages import Ballot, Grounds, Pages, choose_ballot, read_pages
 from kg.stages.discovery.seeds import DEFAULT_SEEDS, Seed, fields_of, read_seeds
 from kg.stages.discovery.shen import discover_by_vote
 from kg.stages.discovery.terms import Term, mine_terms
 from kg.stages.runner import Job
+from kg.support.parallel import cluster_at
 from kg.support.progress import step
 from kg.text.encoder import Encode, Encoder
 from kg.text.languages import ENGLISH, main_language
@@ -100,9 +101,12 @@ def run(job: Job, options: Options) -> str:
             )
     else:
         existing.register.add_seeds(seeds, pages)
-        found = _search(job, options, existing, pages, seeds, named, papers) if len(pages) else {}
-        for page, grounds in found.items():
-            existing.register.add_page(pages, page, grounds, "wikipedia")
+        if len(pages):
+            with cluster_at(job.scheduler) as cluster:
+                ballot = choose_ballot(job.graph, pages, cluster)
+                found = _search(job, options, existing, pages, seeds, named, papers, ballot)
+            for page, grounds in found.items():
+                existing.register.add_page(pages, page, grounds, "wikipedia")
 
     concepts = findings(existing)
     with job.writing() as graph:
@@ -174,13 +178,14 @@ def _search(
     given: Sequence[Seed],
     named: set[int],
     papers: list[Text],
+    ballot: Ballot,
 ) -> dict[int, Grounds]:
     if missing := [seed.title for seed in given if pages.find(seed.title) is None]:
         log.warning("Seeds with no page: %d, such as %s.", len(missing), ", ".join(missing[:3]))
     seeds = {page for seed in given if (page := pages.find(seed.title)) is not None}
     barred = existing.register.pages_of(existing.corrections.rejected_concepts, pages)
     accepted = existing.register.pages_of(existing.corrections.accepted_concepts, pages)
-    seeds, ballot = (seeds | accepted) - barred, choose_ballot(job.graph, pages, job.scheduler)
+    seeds = (seeds | accepted) - barred
     if options.method == "shen":
         found = discover_by_vote(pages, seeds, barred, ballot, options.votes)
     else:

@@ -22,6 +22,7 @@ class Records:
     authors: list[list[str]]
     links: Matrix  # to the papers that it cites or is cited by
     subjects: Matrix
+    are_stored: bool = False  # read from the graph by their ids
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -26,6 +26,7 @@ from kg.support.sparse import (
     where,
     with_values,
 )
+from kg.support.spilling import release_memory
 
 # Searching with a paper's strongest terms, in each term's strongest papers, bounds the cost.
 _QUERY_TERMS = 30
@@ -37,7 +38,7 @@ _AUTHOR_COLUMNS = 1 << 17
 _VECTOR_WEIGHT = 0.6
 
 
-class Examples(Struct, dict=True):
+class Examples(Struct, dict=True, eq=False):
     """The labelled papers, for nearest neighbours and for the SVMs."""
 
     ids: list[str]
@@ -65,10 +66,12 @@ class Examples(Struct, dict=True):
         )
 
         def candidates(shard: Shard) -> Matrix:
-            return examples.candidates(shard, examples.neighbours(shard)) + shard.own.mentioned
+            return examples.candidates(shard, examples._search(shard)) + shard.own.mentioned
 
         pairs = sparse.vstack(list(in_parallel(candidates, shards)))
-        examples.linear = LinearSvms.fit(terms, _VECTOR_WEIGHT * vectors, pairs, subjects)
+        del shards, mentioned
+        release_memory()
+        examples.linear = LinearSvms.fit(terms, vectors, pairs, subjects, _VECTOR_WEIGHT)
         return examples
 
     @cached_property
@@ -87,6 +90,11 @@ class Examples(Struct, dict=True):
 
     def neighbours(self, shard: Shard) -> Matrix:
         """Return the most similar examples, by their terms and their vectors."""
+        if self not in shard.kept:
+            shard.kept[self] = self._search(shard)
+        return shard.kept[self]
+
+    def _search(self, shard: Shard) -> Matrix:
         found = top(top(_terms(shard), _QUERY_TERMS) @ self.index, _NEIGHBOURS)
         found = where(found, values_at(found, self._itself(shard)) == 0)
         closeness = products_at(found, _vectors(shard), self.vectors)
@@ -164,12 +172,14 @@ def _counts(papers: Matrix) -> Array:
 
 
 def _terms(shard: Shard) -> Matrix:
+    if "terms" in shard.kept:
+        return shard.kept["terms"]
     rows = [row for row, authors in enumerate(shard.authors) for _ in authors]
     hashes = [
         zlib.crc32(a.encode()) % _AUTHOR_COLUMNS for authors in shard.authors for a in authors
     ]
     own = shard.own
-    return sparse.hstack(
+    shard.kept["terms"] = terms = sparse.hstack(
         [
             own.words,
             0.6 * own.word_pairs,
@@ -179,6 +189,7 @@ def _terms(shard: Shard) -> Matrix:
         ],
         format="csr",
     )
+    return terms
 
 
 def _vectors(shard: Shard) -> Array:

@@ -11,6 +11,7 @@ from kg.support.arrays import Array
 from kg.support.shipped import shipped
 
 _PAIRS_PER_STEP = 512
+_PAIRS_IN_CACHE = 2048
 _ROUNDS = 20
 _PENALTY = 5000
 
@@ -55,11 +56,16 @@ class Ranker(msgspec.Struct, dict=True):
         return [np.array(layer, np.float32) for layer in self.layers]
 
     def log_odds(self, signals: Signals) -> Array:
-        values = _table(signals, self.signals)
+        table = _table(signals, self.signals)
         *hidden, last = self._matrices
-        for layer in hidden:
-            values = np.maximum(values @ layer[:-1] + layer[-1], 0)
-        return values @ last[:-1, 0] + last[-1, 0]
+        found = np.empty(len(table), np.float32)
+        for start in range(0, len(table), _PAIRS_IN_CACHE):
+            values = table[rows := slice(start, start + _PAIRS_IN_CACHE)]
+            for layer in hidden:
+                values = values @ layer[:-1]
+                np.maximum(np.add(values, layer[-1], out=values), 0, out=values)
+            found[rows] = values @ last[:-1, 0] + last[-1, 0]
+        return found
 
 
 def shipped_ranker(name: Literal["prior", "terms"]) -> Ranker:

@@ -150,8 +150,8 @@ class Scheme(Struct):
         prior: Prior,
         shard_of: Callable[[Array], Shard],
     ) -> None:
-        shards = [shard_of(rows[block]) for block in blocks(len(rows), PAPERS_PER_SHARD)]
-        self.examples = Examples.fit(shards, subjects[rows], corpus.broader)
+        shards = (shard_of(rows[block]) for block in blocks(len(rows), PAPERS_PER_SHARD))
+        self.examples = Examples.fit(list(shards), subjects[rows], corpus.broader)
 
         def judged(chosen: Array) -> tuple[Signals, Array]:
             def judge(block: Array) -> tuple[Signals, Array]:

@@ -58,7 +58,7 @@ class NameStatistics(Struct):
 def candidates(space: VectorSpace, shard: Shard, members: Array) -> Matrix:
     """Return a bounded number of concepts for each paper: those it names, and those near it."""
     own = shard.own
-    queries = np.hstack([shard.vectors + space.embed(own.title_words), 2 * shard.encoded])
+    queries = np.hstack([shard.vectors + space.title_vectors(shard), 2 * shard.encoded])
     near = members[nearest(queries, space.targets(members), _NEAREST_CONCEPTS)]
     rows = np.repeat(np.arange(len(shard)), near.shape[1])
     has_words = np.diff(own.words.indptr)[rows] > 0
@@ -75,10 +75,13 @@ def signals(space: VectorSpace, usage: NameStatistics, shard: Shard, pairs: Matr
     mentions = values_at(pairs, own.mentions)
     spotted = mentions > 0
     in_title = values_at(pairs, own.in_title)
-    meaning = products_at(pairs, shard.vectors, space.concept_vectors)
+    sides = [shard.vectors, space.title_vectors(shard), shard.venue @ space.venue_vectors]
+    sides += [space.embed(shard.linked_words)] if shard.linked_words.nnz else []
+    meaning, title_meaning, venue_meaning, *linked = products_at(
+        pairs, np.stack(sides), space.concept_vectors
+    )
     if shard.encoded.size:
         meaning = (meaning + products_at(pairs, shard.encoded, space.encoded)) / 2
-    title_meaning = products_at(pairs, space.embed(own.title_words), space.concept_vectors)
     coverage = products_at(pairs, with_values(own.words, 1), space.name_shares)
     title_coverage = products_at(pairs, with_values(own.title_words, 1), space.name_shares)
     has_abstract = own.has_abstract[paper]
@@ -98,13 +101,9 @@ def signals(space: VectorSpace, usage: NameStatistics, shard: Shard, pairs: Matr
         "title_meaning": title_meaning,
         "title_gap": row_max(pairs, title_meaning) - title_meaning,
         "linked_mentions": np.sqrt(values_at(pairs, shard.linked_mentions)),
-        "linked_meaning": products_at(
-            pairs, space.embed(shard.linked_words), space.concept_vectors
-        ),
+        "linked_meaning": linked[0] if linked else np.zeros_like(meaning),
         "venue_mentions": np.sqrt(values_at(pairs, shard.venue @ space.venues.mentions)),
-        "venue_meaning": products_at(
-            pairs, shard.venue @ space.venue_vectors, space.concept_vectors
-        ),
+        "venue_meaning": venue_meaning,
         "frequency": usage.frequency[concept],
         "title_share": usage.title_share[concept],
         "repetition": usage.repetition[concept],

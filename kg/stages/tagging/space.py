@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from msgspec import Struct
@@ -35,6 +35,11 @@ class Shard:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @cached_property
+    def kept(self) -> dict[object, Any]:
+        """Hold what was worked out for these papers and is needed again."""
+        return {}
 
 
 class Venues(Struct, dict=True):
@@ -106,6 +111,11 @@ class VectorSpace(Struct, dict=True):
 
     def embed(self, words: Matrix) -> Array:
         return unit(words @ self.word_vectors)
+
+    def title_vectors(self, shard: Shard) -> Array:
+        if "titles" not in shard.kept:
+            shard.kept["titles"] = self.embed(shard.own.title_words)
+        return shard.kept["titles"]
 
     @cached_property
     def concept_words(self) -> Matrix:

@@ -14,8 +14,9 @@ from kg.stages.runner import Job
 from kg.stages.tagging import store
 from kg.stages.tagging.corpus import Records
 from kg.stages.tagging.tagger import Settings, Tagger
-from kg.support.parallel import ahead
+from kg.support.parallel import Cluster, ahead, cluster_at
 from kg.support.sparse import Matrix, matrix
+from kg.support.spilling import release_memory
 from kg.text.encoder import Encoder
 
 
@@ -31,19 +32,22 @@ def run(job: Job, options: Options) -> str:
     encoder = Encoder(options.encoder or corpus_encoder(job.graph), job.cache_dir)
     tagger, papers = Tagger.fit(corpus, options, encoder)
     tagger.log_size = store.log_size(job.graph)
+    release_memory()
     tagger.save(job.model_dir)
     del tagger
     tagger = Tagger.load(job.model_dir)  # rounded, so that these tags are those of `kg suggest`
-    if corpus.is_sample:
-        del corpus, papers
-        with job.writing() as graph:
-            clear(graph)
-        _apply(job, tagger, options, since=None)
-    else:
-        tags = tagger.tag_all(papers, np.arange(len(corpus.records)), options, job.scheduler)
-        with job.writing() as graph:
-            clear(graph)
-            _write(graph, tags, corpus.records.ids, corpus.concepts)
+    with cluster_at(job.scheduler) as cluster:
+        if corpus.is_sample:
+            del corpus, papers
+            release_memory()
+            with job.writing() as graph:
+                clear(graph)
+            _apply(job, tagger, options, None, cluster)
+        else:
+            tags = tagger.tag_all(papers, np.arange(len(corpus.records)), options, cluster)
+            with job.writing() as graph:
+                clear(graph)
+                _write(graph, tags, corpus.records.ids, corpus.concepts)
     summary = "{tags:,} tags on {tagged:,} of {papers:,} papers.".format_map(
         graph.read("tagging/count")[0]
     )
@@ -60,11 +64,14 @@ def update(job: Job, options: Options) -> str:
     """Tag the new and changed papers with the saved model."""
     if not next(id_shards(job.graph, job.since), None):
         return "no paper is new."
-    given, size = _apply(job, Tagger.load(job.model_dir), options, job.since)
+    with cluster_at(job.scheduler) as cluster:
+        given, size = _apply(job, Tagger.load(job.model_dir), options, job.since, cluster)
     return f"{given:,} tags on the {size:,} new or changed papers."
 
 
-def _apply(job: Job, tagger: Tagger, options: Options, since: int | None) -> tuple[int, int]:
+def _apply(
+    job: Job, tagger: Tagger, options: Options, since: int | None, cluster: Cluster | None
+) -> tuple[int, int]:
     """Read, score and write a shard at a time. Return the numbers of tags and papers."""
     graph, concepts = job.graph, read_concepts(job.graph)
     known = {concept: column for column, concept in enumerate(tagger.concept_ids)}
@@ -74,7 +81,7 @@ def _apply(job: Job, tagger: Tagger, options: Options, since: int | None) -> tup
     to_graph = matrix(*columns, (len(known), len(concepts)))
 
     def scored(ids: list[str], records: Records) -> tuple[list[str], Matrix]:
-        tags = tagger.tag_all(tagger.prepare(records), np.arange(len(ids)), options, job.scheduler)
+        tags = tagger.tag_all(tagger.prepare(records), np.arange(len(ids)), options, cluster)
         return ids, tags @ to_graph
 
     read = ahead(

@@ -103,6 +103,7 @@ def read_records(
         [authors for part in parts for authors in part.authors],
         matrix(rows, columns, (len(found), len(found))).minimum(1),
         matrix(*subjects[:2], (len(found), width)).minimum(1),
+        are_stored=True,
     )
 
 

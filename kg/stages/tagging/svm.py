@@ -32,11 +32,17 @@ class LinearSvms(Struct):
     left_out: Matrix  # training papers by concepts: the score from the model that never saw it
 
     @classmethod
-    def fit(cls, terms: Matrix, vectors: Array, candidates: Matrix, subjects: Matrix) -> Self:
+    def fit(
+        cls, terms: Matrix, vectors: Array, candidates: Matrix, subjects: Matrix, scale: float = 1
+    ) -> Self:
+        """Learn from the vectors times `scale`, which saves a copy of them."""
         has_papers = subjects.sum(axis=0) > 0
         examples = with_values(candidates, has_papers[candidates.indices]) + 2 * subjects
         by_concept = examples.T.tocsr()
-        lengths = (terms * terms).sum(axis=1) + np.einsum("ij,ij->i", vectors, vectors)
+        del examples
+        scaled = (scale * part for part in np.array_split(vectors, 100))
+        lengths = np.concatenate([np.einsum("ij,ij->i", part, part) for part in scaled])
+        lengths += (terms * terms).sum(axis=1)
         # The solver needs the papers in a random order; a sorted corpus is often sorted by topic.
         order = np.random.default_rng(0).permutation(terms.shape[0])
         term_parts = parts(terms)
@@ -50,7 +56,7 @@ class LinearSvms(Struct):
                 visits = np.argsort(order[papers])
                 *sparse_part, dense_part, left_out = _solve(
                     papers.astype(np.int64), is_right, visits, order[papers] % _FOLDS,
-                    *term_parts, vectors, lengths, scratch,
+                    *term_parts, vectors, np.float32(scale), lengths, scratch,
                 )  # fmt: skip
                 weights.append(sparse_part)
                 vector_weights.append(dense_part)
@@ -87,19 +93,22 @@ def _solve(
     terms: Array,
     values: Array,
     vectors: Array,
+    scale: np.float32,
     lengths: Array,
     weights: Array,
 ) -> tuple[Array, Array, Array, Array]:
     """Run dual coordinate descent for all folds in one pass. It leaves `weights` zero."""
     width = vectors.shape[1]
-    dense = np.zeros((_FOLDS, width), np.float32)
+    dense, vector = np.zeros((_FOLDS, width), np.float32), np.empty(width, np.float32)
     duals = np.zeros((len(papers), _FOLDS), np.float32)
     steps, left_out = np.zeros(_FOLDS, np.float32), np.zeros(len(papers), np.float32)
     has_moved = np.zeros(len(papers), np.bool_)
     for epoch in range(_EPOCHS + 1):
         for example in visits:
             paper = papers[example]
-            vector, entries = vectors[paper], range(bounds[paper], bounds[paper + 1])
+            own, entries = vectors[paper], range(bounds[paper], bounds[paper + 1])
+            for axis in range(width):
+                vector[axis] = scale * own[axis]
             # A variable for each fold stays in a register, which an array does not.
             a = b = c = d = np.float32(0)
             for axis in range(width):

@@ -25,7 +25,7 @@ from kg.stages.tagging.space import Shard, VectorSpace, Venues
 from kg.stages.tagging.typicality import Typicality
 from kg.support.arrays import Array, blocks, sample
 from kg.support.packing import pack, unpack
-from kg.support.parallel import in_parallel, map_shards
+from kg.support.parallel import Cluster, in_parallel, map_shards
 from kg.support.progress import step, track
 from kg.support.sparse import Matrix, matrix, only_columns, row_of, top, where
 from kg.text.encoder import Encoder
@@ -151,7 +151,9 @@ class Tagger(msgspec.Struct, dict=True):
         return self._with_doubts(read)
 
     def _with_doubts(self, papers: Featurised) -> Featurised:
-        if not (typicality := self.prior and self.prior.typicality):
+        typicality = self.prior and self.prior.typicality
+        # On a large corpus's own papers, the transformer would take as long as all the rest.
+        if not typicality or (papers.records.are_stored and not self.uses_links):
             return papers
         return replace(
             papers, features=typicality.with_doubts(papers.records.texts, papers.features)
@@ -189,14 +191,14 @@ class Tagger(msgspec.Struct, dict=True):
         return top(tags, keep.limit) if keep.limit else tags
 
     def tag_all(
-        self, papers: Featurised, rows: Array, keep: TagFilter, scheduler: str | None = None
+        self, papers: Featurised, rows: Array, keep: TagFilter, cluster: Cluster | None = None
     ) -> Matrix:
         def shard(block: Array) -> Shard:
             return papers.shard(self.space, rows[block])
 
         parts = blocks(len(rows), PAPERS_PER_SHARD)
-        if scheduler:
-            tags = map_shards(partial(Tagger.tag, keep=keep), self, map(shard, parts), scheduler)
+        if cluster:
+            tags = map_shards(partial(Tagger.tag, keep=keep), self, map(shard, parts), cluster)
         else:  # threads share one copy of the model, and the algebra releases the lock
             tags = in_parallel(lambda block: self.tag(shard(block), keep), parts)
         found = list(track(tags, "Tagging", len(parts)))
