@@ -12,6 +12,8 @@ def main() -> None:
     # Idle threads of the numeric libraries would spin on the cores that Neo4j and the encoder need.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    # A thread that talks to Neo4j waits this long, after each packet, for one that computes.
+    sys.setswitchinterval(0.001)
     from kg.cli import app
 
     try:

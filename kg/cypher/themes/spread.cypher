@@ -1,5 +1,5 @@
-// How each concept's papers are spread over the themes, as the stage made them. Only for the concepts that have no home yet.
-MATCH (c:Concept) WHERE c.deprecated IS NULL AND c.shared IS NULL AND NOT EXISTS { (c)-[:IN_THEME]->() }
+// How each concept's papers are spread over the themes, as the stage made them. Only for one part of the concepts that have no home yet.
+MATCH (c:Concept) WHERE id(c) % $parts = $part AND c.deprecated IS NULL AND c.shared IS NULL AND NOT EXISTS { (c)-[:IN_THEME]->() }
 CALL (c) {
   MATCH (c)<-[:HAS_SUBJECT|TAGGED]-(p)
   WITH DISTINCT p

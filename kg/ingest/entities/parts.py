@@ -16,7 +16,8 @@ _AUTHORS_A_BUCKET = 200_000
 def open_blocks(graph: Graph, since: int, authors: int) -> Iterator[list[Row]]:
     """Yield the authors of each block that has changed, unless an id settles all about it."""
     buckets = [Spill[list[tuple[str, Row]]]() for _ in range(1 + authors // _AUTHORS_A_BUCKET)]
-    rows = graph.stream("entities/author_states", since=since)
+    lists = graph.stream("entities/author_states", since=since)
+    rows = (author for row in lists for author in row["authors"])
     while chunk := [(read_name(r["name"]).block, r) for r in islice(rows, _AUTHORS_A_BUCKET // 4)]:
         dealt = defaultdict(list)
         for entry in chunk:

@@ -56,7 +56,8 @@ def _join_places(
     graph: Graph, since: int, overrides: Mapping[str, Overrides], is_large: bool
 ) -> Employers:
     """Join institutions and venues. `since` is the first revision of the papers that is new."""
-    tally = Tally(map(_paper, graph.stream("entities/new_papers", since=since)))
+    rows = graph.stream("entities/new_papers", since=since)
+    tally = Tally(_paper(sources) for row in rows for sources in row["sources"])
     stored = {kind: _stored(graph, kind) for kind in ("institutions", "venues")}
     # Where each spelling's papers are now: an import puts them under the venue that they state.
     held: list[tuple[str, Institution | Venue]] = [(venue_id(v), v) for v in tally.venues]
@@ -77,15 +78,15 @@ def _join_places(
         spellings = defaultdict(list)
         for spelling, node in of_spelling.items():
             spellings[node["id"]].append(spelling)
-        rows = (
+        tallied = (
             nodes[own[0]] | {"_spellings": is_large and tally.save(own)}
             for own in spellings.values()
         )
-        _write_nodes(graph, kind, rows, stored[kind])
+        _write_nodes(graph, kind, tallied, stored[kind])
 
     def rewired() -> Iterator[Row]:
         for row in graph.stream("entities/places", since=since, all=not is_large):
-            paper = _paper(row)
+            paper = _paper(row["sources"])
             ids = {
                 "institutions": sorted(
                     {employers[place]["id"] for place in institutions_of(paper)}
@@ -150,8 +151,8 @@ def _is_corrected(mention: Mention, overrides: Overrides) -> bool:
     return bool(overrides.anchors) and not overrides.anchors.isdisjoint(mention.anchors)
 
 
-def _paper(row: Row) -> Paper:
-    return merged(decode(row["sources"], Paper))
+def _paper(sources: str) -> Paper:
+    return merged(decode(sources, Paper))
 
 
 def _wired(rows: Sequence[Row]) -> tuple[list[Group], list[list[str]]]:

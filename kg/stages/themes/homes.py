@@ -4,8 +4,10 @@ import numpy as np
 
 from kg.graph.connection import Graph
 from kg.support.arrays import Array, Rows
+from kg.support.parallel import in_parallel
 
 SHARED = -1
+_PARTS = 6
 # A concept is shared if its best theme has neither this much of its papers nor this lift.
 _LEAST_SHARE, _LEAST_LIFT = 0.5, 2.5
 # So is a common one that has less than this share of its papers there.
@@ -28,7 +30,9 @@ def homes(having: Array, sizes: Array) -> tuple[Rows, Array]:
 
 def write_homes(graph: Graph) -> None:
     """Find a home for each concept that has none."""
-    if not (found := graph.read("themes/spread")):
+    # The server gives each query one core.
+    parts = in_parallel(lambda n: graph.read("themes/spread", part=n, parts=_PARTS), range(_PARTS))
+    if not (found := [row for part in parts for row in part]):
         return
     sizes = {row["theme"]: row["papers"] for row in graph.read("themes/sizes")}
     having = [[spread.get(id, 0) for id in sizes] for spread in (dict(r["spread"]) for r in found)]

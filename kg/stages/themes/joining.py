@@ -16,7 +16,7 @@ from kg.support.parallel import ahead
 from kg.text.paper_vectors import PaperEncoder, paper_text
 from kg.workspace import Workspace
 
-_ENCODED_AT_ONCE = 5000
+_ENCODED_AT_ONCE = 25_000
 
 
 class Centres(msgspec.Struct):
