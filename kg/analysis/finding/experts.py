@@ -1,6 +1,9 @@
 """Ranks authors for a submission by their papers that are most like it."""
 
+from bisect import bisect_left
 from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -14,13 +17,14 @@ from kg.ingest.entities.mentions import can_be_one, read_name
 from kg.ingest.paper_rows import institutions_of
 from kg.stages.index.files import PaperIndex
 from kg.support.arrays import Array
-from kg.support.sparse import only_columns, row_of
+from kg.support.sparse import Matrix, only_columns, row_of
 from kg.text.institutions import institution_key
 from kg.text.paper_vectors import paper_text
 from kg.text.tokens import normalise, tokenize
 
 PAPERS = 3  # that speak for an author
 RECENT_YEARS = 5
+_PEOPLE_AT_ONCE = 50
 _TELLING_WORDS = 4  # a shorter title may be that of several papers
 
 
@@ -36,27 +40,36 @@ def experts(
     if not index.authors:
         raise NothingToDoError("The papers name no authors.")
     likeness, wrote = _likeness(index, submission), index.authors_by_papers
-    last_years = wrote.multiply(index.years).max(axis=1).toarray().ravel().astype(int)
+    last_years = view.whole.keep("last years", lambda: _last_years(index))
     if view.only:
         wrote = only_columns(wrote, np.flatnonzero(view.keep("passing", lambda: passing(view))))
-    order = np.lexsort((-likeness[wrote.indices], row_of(wrote)))
-    best = order[np.arange(wrote.nnz) - wrote.indptr[row_of(wrote)] < PAPERS]
+    order, author_of = _best_first(wrote, likeness), row_of(wrote)
+    is_best = np.arange(wrote.nnz) - wrote.indptr[author_of] < PAPERS
     # An author of fewer papers has average ones for the rest.
-    gains = likeness[wrote.indices[best]] - likeness.mean()
-    scores = likeness.mean() + np.bincount(row_of(wrote)[best], gains, len(index.authors)) / PAPERS
+    gains = likeness[order[is_best]] - likeness.mean()
+    scores = likeness.mean() + np.bincount(author_of[is_best], gains, len(index.authors)) / PAPERS
     is_author = _wrote_it(view, index, submission, int(likeness.argmax()))
     is_eligible = (last_years >= (since or 0)) & (np.diff(wrote.indptr) > 0) & ~is_author
+    employers = set()
     if not conflicts:
-        is_eligible &= ~_in_conflict(view, index, submission, is_author)
-    ranked = np.flatnonzero(is_eligible)[np.argsort(-scores[is_eligible], kind="stable")][:limit]
-    papers = [wrote.indices[order[wrote.indptr[a] : wrote.indptr[a + 1]]][:PAPERS] for a in ranked]
+        is_eligible &= ~_are_coauthors(index, submission, is_author)
+        places = [place.name for place in institutions_of(submission)]
+        places += [own["institution"] for _, own in _people(view, np.flatnonzero(is_author))]
+        employers = set(map(institution_key, filter(None, places)))
+    ranked = np.flatnonzero(is_eligible)[np.argsort(-scores[is_eligible], kind="stable")]
+    outsiders = (
+        (author, person)
+        for author, person in _people(view, ranked)
+        if employers.isdisjoint(map(institution_key, person["spellings"]))
+    )
+    people = dict(islice(outsiders, limit))
+    papers = [order[wrote.indptr[a] : wrote.indptr[a + 1]][:PAPERS] for a in people]
     titles = view.graph.read(
         "analysis/titles", ids=[index.ids[row] for own in papers for row in own]
     )
     links = {
         r["id"]: Link(id=r["id"], name=r["title"], detail=str(r["year"] or "")) for r in titles
     }
-    people = view.graph.read("analysis/people", ids=[index.authors[author] for author in ranked])
     return [
         Expert(
             **person,
@@ -64,7 +77,7 @@ def experts(
             last_year=last_years[author] or None,
             papers=[links[index.ids[row]] for row in own],
         )
-        for author, person, own in zip(ranked, people, papers, strict=True)
+        for (author, person), own in zip(people.items(), papers, strict=True)
     ]
 
 
@@ -86,8 +99,23 @@ def _likeness(index: PaperIndex, paper: Paper) -> Array:
     return (index.cosines(index.encoder.encode([paper_text(title, abstract)])[0]) + by_words) / 2
 
 
-def _people(view: GraphView, index: PaperIndex) -> list[Row]:
-    return view.keep("people", lambda: view.graph.read("analysis/people", ids=index.authors))
+def _last_years(index: PaperIndex) -> Array:
+    return index.authors_by_papers.multiply(index.years).max(axis=1).toarray().ravel().astype(int)
+
+
+def _best_first(wrote: Matrix, likeness: Array) -> Array:
+    """Return `wrote.indices`, with each author's papers in the order of their likeness."""
+    by_likeness, size = np.argsort(-likeness, kind="stable"), len(likeness)
+    keys = row_of(wrote).astype(np.int64) * size + np.argsort(by_likeness)[wrote.indices]
+    return by_likeness[np.sort(keys) % size]
+
+
+def _people(view: GraphView, authors: Array) -> Iterator[tuple[int, Row]]:
+    """Yield these authors of the index with their details, which are read only when needed."""
+    for start in range(0, len(authors), _PEOPLE_AT_ONCE):
+        own = authors[start : start + _PEOPLE_AT_ONCE].tolist()
+        ids = [index_of(view).authors[author] for author in own]
+        yield from zip(own, view.graph.read("analysis/people", ids=ids), strict=True)
 
 
 def _wrote_it(view: GraphView, index: PaperIndex, submission: Paper, nearest: int) -> Array:
@@ -103,22 +131,16 @@ def _wrote_it(view: GraphView, index: PaperIndex, submission: Paper, nearest: in
         return is_author
     ids = {id for each in submission.authors for id in (each.id, each.name, each.orcid) if id}
     names = [read_name(each.name) for each in submission.authors]
-    return is_author | [
-        not ids.isdisjoint((person["author"], person["orcid"], *person["aliases"]))
-        or any(can_be_one(name, read_name(person["name"])) for name in names)
-        for person in _people(view, index)
-    ]
+    words = [max(name.family.split(" "), key=len) for name in names]
+    for row in view.graph.stream("analysis/namesakes", ids=list(ids), words=words):
+        if row["has_id"] or any(can_be_one(name, read_name(row["name"])) for name in names):
+            is_author[bisect_left(index.authors, row["id"])] = True
+    return is_author
 
 
-def _in_conflict(view: GraphView, index: PaperIndex, submission: Paper, is_author: Array) -> Array:
-    """Mark the recent co-authors and the colleagues of the submission's authors."""
-    people = _people(view, index)
+def _are_coauthors(index: PaperIndex, submission: Paper, is_author: Array) -> Array:
+    """Mark the recent co-authors of the submission's authors."""
     first_year = (submission.year or index.years.max()) - RECENT_YEARS
     is_recent = (index.years >= first_year) | (index.years == 0)
     wrote = index.authors_by_papers
-    is_coauthor = wrote @ ((is_author.astype(np.float32) @ wrote) * is_recent) > 0
-    places = [place.name for place in institutions_of(submission)]
-    places += [person["institution"] for person, own in zip(people, is_author, strict=True) if own]
-    employers = set(map(institution_key, filter(None, places)))
-    is_colleague = [not employers.isdisjoint(map(institution_key, p["spellings"])) for p in people]
-    return is_coauthor | np.array(is_colleague)
+    return wrote @ ((is_author.astype(np.float32) @ wrote) * is_recent) > 0

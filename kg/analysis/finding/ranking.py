@@ -81,9 +81,13 @@ def find(view: GraphView, query: Query, limit: int, offset: int = 0) -> Listing:
         scores *= _LASTING + _FADING / max(len(liked), 0.5)
         scores += _standard(_by_marks(index, liked, unliked, is_candidate), is_candidate)
     is_candidate &= passing(view)
+    if (total := int(is_candidate.sum())) > offset + limit:  # sorting millions takes long
+        is_candidate &= (
+            scores >= -np.partition(-scores[is_candidate], offset + limit)[offset + limit]
+        )
     ranked = np.flatnonzero(is_candidate)[np.argsort(-scores[is_candidate], kind="stable")]
     shown = [[index.ids[row], float(scores[row])] for row in ranked[offset : offset + limit]]
-    found = listing(view.graph.read("analysis/given_papers", rows=shown, total=len(ranked)), offset)
+    found = listing(view.graph.read("analysis/given_papers", rows=shown, total=total), offset)
     rarity = {word: weight * _rarity(index, word) for word, weight in words.items()}
     for paper in found.papers:
         paper.passage = _passage(paper.abstract or "", rarity)
