@@ -1,6 +1,11 @@
-"""Time and peak memory of each stage on generated corpora, and the ratios between them.
+"""Time and peak memory on generated corpora, against Neo4j's offline importer.
 
-python benchmarks/scale.py [--papers 210000 2100000] [--abstracts 300000] [--pages 300000]
+    python benchmarks/scale.py                             # every part, at every size
+    python benchmarks/scale.py titles --papers 2100000     # one part, at one size
+
+`titles` times the offline importer, one `kg run`, and then the first search, the explorer's first
+page and the report. `update` adds 1% more papers to that run, `abstracts` mines the concepts of
+papers without a vocabulary, and `pages` discovers concepts among Wikipedia's pages.
 """
 
 import argparse
@@ -10,27 +15,32 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Thread
 from typing import NamedTuple
 
+import httpx
 import numpy as np
 import psutil
 
-import explorer
 import generate
 from kg.graph import install
 from kg.graph.connection import Address, Graph
 from kg.graph.server import JAVA_FLAGS, USER
+from kg.graph.stage_states import STAGES
 from kg.importers.inputs import size_of
 from kg.stages.discovery.pages import read_pages, vote_in_shards
 from kg.stages.tagging.store import read_records
 from kg.stages.tagging.tagger import TagFilter, Tagger
 from kg.workspace import Workspace
 
-STAGES = ("tag", "build-hierarchy", "embed", "build-themes")
+PARTS = ("titles", "update", "abstracts", "pages")
+COMMANDS = ("discover", "tag", "build-hierarchy", "embed", "build-index", "build-themes")
+# These would replace kg's defaults.
+SETTINGS = ("NEO4J_URI", "KG_SERVER_MEMORY_GB", "KG_IDLE_MINUTES", "OMP_NUM_THREADS")
 # As many as a real abstract gets. Generated prose scores low, and would get one.
 SIX_TAGS = ("--limit", 6, "--threshold", 0)
 RATE_SAMPLE = 40_000
@@ -47,51 +57,100 @@ OFFLINE_FILES = {
 
 
 class Cost(NamedTuple):
-    """Of one command."""
+    """Of one command, or of one stage of it."""
 
     seconds: float
     memory: int  # Python's peak, in bytes
 
 
+class Command:
+    """Runs kg, and watches what is resident, less the mapped files, which the system can drop."""
+
+    def __init__(self, workspace: Workspace, *arguments: object) -> None:
+        command = [sys.executable, "-u", "-m", "kg", "--home", workspace.home, *arguments]
+        self._server, self._peaks, self._begun = workspace.server, (0, 0), time.perf_counter()
+        self.process = psutil.Popen(
+            list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
+        self._said: list[str] = []
+        Thread(target=self._watch, daemon=True).start()
+
+    def lines(self) -> Iterator[str]:
+        """Yield what it prints, and raise an error with all of that if it fails."""
+        for line in self.process.stdout:
+            self._said.append(line)
+            yield line
+        if self.process.wait():
+            raise RuntimeError("kg failed:\n" + "".join(self._said))
+
+    def lap(self, label: str) -> Cost:
+        """Print and return the cost since the last lap."""
+        now, (python, neo4j) = time.perf_counter(), self._peaks
+        seconds, self._begun, self._peaks = now - self._begun, now, (0, 0)
+        memory = f"Python {python / 1e9:.2f} GB, Neo4j {neo4j / 1e9:.1f} GB"
+        print(f"  {label:16} {seconds:6.1f} s   {memory}", flush=True)
+        return Cost(seconds, python)
+
+    def _watch(self) -> None:
+        server = None
+        while self.process.returncode is None:
+            with suppress(psutil.Error, OSError, ValueError):
+                server = server if server and server.is_running() else self._server.process()
+                own = self.process.memory_info()
+                now = own.rss - getattr(own, "shared", 0), server.memory_info().rss if server else 0
+                self._peaks = tuple(map(max, self._peaks, now))
+            time.sleep(0.2)
+
+
 def measure(workspace: Workspace, label: str, *arguments: object) -> Cost:
-    """Memory is what is resident, less the files that are mapped, which the system can drop."""
-    command = [sys.executable, "-m", "kg", "--home", workspace.home, *arguments]
-    begun = time.perf_counter()
-    process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
-    server, peaks = workspace.server.process(), (0, 0)
-    while process.poll() is None:
+    command = Command(workspace, *arguments)
+    list(command.lines())
+    return command.lap(label)
+
+
+def measure_run(workspace: Workspace, *files: Path) -> dict[str, Cost]:
+    """Time one `kg run` by its lines: it prints a table after the import, and then one a stage."""
+    command, costs = Command(workspace, "run", *files), {}
+    for line in command.lines():
+        if (stage := line.partition(":")[0]) in STAGES:
+            costs[stage] = command.lap(stage)
+        elif not costs and line.startswith(files[-1].name + " "):
+            costs["import"] = command.lap("import")
+    return costs | {"end": command.lap("end")}
+
+
+def measure_first_page(workspace: Workspace) -> Cost:
+    """Time from the start of `kg serve` to the answer for its home page."""
+    command = Command(workspace, "serve", "--port", 0)
+    try:
+        words = (word for line in command.lines() for word in line.split())
+        address = next(word for word in words if word.startswith("http://"))
+        with httpx.Client(timeout=None, trust_env=False, follow_redirects=True) as client:
+            client.get(address).raise_for_status()
+        return command.lap("first page")
+    finally:
         with suppress(psutil.Error):
-            own = [p.memory_info() for p in (process, *process.children(recursive=True))]
-            python = sum(memory.rss - getattr(memory, "shared", 0) for memory in own)
-            peaks = tuple(map(max, peaks, (python, server.memory_info().rss)))
-        time.sleep(0.2)
-    seconds = time.perf_counter() - begun
-    if process.returncode:
-        sys.exit(f"{label} failed")
-    memory = f"Python {peaks[0] / 1e9:.2f} GB, Neo4j {peaks[1] / 1e9:.1f} GB"
-    print(f"  {label:16} {seconds:6.1f} s   {memory}", flush=True)
-    return Cost(seconds, peaks[0])
+            command.process.kill()
+        command.process.wait()
 
 
 @contextmanager
-def ready_for(*files: Path) -> Iterator[Workspace]:
-    """With its server running, and tuned as an import of these files would have it."""
-    with TemporaryDirectory() as folder, Workspace(folder) as workspace:
+def workspace_in(folder: Path) -> Iterator[Workspace]:
+    with Workspace(folder / "workspace") as workspace:
         try:
-            workspace.expect(size_of(files))
-            workspace.connect(create=True)
             yield workspace
         finally:
+            workspace.close()
             workspace.server.stop()
 
 
-def answers(workspace: Workspace) -> None:
-    """What a user then asks for."""
-    question = generate.concept_names()[0]
-    measure(workspace, "first search", "search", question)
-    measure(workspace, "search", "search", question)
-    measure(workspace, "report", "report", "--output", workspace.home / "report.html")
-    explorer.time_pages(workspace.home, requests=20)
+@contextmanager
+def ready_for(file: Path) -> Iterator[Workspace]:
+    """Yield a workspace whose server runs, tuned as an import of this file would have it."""
+    with workspace_in(file.parent) as workspace:
+        workspace.expect(size_of([file]))
+        workspace.connect(create=True)
+        yield workspace
 
 
 def offline_import(folder: Path, corpus: Path) -> float:
@@ -173,31 +232,44 @@ def search_rate(workspace: Workspace) -> tuple[float, float]:
     return (np.diff(pages.links.indptr) ** 2.0).sum(), time.perf_counter() - begun
 
 
-def run_papers(folder: Path, size: int, with_answers: bool) -> dict[str, Cost]:
-    print(f"{size:,} papers", flush=True)
+def run_titles(folder: Path, size: int, with_update: bool) -> dict[str, Cost]:
+    print(f"{size:,} titles", flush=True)
     vocabulary, corpus, more = (folder / name for name in ("v.tsv", "papers.jsonl", "more.jsonl"))
     generate.write_vocabulary(vocabulary)
     generate.write_lines(corpus, generate.papers(0, size, size))
-    generate.write_lines(more, generate.papers(size, size // 100, size))
-    with ready_for(corpus) as workspace:
-        costs = {"import": measure(workspace, "import", "import", vocabulary, corpus)}
-        costs |= {stage: measure(workspace, stage, stage) for stage in STAGES}
-        total = sum(cost.seconds for cost in costs.values())
-        update = measure(workspace, "1% more", "run", more).seconds
-        store = sum(f.stat().st_size for f in workspace.server.folder.glob("data/databases/**/*"))
-        print(f"  the store takes {store / 1e9:.1f} GB")
-        print(f"  shards score {scoring_rate(workspace, size):,.0f} papers a second")
-        workspace.close()
-        with workspace.server.stopped():
-            offline = offline_import(folder, corpus)
+    with TemporaryDirectory() as scratch:
+        offline = offline_import(Path(scratch), corpus)
+    print(f"  {'offline importer':16} {offline:6.1f} s", flush=True)
+
+    def compare(what: str, costs: Iterable[Cost]) -> float:
+        seconds, memory = zip(*costs, strict=True)
         print(
-            f"  the whole takes {total / offline:.1f} times the offline importer's {offline:.0f} s",
+            f"  {what}: {sum(seconds):.0f} s and {max(memory) / 1e9:.2f} GB, "
+            f"{sum(seconds) / offline:.2f} times the offline importer's time",
             flush=True,
         )
-        if with_answers:
-            workspace.connect(create=False)
-            answers(workspace)
-    print(f"  in all {total:.0f} s; 1% more costs {update / total:.1%} of that")
+        return sum(seconds)
+
+    with workspace_in(folder) as workspace:
+        costs = measure_run(workspace, vocabulary, corpus)
+        total = compare("the whole run", costs.values())
+        store = sum(f.stat().st_size for f in workspace.server.folder.glob("data/databases/**/*"))
+        print(f"  the store takes {store / 1e9:.1f} GB", flush=True)
+        first, second = generate.concept_names()[:2]
+        answers = [
+            measure(workspace, "first search", "search", first),
+            measure_first_page(workspace),
+            measure(workspace, "report", "report", "--output", folder / "report.html"),
+        ]
+        compare("those three", answers)
+        measure(workspace, "another search", "search", second)
+        measure(workspace, "similar papers", "search", "--like", "p0")
+        measure(workspace, "experts", "experts", f"{first} and {second}")
+        if with_update:
+            generate.write_lines(more, generate.papers(size, size // 100, size))
+            update = measure(workspace, "1% more", "run", more).seconds
+            print(f"  that is {update / total:.1%} of the whole run")
+            print(f"  shards score {scoring_rate(workspace, size):,.0f} papers a second")
     return costs
 
 
@@ -206,7 +278,7 @@ def run_abstracts(folder: Path, count: int) -> None:
     generate.write_lines(corpus := folder / "papers.jsonl", generate.abstracts(count))
     with ready_for(corpus) as workspace:
         measure(workspace, "import", "import", corpus)
-        for stage in ("discover", *STAGES):
+        for stage in COMMANDS:
             measure(workspace, stage, stage, *(SIX_TAGS if stage == "tag" else ()))
         print(" ", workspace.graph.read("store/counts")[0])
 
@@ -228,29 +300,42 @@ def run_pages(folder: Path, count: int) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--papers", type=int, nargs="*", default=[210_000, 2_100_000])
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("parts", nargs="*", default=PARTS, help=", ".join(PARTS))
+    parser.add_argument("--papers", type=int, nargs="+", default=[210_000, 2_100_000])
     parser.add_argument("--abstracts", type=int, default=300_000)
-    parser.add_argument("--answers", type=int, help="Time them at this size. Default: the largest.")
     parser.add_argument("--pages", type=int, default=300_000)
+    parser.add_argument(
+        "--keep", type=Path, help="Leave the corpora and workspaces in this folder."
+    )
     arguments = parser.parse_args()
-    os.environ.pop("NEO4J_URI", None)
+    if unknown := {*arguments.parts} - {*PARTS}:
+        parser.error(f"there is no part {min(unknown)}")
+    for setting in SETTINGS:
+        os.environ.pop(setting, None)
+
+    @contextmanager
+    def folder_for(name: str) -> Iterator[Path]:
+        with TemporaryDirectory() as temporary:
+            folder = (arguments.keep or Path(temporary)) / name
+            folder.mkdir(parents=True)
+            yield folder
+
     previous: dict[str, Cost] = {}
-    for size in arguments.papers:
-        with TemporaryDirectory() as folder:
-            costs = run_papers(
-                Path(folder), size, size == (arguments.answers or max(arguments.papers))
-            )
+    for size in arguments.papers if {"titles", "update"} & {*arguments.parts} else ():
+        with folder_for(f"titles-{size}") as folder:
+            costs = run_titles(folder, size, "update" in arguments.parts)
         for stage, before in previous.items():
-            seconds, memory = np.divide(costs[stage], before)
-            print(f"  {stage}: {seconds:.1f} times the time, {memory:.2f} times the memory")
+            if before.seconds > 1:
+                seconds, memory = np.divide(costs[stage], before)
+                print(f"  {stage}: {seconds:.1f} times the time, {memory:.2f} times the memory")
         previous = costs
-    if arguments.abstracts:
-        with TemporaryDirectory() as folder:
-            run_abstracts(Path(folder), arguments.abstracts)
-    if arguments.pages:
-        with TemporaryDirectory() as folder:
-            run_pages(Path(folder), arguments.pages)
+    for part, run in (("abstracts", run_abstracts), ("pages", run_pages)):
+        if part in arguments.parts:
+            with folder_for(part) as folder:
+                run(folder, getattr(arguments, part))
 
 
 if __name__ == "__main__":
