@@ -92,7 +92,8 @@ class Relations:
         # A paper with no concept is the whole of its own topic.
         by_concept = np.where(by_concept.any(axis=1, keepdims=True), by_concept, own)
         gathered = np.hstack([own, self._cliques.mean(papers, self._texts), by_concept])
-        return gathered * np.float32(own.shape[1] ** 0.5)  # inputs of about unit variance
+        gathered *= np.float32(own.shape[1] ** 0.5)  # inputs of about unit variance
+        return gathered
 
 
 PaperEncoder = Lsa | PublishedGcn | Gcn

@@ -59,7 +59,8 @@ def build(graph: Graph, folder: Path, encoder: PaperEncoder) -> None:
     folder.mkdir()
     ids, vectors = list(chain(*shards)), None
     words, works, authors = _Counts(), _Counts(), _Counts()
-    keys, years, citations, documents = [], [], [], []
+    years: list[int | None] = []
+    keys, citations, documents = [], [], []
 
     def read(own: list[str]) -> tuple[PaperShard, list[list[Any]]]:
         shard, [row] = read_shard(graph, own, "authors"), graph.read("index/citations", ids=own)
