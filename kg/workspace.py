@@ -5,9 +5,10 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
@@ -19,6 +20,18 @@ from kg.graph.store import check_version, older_format, open_store
 from kg.support.drafts import drafted
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Revision:
+    """The store between two writes, with the views and the answers that were worked out from it."""
+
+    graph: Graph
+    mark: str
+    states: dict[str, stage_states.State]
+    warning: str
+    views: dict[str | None, Any] = field(default_factory=dict)  # by language
+    answers: dict[object, Any] = field(default_factory=dict)
 
 
 class Workspace:
@@ -38,6 +51,7 @@ class Workspace:
         self._open_lock = FileLock(self.home / privacy.LOCKS / "open.lock")
         self._connecting = threading.RLock()
         self._graph: Graph | None = None
+        self._revision: Revision | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -49,7 +63,7 @@ class Workspace:
         """Disconnect. The server keeps running."""
         if self._graph:
             self._graph.close()
-            self._graph = None
+            self._graph = self._revision = None
 
     @property
     def graph(self) -> Graph:
@@ -104,19 +118,33 @@ class Workspace:
             privacy.protect(self.home)
             self._write_lock.release()
 
+    def revision(self) -> Revision:
+        """Return the store as it stands. While nothing is written, that takes one small query."""
+        with self._connecting:
+            graph, known = self.graph, self._revision
+            mark = graph.revision()
+            if not (known and known.graph is graph and known.mark == mark):
+                states, warning = (
+                    stage_states.read_states(graph),
+                    stage_states.import_warning(graph),
+                )
+                known = self._revision = Revision(graph, mark, states, warning)
+            return known
+
     @contextmanager
     def reading(self, *needed: str, optional: tuple[str, ...] = ()) -> Iterator[Graph]:
         """Read the output of stages, refusing what is unfinished or changes meanwhile.
 
         An `optional` stage need not have run.
         """
-        if warning := stage_states.import_warning(self.graph):
-            log.warning("%s", warning)
-        before = stage_states.read_states(self.graph)
+        revision = self.revision()
+        if revision.warning:
+            log.warning("%s", revision.warning)
+        before = revision.states
         for name in (*needed, *optional):
             before[name].check_readable(required=name in needed)
-        yield self.graph
-        after = stage_states.read_states(self.graph)
+        yield revision.graph
+        after = self.revision().states
         for name in (*needed, *optional):
             if after[name].runs != before[name].runs:
                 command = before[name].stage.command
@@ -130,7 +158,7 @@ class Workspace:
 
     def model_dir(self, stage: str) -> Path:
         """Return the folder in which the last finished run of a stage saved its model."""
-        state = stage_states.read_states(self.graph)[stage]
+        state = self.revision().states[stage]
         state.check_readable(required=True, warn=False)
         folder = self.models / state.model
         if not folder.is_dir():

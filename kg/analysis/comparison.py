@@ -12,19 +12,17 @@ from kg.analysis.trends import shares
 from kg.analysis.view import GraphView
 from kg.errors import AmbiguousError, InputError, NotFoundError
 from kg.filters import PaperFilter
-from kg.graph import subgraph
 from kg.graph.lookup import find_named, read_spellings
 from kg.text.countries import country_code, country_name
 
 
 def compare(view: GraphView, a: str, b: str, limit: int = 8) -> Comparison:
     """Compare two institutions, countries or periods by theme, and by `limit` concepts each."""
-    papers = view.whole.keep("papers", lambda: subgraph.read_papers(view.graph, abstracts=False))
-    sides, rows = [], []
+    papers, sides, rows = view.whole.papers, [], []
     for term in (a, b):
         kind, id, name, scope = _side(view, term)
-        rows.append([papers.position[paper] for paper in scope.ids(view)])
-        if not rows[-1]:
+        rows.append(np.flatnonzero(np.isin(papers.nodes, scope.arrays(view).nodes)))
+        if not len(rows[-1]):
             raise NotFoundError(f"There is no paper of the {kind} {name}.")
         sides.append(Side(kind=kind, id=id, name=name, papers=len(rows[-1])))
     if sides[0] == sides[1]:
@@ -56,10 +54,10 @@ def compare(view: GraphView, a: str, b: str, limit: int = 8) -> Comparison:
             )
         ]
 
-    members = subgraph.read_themes(view.graph, papers, [theme.id for theme in top]) != 0
+    members = papers.columns("themes", [theme.id for theme in top])
     found = contrasts("theme", [(theme.id, theme.name) for theme in top], members, 1)
     found.sort(key=lambda row: row.shares[1] - row.shares[0])
-    labels = view.whole.tree.rolled_up(subgraph.read_labels(view.graph, papers, concepts))
+    labels = view.whole.tree.rolled_up(view.whole.tree.labels)
     names = [*zip(concepts.ids, concepts.names, strict=True)]
     differing = contrasts("concept", names, labels, shares.FEWEST_PAPERS)
     differing = [row for row in differing if row.id not in view.tree.unlisted]
@@ -67,9 +65,7 @@ def compare(view: GraphView, a: str, b: str, limit: int = 8) -> Comparison:
     for side in (0, 1):
         ahead = (row for row in differing if row.shares[side] > row.shares[1 - side])
         found += [row for row in ahead if row.ratio.p_value <= 0.05][:limit]
-    return Comparison(
-        sides=(sides[0], sides[1]), both=len({*rows[0]} & {*rows[1]}), contrasts=found
-    )
+    return Comparison(sides=(sides[0], sides[1]), both=len(np.intersect1d(*rows)), contrasts=found)
 
 
 def _side(view: GraphView, term: str) -> tuple[str, str, str, Scope]:

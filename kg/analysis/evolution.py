@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from kg.analysis.scope import Scope
 from kg.analysis.themes import themes
 from kg.analysis.trends.history import Period
 from kg.analysis.trends.periods import even_periods, papers_in
@@ -37,8 +36,8 @@ def evolution(view: GraphView) -> pd.DataFrame:
         raise NothingToDoError(
             f"An evolution needs two periods of {_FEWEST_PAPERS} papers or more."
         )
-    ids = Scope().ids(view)
-    found = _themes_by_period(view, sample(np.sort(ids), MOST_PAPERS).tolist(), periods)
+    places = sample(np.arange(len(view.papers)), MOST_PAPERS).tolist()
+    found = _themes_by_period(view, view.read("analysis/drawn", places=places)[0]["ids"], periods)
     table = []
     for period, now, later, then in zip(
         periods, found, [*periods[1:], None], [*found[1:], {}], strict=True
@@ -54,7 +53,7 @@ def evolution(view: GraphView) -> pd.DataFrame:
                 table.append(own | heir | {"change": change, "similarity": cosines[one, other]})
     columns = ["period", "theme", "next_theme", "next_period", "change", "papers", "similarity"]
     frame = pd.DataFrame(table, columns=columns)
-    frame.attrs = {"is_sample": len(ids) > MOST_PAPERS}
+    frame.attrs = {"is_sample": len(view.papers) > MOST_PAPERS}
     return frame
 
 

@@ -1,4 +1,4 @@
-"""The networks of a field: their links by a named query, their clusters and their central nodes."""
+"""The networks of a field: their links, their clusters and their central nodes."""
 
 import re
 from collections import Counter
@@ -10,11 +10,8 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from kg import cypher
 from kg.analysis.view import GraphView
 from kg.errors import InputError, NothingToDoError
-from kg.graph.connection import DIALECT, Limits
-from kg.graph.lookup import filter_parameters
 from kg.stages.themes.grouping import leiden
 from kg.text.countries import country_name
 
@@ -37,6 +34,14 @@ KINDS = {
     "cocitation": Kind("Co-citation", "works", "citing papers", "papers that cite both"),
     "coupling": Kind("Bibliographic coupling", "papers", "linked references", "shared references"),
     "concepts": Kind("Co-occurrence of concepts", "concepts", "papers", "papers that have both"),
+}
+_LINKED_BY = {
+    "coauthors": ["author"],
+    "institutions": ["institution"],
+    "countries": ["country"],
+    "cocitation": ["citations", "works"],
+    "coupling": ["citations", "works"],
+    "concepts": ["subjects", "tags"],
 }
 
 
@@ -109,17 +114,43 @@ def short_names(view: GraphView, ids: Iterable[str]) -> dict[str, str]:
 
 
 def _links(view: GraphView, kind: str, top: int) -> pd.DataFrame:
-    """Run the library's query, with the view's filter wherever it has the pattern of a paper."""
-    text = cypher.load(f"library/network-{kind}").replace("50 AS top", "$top AS top")
-    text = text.replace("(p:Paper)", f"(p:Paper WHERE {cypher.load('filters/passes')})")
-    text = text.replace("(n:Concept)", "(n:Concept WHERE NOT n.id IN $unlisted)")
-    unlisted = list(view.tree.unlisted) if view.concept_type else []
-    parameters = filter_parameters(view.graph, view.only) | {"top": top, "unlisted": unlisted}
-    columns, rows = view.graph.ask(DIALECT + text, parameters, Limits())
-    links = pd.DataFrame(rows, columns=columns)
-    if kind == "countries":  # its query takes them all
-        sizes = {row[f"{e}_id"]: row[f"{e}_size"] for row in rows for e in ("source", "target")}
-        taken = sorted(sizes, key=lambda id: (-sizes[id], id))[:top]
-        links = links[links[["source_id", "target_id"]].isin(taken).all(axis=1)]
-        links[["source", "target"]] = links[["source", "target"]].map(country_name)
-    return links.reset_index(drop=True)
+    """Return the rows of the library's query `network-KIND`, for the view's papers."""
+    papers = view.papers
+    held = papers.links(*_LINKED_BY[kind])
+    held = held.T if kind == "coupling" else held
+    sizes = held.sum(axis=0)
+    if kind == "concepts" and view.concept_type:
+        sizes[papers.numbers(view.tree.unlisted)] = 0
+    if kind == "countries":  # all of them, since they are cut after linking
+        used = np.arange(len(papers.countries))
+        rows = [
+            {"entry": n, "id": id, "name": country_name(id)}
+            for n, id in enumerate(papers.countries)
+        ]
+    else:
+        used = np.flatnonzero(sizes)
+        nodes = papers.nodes[used] if kind == "coupling" else used
+        rows = papers.ranked("analysis/nodes", nodes, [sizes[used]], top)
+    for row in rows if kind == "cocitation" else ():
+        if row["author"] is not None and row["year"] is not None:
+            row["name"] = f"{row['author']} ({row['year']}). {row['name']}"
+    own = held[:, used[[row["entry"] for row in rows]]].sign()
+    shared = (own.T @ own).toarray().astype(np.int64)
+    one, other = np.nonzero(np.triu(shared, 1))
+    if kind == "countries":
+        linked = np.union1d(one, other)
+        taken = linked[np.argsort(-shared.diagonal()[linked], kind="stable")[:top]]
+        one, other = np.array([one, other])[:, np.isin([one, other], taken).all(axis=0)]
+    named = pd.DataFrame(rows, columns=["name", "id"]).assign(size=shared.diagonal())
+    ends = {"source": one, "target": other}
+    columns = {end: named["name"].array[at] for end, at in ends.items()} | {
+        "weight": shared[one, other]
+    }
+    columns |= {
+        f"{end}_{what}": named[what].array[at]
+        for what in ("id", "size")
+        for end, at in ends.items()
+    }
+    return pd.DataFrame(columns).sort_values(
+        "weight", ascending=False, kind="stable", ignore_index=True
+    )

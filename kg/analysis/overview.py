@@ -56,8 +56,8 @@ def _trends(view: GraphView) -> models.Trends:
     from kg.analysis.trends.dated import read_dated
 
     try:
-        dated = read_dated(view.graph, view.tree, view.only)
-        found = dated.trends()
+        dated = read_dated(view)
+        found = dated.trends
     except NothingToDoError as error:
         return models.Trends(note=str(error))
     baseline, recent = dated.history.periods()

@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import numpy as np
+
 from kg.analysis.models import ListedPaper, Listing, Year
 from kg.analysis.view import GraphView
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph.connection import Row
 from kg.graph.lookup import find_branch, is_theme
+from kg.graph.paper_arrays import PaperArrays
 
 _MOST_ROWS = 2**30
 
@@ -36,10 +39,32 @@ class Scope:
         things = {"author": self.author, "outlet": self.venue, "place": self.institution}
         return view.read(query, self.only, family=family, **things, **others)
 
+    def arrays(self, view: GraphView) -> PaperArrays:
+        papers = view.where(self.only).papers
+        if self.concept:
+            family = view.tree.family(self.concept)
+            held = papers.columns("subjects", family) + papers.columns("tags", family)
+        elif kind := next((k for k in ("author", "venue", "institution") if getattr(self, k)), ""):
+            held = papers.links(kind)[:, self.nodes(view, kind)]
+        else:
+            return papers
+        return papers.among(papers.nodes[np.diff(held.indptr) > 0])
+
+    def nodes(self, view: GraphView, kind: str) -> list[int]:
+        """Return the number of its author, venue or institution, if it is of one of that kind."""
+        id = getattr(self, kind, None)
+        return (
+            [row["node"] for row in view.graph.read("lookup/node", kind=kind, id=id)] if id else []
+        )
+
     def years(self, view: GraphView) -> tuple[int, list[Year]]:
         """Count all the papers, and those of each year."""
-        counts = {row["year"]: row["papers"] for row in self.read(view, "analysis/years")}
-        return sum(counts.values()), view.years(counts.items())
+        years, counts = np.unique(self.arrays(view).years, return_counts=True)
+        return int(counts.sum()), view.years(zip(years.tolist(), counts.tolist(), strict=True))
+
+    def h_index(self, view: GraphView) -> int:
+        counts = np.sort(np.nan_to_num(self.arrays(view).citations))[::-1]
+        return int(np.sum(counts > np.arange(len(counts))))
 
     def ids(self, view: GraphView) -> list[str]:
         return self.read(view, "analysis/members")[0]["ids"]
@@ -48,8 +73,19 @@ class Scope:
         self, view: GraphView, by: Literal["citations", "fit", "both"], limit: int, offset: int = 0
     ) -> Listing:
         """Rank the papers. The fit is how typical of the filter's theme a paper is."""
+        papers = self.arrays(view)
+        if by == "citations":
+            scores = np.nan_to_num(papers.citations, nan=-1)
+        elif by == "fit":
+            scores = papers.fits
+        else:  # a paper without a count is taken for a usual one
+            known = papers.citations[papers.citations >= 0]
+            usual = np.median(known) if len(known) else 0
+            scores = papers.fits * np.log(3 + np.nan_to_num(papers.citations, nan=usual))
+        keys = [scores, np.where(papers.years, papers.years, 10_000)]
+        query = "analysis/ranked_papers"
         return listing(
-            self.read(view, "analysis/ranked_papers", by=by, **page(limit, offset)), offset
+            papers.ranked(query, papers.nodes, keys, limit, offset, total=len(papers)), offset
         )
 
 

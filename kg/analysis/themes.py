@@ -107,7 +107,11 @@ def every_theme(view: GraphView) -> dict[str, tuple[Theme, str | None]]:
     """Return the themes and subthemes with their parents, largest first."""
 
     def read() -> dict[str, tuple[Theme, str | None]]:
-        rows = [row for row in view.read("analysis/themes") if row["years"] or not view.only]
+        rows, papers = view.graph.read("analysis/themes"), view.papers
+        years, counts = papers.by_year(papers.columns("themes", [row["id"] for row in rows]))
+        for row, own in zip(rows, counts, strict=True):
+            row["years"] = [(int(years[at]) or None, int(own[at])) for at in np.flatnonzero(own)]
+        rows = [row for row in rows if row["years"] or not view.only]
         # What other groupings would move is known by year alone.
         for row in rows if replace(view.only, first_year=None, last_year=None) else ():
             row["regrouped"] = []

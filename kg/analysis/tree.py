@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +13,8 @@ from kg.filters import TYPES
 from kg.graph.connection import Graph
 from kg.graph.hierarchy import read_edges
 from kg.graph.lookup import SHARED
-from kg.graph.subgraph import (
-    DISCIPLINES,
-    Papers,
-    read_concepts,
-    read_given,
-    read_labels,
-    read_themes,
-)
+from kg.graph.paper_arrays import PaperArrays
+from kg.graph.subgraph import DISCIPLINES, read_concepts, read_given
 from kg.support.dag import reachable
 from kg.support.sparse import Matrix, matrix
 from kg.support.wording import singular
@@ -65,12 +59,12 @@ class ConceptTree:
     A concept's papers are those that have it, or any concept under it, as a subject or a tag.
     Where no thesaurus or seeds give the tree a top, it starts from the themes. Over mined terms it
     has both: the disciplines, and then the themes, which also hold what fits no discipline.
-    With `top`, only the papers of that concept and of those under it are counted.
     """
 
-    def __init__(self, graph: Graph, top: str | None = None, language: str | None = None) -> None:
-        self._graph, self._top = graph, top
-        self._papers: Callable[[], Papers | None] = lambda: None
+    def __init__(
+        self, graph: Graph, papers: Callable[[], PaperArrays], language: str | None = None
+    ) -> None:
+        self._graph, self._papers, self._is_narrowed = graph, papers, False
         self.concepts = concepts = read_concepts(graph).in_language(language)
         self.names = dict(zip(concepts.ids, concepts.names, strict=True))
         self.types = dict(zip(concepts.ids, concepts.types, strict=True))
@@ -94,12 +88,12 @@ class ConceptTree:
             self.parents[child].setdefault(parent, relation)
             self.children[parent].setdefault(child, relation)
 
-    def of_papers(self, read: Callable[[], Papers]) -> "ConceptTree":
+    def of_papers(self, read: Callable[[], PaperArrays]) -> "ConceptTree":
         """Return the same tree, counting only some papers. They are read when first needed."""
         tree = copy(self)
         for counted in ("labels", "papers", "own_papers", "under", "themes", "home_of"):
             vars(tree).pop(counted, None)
-        tree._papers = cache(read)
+        tree._papers, tree._is_narrowed = read, True
         return tree
 
     def of_type(self, concept_type: str | None) -> "ConceptTree":
@@ -120,10 +114,12 @@ class ConceptTree:
     def rolled_up(self, labels: Matrix) -> Matrix:
         """Give each paper, which is a row, the ancestors of its concepts too."""
         ids, place = self.concepts.ids, self.concepts.position
-        used = np.unique(labels.indices).tolist()
+        used = np.flatnonzero(np.bincount(labels.indices)).tolist()
         pairs = [(c, place[up]) for c in used for up in (ids[c], *self._ancestors(ids[c]))]
         lower, upper = np.reshape(pairs, (-1, 2)).T
-        return (Matrix(labels) @ matrix(lower, upper, (len(ids), len(ids)))).sign()
+        rolled = Matrix(labels) @ matrix(lower, upper, (len(ids), len(ids)))
+        rolled.data[:] = 1
+        return rolled
 
     @cached_property
     def papers(self) -> Counter[str]:
@@ -145,8 +141,8 @@ class ConceptTree:
     def themes(self) -> dict[str, Home]:
         """Return the themes that have papers, the largest first, and then SHARED."""
         used, rows = self.own_papers.keys(), self._graph.read("analysis/homes")
-        if (some := self._papers()) is not None:
-            sizes = read_themes(self._graph, some, [row["id"] for row in rows]).getnnz(axis=0)
+        if self._is_narrowed:
+            sizes = self._papers().columns("themes", [row["id"] for row in rows]).sum(axis=0)
             rows = [row | {"papers": int(n)} for row, n in zip(rows, sizes, strict=True) if n]
             rows.sort(key=lambda row: (-row["papers"], len(row["id"]), row["id"]))
         homes = {
@@ -154,7 +150,7 @@ class ConceptTree:
         }
         if homes and (shared := used - set().union(*(home.concepts for home in homes.values()))):
             places = [self.concepts.position[id] for id in shared]
-            papers = int(np.count_nonzero(self.labels[:, places].getnnz(axis=1)))
+            papers = int(np.count_nonzero(self.labels[:, places].sum(axis=1)))
             homes[SHARED.id] = Home(SHARED.name, papers, shared)
         return homes
 
@@ -244,8 +240,8 @@ class ConceptTree:
     @cached_property
     def labels(self) -> Matrix:
         """Return a matrix of papers by concepts, with 1 for a subject or a tag."""
-        ids = self.family(self._top) if self._top else None
-        return read_labels(self._graph, self._papers(), self.concepts, ids)
+        subjects, tags = (self._papers().columns(k, self.names) for k in ("subjects", "tags"))
+        return subjects.maximum(tags)
 
     def _counted(self, labels: Matrix) -> Counter[str]:
         counts = np.bincount(labels.indices, minlength=len(self.names)).tolist()

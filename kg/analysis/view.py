@@ -1,55 +1,63 @@
 """The papers that questions are about, with what is too slow to work out for each question."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from copy import copy
-from dataclasses import asdict
-from functools import partial
+from dataclasses import asdict, replace
+from functools import lru_cache
+from hashlib import sha256
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
 
 from kg.analysis.models import Link, Year
 from kg.analysis.tree import ConceptTree
 from kg.filters import EVERY_PAPER, TYPES, PaperFilter
 from kg.graph.connection import Row
 from kg.graph.lookup import filter_parameters, find_concept, institution_keys, read_spellings
-from kg.graph.stage_states import import_warning, read_states
-from kg.graph.subgraph import read_papers
+from kg.graph.paper_arrays import PaperArrays
+from kg.graph.shards import count_papers
+from kg.support.arrays import Array
+from kg.support.caches import Kept, cached_arrays
 from kg.support.wording import singular
 from kg.text.spellings import Spellings
-from kg.workspace import Workspace
+from kg.workspace import Revision, Workspace
 
-T = TypeVar("T")
+_FILTERS_KEPT = 16
+_FEWEST_SAVED = 10_000  # papers; fewer are read from Neo4j about as quickly
 
 
 class GraphView:
     """The papers that pass the filter `only`, as they stand between two changes of the graph.
 
-    With `top`, it serves only that concept. What no filter changes is kept in the view `whole`.
+    What no filter changes is kept in the view `whole`.
     """
 
     tagger_turn = Lock()  # one loaded model serves every view
 
-    def __init__(
-        self, workspace: Workspace, top: str | None = None, language: str | None = None
-    ) -> None:
+    def __init__(self, workspace: Workspace, revision: Revision, language: str | None) -> None:
         self.language, self.only, self.whole = language, EVERY_PAPER, self
         self.concept_type: str | None = None
-        self.workspace, self.graph, self._top = workspace, workspace.graph, top
-        self.states = read_states(self.graph)
-        self.incomplete = import_warning(self.graph)
+        self.workspace, self.graph, self._mark = workspace, revision.graph, revision.mark
+        self.states, self.incomplete = revision.states, revision.warning
         self.is_demo = bool(workspace.demo_files())
-        self._locks: defaultdict[str, Lock] = defaultdict(Lock)
-        self._kept: dict[str, Any] = {}
+        self.keep = Kept()
+        self._narrowed = lru_cache(_FILTERS_KEPT)(self._narrow)
+
+    @classmethod
+    def of(cls, workspace: Workspace, language: str | None = None) -> "GraphView":
+        """Return the view of all papers, which is the same one until the store changes."""
+        revision = workspace.revision()
+        known = revision.views.get(language)
+        return known or revision.views.setdefault(language, cls(workspace, revision, language))
 
     def where(self, only: PaperFilter) -> "GraphView":
         """Return the view of those of its papers that also pass another filter."""
-        if not only:
-            return self
-        view = copy(self)
-        resolved = filter_parameters(self.graph, only)
-        view.only = self.only & PaperFilter(**{name: resolved[name] for name in asdict(only)})
-        view._locks, view._kept = defaultdict(Lock), {}
+        return self._narrowed(self.only, only).of_type(self.concept_type) if only else self
+
+    def _narrow(self, resolved: PaperFilter, only: PaperFilter) -> "GraphView":
+        view, given = copy(self), filter_parameters(self.graph, only)
+        view.only = resolved & PaperFilter(**{name: given[name] for name in asdict(only)})
+        view.keep = Kept()
         return view
 
     def of_type(self, concept_type: str | None) -> "GraphView":
@@ -67,15 +75,8 @@ class GraphView:
         keys = {"institution_keys": institution_keys(only.institution or "")}
         return self.graph.read(query, **unscoped | asdict(only) | keys | others)
 
-    def keep(self, name: str, make: Callable[[], T]) -> T:
-        """Make a thing once. Requests that need it meanwhile wait for it."""
-        with self._locks[name]:
-            if name not in self._kept:
-                self._kept[name] = make()
-            return self._kept[name]
-
     def has_kept(self, name: str) -> bool:
-        return name in self._kept
+        return name in self.keep
 
     def has_run(self, stage: str) -> bool:
         return bool(self.states[stage].revision)
@@ -87,9 +88,35 @@ class GraphView:
     @property
     def _tree(self) -> ConceptTree:
         if self.only:
-            papers = partial(read_papers, self.graph, self.only, abstracts=False)
-            return self.keep("tree", lambda: self.whole.tree.of_papers(papers))
-        return self.keep("tree", lambda: ConceptTree(self.graph, self._top, self.language))
+            return self.keep("tree", lambda: self.whole.tree.of_papers(lambda: self.papers))
+        return self.keep(
+            "tree", lambda: ConceptTree(self.graph, lambda: self.papers, self.language)
+        )
+
+    @property
+    def papers(self) -> PaperArrays:
+        return self.keep("papers", self._read_papers)
+
+    def _read_papers(self) -> PaperArrays:
+        if not self.only:
+            return PaperArrays(self.graph, self._saved)
+        found = self.whole.papers
+        if self.only.theme:
+            found = found.among(**self.graph.read("arrays/theme", theme=self.only.theme)[0])
+        if replace(self.only, theme=None):
+            found = found.among(**self.read("arrays/members")[0])
+        return found
+
+    def _saved(self, name: str, read: Callable[[], list[Array]]) -> list[Array]:
+        """Leave arrays on disk for the next command. They hold numbers, and never any text."""
+        if count_papers(self.graph) < _FEWEST_SAVED:
+            return read()
+        folder, own = self.workspace.cache, f"arrays-{sha256(self._mark.encode()).hexdigest()[:32]}"
+        for older in folder.glob("arrays-*"):
+            with suppress(OSError):
+                if not older.name.startswith(own):
+                    older.unlink()
+        return cached_arrays(folder / f"{own}-{name}.npz", read)
 
     @property
     def totals(self) -> dict[str, dict[Any, int]]:

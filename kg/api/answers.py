@@ -1,12 +1,11 @@
 """The questions about a graph, answered as typed models.
 
-Each takes a view, which `viewing` or an `Explorer` gives, and which holds the filter. The explorer
+Each takes a view, which `viewing` or `exploring` gives, and which holds the filter. The explorer
 makes its routes from these signatures, and the other modules of `kg.api` make frames of the models.
 """
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from threading import Lock
 from typing import Any, Literal
 
 import pandas as pd
@@ -54,36 +53,23 @@ def viewing(
     only: PaperFilter = EVERY_PAPER,
     *needed: str,
     optional: tuple[str, ...] = _LABELLING,
-    top: str | None = None,
     language: str | None = None,
     concept_type: str | None = None,
 ) -> Iterator[GraphView]:
     """Yield a view of the papers that pass a filter, under the checks of `Workspace.reading`."""
     with workspace.reading(*needed, optional=tuple(s for s in optional if s not in needed)):
-        yield GraphView(workspace, top, language).where(only).of_type(concept_type)
+        yield GraphView.of(workspace, language).where(only).of_type(concept_type)
 
 
-class Explorer:
-    """Keeps one view of a workspace, and what was worked out in it, until the graph changes."""
-
-    def __init__(self, workspace: Workspace, language: str | None = None) -> None:
-        self.workspace, self._language = workspace, language
-        self._lock = Lock()
-        self._latest: tuple[object, GraphView] | None = None
-
-    @contextmanager
-    def reading(self) -> Iterator[GraphView]:
-        try:
-            with self.workspace.reading(optional=tuple(STAGES)) as graph:
-                with self._lock:
-                    mark = graph, graph.read("analysis/revision")
-                    if not self._latest or self._latest[0] != mark:
-                        self._latest = mark, GraphView(self.workspace, language=self._language)
-                    view = self._latest[1]
-                yield view
-        except ServerError:
-            self.workspace.close()  # a restarted Neo4j may listen on another port
-            raise
+@contextmanager
+def exploring(workspace: Workspace, language: str | None = None) -> Iterator[GraphView]:
+    """Yield the view for one request of a server, which outlives restarts of Neo4j."""
+    try:
+        with viewing(workspace, optional=tuple(STAGES), language=language) as view:
+            yield view
+    except ServerError:
+        workspace.close()  # a restarted Neo4j may listen on another port
+        raise
 
 
 def search(

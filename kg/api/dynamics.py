@@ -6,20 +6,21 @@ from typing import Literal
 
 import pandas as pd
 
-from kg.analysis.evaluation.dynamics import back_test
-from kg.analysis.tree import ConceptTree
 from kg.analysis.trends import movement, shares
 from kg.analysis.trends.dated import DatedPapers, read_dated
 from kg.analysis.trends.history import Period, Source
+from kg.api.answers import viewing
 from kg.errors import NotFoundError, NotReadyError
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph.lookup import find_concept
+from kg.graph.subgraph import read_papers
 from kg.stages.embedding import catalogue
 from kg.stages.embedding.model import Model, fresh_paper_vectors
 from kg.support.arrays import Vectors
 from kg.support.wording import counted
 from kg.workspace import Workspace
 
+_VECTORS = ("tag", "embed")
 _UNEVEN = "The share of the papers that have subjects, or tags, has changed over the years."
 
 log = logging.getLogger(__name__)
@@ -38,9 +39,9 @@ def trends(
 
     `attrs` holds the two periods compared and the kind of label counted.
     """
-    with workspace.reading(optional=("tag",)) as graph:
-        dated = read_dated(graph, ConceptTree(graph).of_type(concept_type), only, as_of, source)
-    periods, found = dated.history.periods(), dated.trends()
+    with viewing(workspace, only & PaperFilter(last_year=as_of), optional=("tag",)) as view:
+        dated = read_dated(view.of_type(concept_type), source)
+    periods, found = dated.history.periods(), dated.trends
     if dated.steady:
         log.info("%s So shares and growth are by %s alone.", _UNEVEN, dated.steady.source)
     found = found[found["trend"] == trend] if trend else found
@@ -59,9 +60,9 @@ def concept_history(
     concept_type: str | None = None,
 ) -> pd.DataFrame:
     """Return the concept's share of each year and, once there are vectors, its neighbours then."""
-    with workspace.reading(optional=("tag", "embed")) as graph:
-        found = find_concept(graph, term)
-        dated = read_dated(graph, ConceptTree(graph).of_type(concept_type), only, as_of, source)
+    with viewing(workspace, only & PaperFilter(last_year=as_of), optional=_VECTORS) as view:
+        found = find_concept(view.graph, term)
+        dated = read_dated(view.of_type(concept_type), source)
         concept = dated.tree.concepts.position.get(found.id, -1)
         if concept not in dated.rolled_up.concepts.indices:
             raise NotFoundError(f"{found.name} is not among the {dated.source} of these papers.")
@@ -102,12 +103,11 @@ def converging(
 
     The saved model has seen every year, so with `as_of` one is trained on the years until then.
     """
-    with workspace.reading(optional=("tag", "embed")) as graph:
-        about = find_concept(graph, term).id if term else None
-        dated = read_dated(
-            graph, ConceptTree(graph).of_type(concept_type), only, as_of, source, abstracts=True
-        ).comparable
-        corpus = dated.corpus(graph)
+    with viewing(workspace, only & PaperFilter(last_year=as_of), optional=_VECTORS) as view:
+        about = find_concept(view.graph, term).id if term else None
+        texts = read_papers(view.graph, view.only)
+        dated = read_dated(view.of_type(concept_type), source, texts).comparable
+        corpus = dated.corpus(view.graph, texts)
         model = _saved_model(workspace) if as_of is None else None
     vectors = (
         model.encoder.encode(corpus) if model and model.encoder else fresh_paper_vectors(corpus)
@@ -142,11 +142,12 @@ def evaluate_trends(
     only: PaperFilter = EVERY_PAPER,
 ) -> pd.DataFrame:
     """Count how many first calls of past years held three years on, beside a naive rule's."""
-    with workspace.reading(optional=("tag",)) as graph:
-        dated = read_dated(
-            graph, ConceptTree(graph), only, source=source, abstracts=pairs
-        ).comparable
-        corpus = dated.corpus(graph) if pairs else None
+    from kg.analysis.evaluation.dynamics import back_test
+
+    with viewing(workspace, only, optional=("tag",)) as view:
+        texts = read_papers(view.graph, view.only) if pairs else None
+        dated = read_dated(view, source, texts).comparable
+        corpus = dated.corpus(view.graph, texts) if texts else None
     return back_test(dated.rolled_up, dated.history, corpus, as_of, limit)
 
 
@@ -185,4 +186,4 @@ def _stored_paper_vectors(workspace: Workspace, dated: DatedPapers) -> Vectors |
     except NotReadyError:
         log.info("Run `kg embed` to see the concept's changing neighbours too.")
         return None
-    return catalogue.paper_vectors(folder, [dated.papers.ids[row] for row in dated.rows])
+    return catalogue.paper_vectors(folder, dated.papers.among(dated.papers.nodes[dated.rows]).ids)

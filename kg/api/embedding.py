@@ -80,7 +80,7 @@ def similar(
         return _similar_papers(workspace, terms, limit, only, as_text)
     with workspace.reading("embed") as graph:
         concepts = [] if as_text else _concepts_named(graph, terms)
-        unlisted = _unlisted(graph, concept_type) if concept_type else frozenset()
+        unlisted = _unlisted(workspace, concept_type) if concept_type else frozenset()
         wanted = (limit + len(concepts)) * (_SPARE if kind == "concepts" else 1) + len(unlisted)
         drops_names = _drops_names(workspace, names, only)
         if only or drops_names:
@@ -114,10 +114,10 @@ def evaluate_embeddings(
         return evaluate(workspace, runs, compare)
 
 
-def _unlisted(graph: Graph, concept_type: str) -> frozenset[str]:
-    from kg.analysis.tree import ConceptTree
+def _unlisted(workspace: Workspace, concept_type: str) -> frozenset[str]:
+    from kg.analysis.view import GraphView
 
-    return ConceptTree(graph).of_type(concept_type).unlisted
+    return GraphView.of(workspace).of_type(concept_type).tree.unlisted
 
 
 def _drops_names(workspace: Workspace, names: bool | None, only: PaperFilter) -> bool:

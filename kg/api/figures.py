@@ -43,7 +43,7 @@ def figure_of(view: GraphView, name: str, top: int = USUAL_NODES, id: str = "") 
     if name == "map":
         return maps.figure(paper_map(view))
     if name == "evolution":
-        return over_time.themes(view.keep("evolution", lambda: changes.evolution(view)))
+        return over_time.themes(view.keep("evolution", lambda: changes.evolution(view)).copy())
     if name == "strategic":
         numbers = {theme.id: theme.number for theme in themes(view).themes}
         rows = changes.strategic(view)

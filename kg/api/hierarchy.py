@@ -13,7 +13,7 @@ from kg.corrections.hierarchy import Constraints
 from kg.errors import InputError
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph.hierarchy import read_edges
-from kg.graph.lookup import find_branch, is_theme
+from kg.graph.lookup import find_branch
 from kg.graph.stage_states import saved_encoder
 from kg.graph.subgraph import Concepts, read_concepts, read_given, read_labels
 from kg.importers.identifiers import concept_id
@@ -54,13 +54,7 @@ def tree(
     With a filter, the branches that have no paper are left out. `attrs` holds the `total` of rows.
     """
     id = find_branch(workspace.graph, concept_id).id if concept_id else None
-    with viewing(
-        workspace,
-        only,
-        top=None if is_theme(id or "") else id,
-        language=language,
-        concept_type=concept_type,
-    ) as view:
+    with viewing(workspace, only, language=language, concept_type=concept_type) as view:
         rows = view.tree.rows({id: ""} if id else view.tree.branches(None), depth)
         listed = [row for row in rows if row.papers or not only or row.concept == id]
     frame = pd.DataFrame(listed[:limit], columns=list(TreeRow._fields))

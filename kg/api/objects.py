@@ -9,6 +9,7 @@ import pandas as pd
 
 from kg.analysis.models import Link
 from kg.api import answers, reading
+from kg.api.remembering import remembered
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph.lookup import find_concept, find_theme
 from kg.workspace import Workspace
@@ -17,6 +18,12 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _ALL = 2**31 - 1
+
+
+@remembered
+def _model(workspace: Workspace, kind: str, id: str, only: PaperFilter) -> Any:
+    with answers.viewing(workspace, only) as view:
+        return getattr(answers, kind)(view, id)
 
 
 @dataclass(frozen=True)
@@ -32,9 +39,7 @@ class _Thing:
 
     @cached_property
     def model(self) -> Any:
-        top = self.id if self.kind == "concept" else None
-        with answers.viewing(self.workspace, self.only, top=top) as view:
-            return getattr(answers, self.kind)(view, self.id)
+        return _model(self.workspace, self.kind, self.id, self.only)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name == "model":

@@ -24,9 +24,7 @@ def show(
     `attrs` holds how many parents, children and papers the concept has.
     """
     id = find_concept(workspace.graph, concept).id
-    with answers.viewing(
-        workspace, only, top=id, language=language, concept_type=concept_type
-    ) as view:
+    with answers.viewing(workspace, only, language=language, concept_type=concept_type) as view:
         found = answers.concept(view, id, limit)
     rows = [("concept", id, found.name, _facts(found), found.confidence)]
     texts = {

@@ -1,9 +1,10 @@
 """What the report says, a section at a time, as blocks that know no format."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -25,6 +26,7 @@ from kg.rendering.bibliography import Bibliography, quotation
 from kg.rendering.document import Block, Heading, Paragraph, Table
 from kg.rendering.html import factor, readable_text, softened
 from kg.rendering.summary import listed
+from kg.support.parallel import meanwhile
 from kg.support.wording import counted, plural
 
 SECTIONS = (
@@ -49,12 +51,19 @@ class Study:
 
     def __init__(self, view: answers.GraphView, compare: tuple[str, str] | None) -> None:
         self.view, self._compare, self._works = view, compare, Bibliography()
-        self._overview = answers.overview(view)
-        self._size, self._themes = self._overview.counts["papers"], self._overview.themes.themes
-        self._rankings = [answers.leaders(view, kind, limit=_ROWS) for kind in _RANKED]
-        self._landmarks = answers.landmarks(view, limit=_ROWS)
 
-    def blocks(self, title: str, sections: Iterable[str]) -> Iterator[Block]:
+    def blocks(self, title: str, sections: Collection[str]) -> list[Block]:
+        # The view keeps these two, which take a core while Neo4j answers for the other sections.
+        slow = ["map"] * ("themes" in sections and self.view.has_run("themes"))
+        slow += ["evolution"] * ("evolution" in sections)
+        with meanwhile(partial(list, self._figures(name)) for name in slow):
+            self._overview = overview = answers.overview(self.view)
+            self._size, self._themes = overview.counts["papers"], overview.themes.themes
+            self._rankings = [answers.leaders(self.view, kind, limit=_ROWS) for kind in _RANKED]
+            self._landmarks = answers.landmarks(self.view, limit=_ROWS)
+            return [*self._blocks(title, sections)]
+
+    def _blocks(self, title: str, sections: Iterable[str]) -> Iterator[Block]:
         view, field = self.view, summary.field_name(self.view.tree, self._size)
         yield Heading(title or (f"Research on {field}" if field else "A map of the field"), 0)
         stale = any(state.revision and state.status == "stale" for state in view.states.values())
@@ -98,13 +107,11 @@ class Study:
             if counts[f"{kind}s"]
         ]
         shares = [
-            f"{100 * n // self._size}% have {what}"
-            for what, n in self.view.read("analysis/coverage")[0].items()
-            if n
+            f"{100 * n // self._size}% have {what}" for what, n in self._coverage().items() if n
         ]
         text = f"The {counted(self._size, 'paper')} come from {listed(had)}. " if had else ""
         text += f"Of the records, {listed(shares)}. " if shares else ""
-        if h := self._h_index(Scope()):
+        if h := Scope().h_index(self.view):
             text += f"The h-index of the corpus is {h}."
         yield from (Paragraph(text), corpus.flow(steps))
         if self._overview.years[2:]:
@@ -228,7 +235,7 @@ class Study:
             )
 
     def method(self) -> Iterator[Block]:
-        is_counted = self.view.read("analysis/coverage")[0]["a count of citations"]
+        is_counted = self._coverage()["a count of citations"]
         source = (
             "the counts that the records give" if is_counted else "only those within the corpus"
         )
@@ -301,7 +308,11 @@ class Study:
             found.kind,
             {"author": "Institution", "institution": "Country"}.get(found.kind, ""),
         )
-        h = {e.id: self._h_index(Scope(**{kind: e.id})) for e in found.leaders if kind != "country"}  # type: ignore[arg-type]
+        h = {
+            e.id: Scope(**{kind: e.id}).h_index(self.view)
+            for e in found.leaders
+            if kind != "country"
+        }  # type: ignore[arg-type]
         data = frames.of_leaders(found).assign(**{"h_index": [*h.values()]} if h else {})
         columns: dict[str, Callable[[Any], object]] = {
             "Source" if kind == "venue" else kind.capitalize(): lambda e: softened(e.name),
@@ -316,8 +327,8 @@ class Study:
             title, caption, data, found.leaders, columns, 1 + any(e.detail for e in found.leaders)
         )
 
-    def _h_index(self, scope: Scope) -> int:
-        return scope.read(self.view, "analysis/h_index")[0]["h_index"]
+    def _coverage(self) -> dict[str, int]:
+        return self.view.keep("coverage", lambda: self.view.read("analysis/coverage")[0])
 
     def _whole(self, work: Any) -> Any:
         """Return the paper that a cited work is, which has all its authors, or else the work."""

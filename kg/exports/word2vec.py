@@ -5,7 +5,7 @@ from typing import TextIO
 
 import numpy as np
 
-from kg.analysis.tree import ConceptTree
+from kg.analysis.view import GraphView
 from kg.exports.files import one_line
 from kg.workspace import Workspace
 
@@ -13,7 +13,7 @@ from kg.workspace import Workspace
 def write(workspace: Workspace, stream: TextIO, ids: bool = False) -> None:
     """Write the most used concept first, as gensim expects. It keeps its name among namesakes."""
     with workspace.reading("embed") as graph:
-        tree, rows = ConceptTree(graph), graph.read("embedding/vectors", ids=None)
+        tree, rows = GraphView.of(workspace).tree, graph.read("embedding/vectors", ids=None)
         rows.sort(key=lambda row: -tree.own_papers[row["concept"]])
     seen: Counter[str] = Counter()
     stream.write(f"{len(rows)} {len(rows[0]['vector']) if rows else 0}\n")

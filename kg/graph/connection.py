@@ -1,5 +1,6 @@
 """Runs named queries. Values always travel as parameters."""
 
+import json
 import re
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -118,6 +119,13 @@ class Graph:
                 return list(result.keys()), [row.data() for row in islice(result, limits.rows)]
         except (OverflowError, ValueError) as error:  # the driver cannot send it
             raise InputError(f"Neo4j cannot take the query or a parameter: {error}.") from error
+
+    def revision(self) -> str:
+        """Return a text that changes with every write, also one that is not kg's."""
+        with _translated(self.address), self._session(neo4j.READ_ACCESS) as session:
+            rows = session.run(DIALECT + cypher.load("store/stages")).data()
+            # A bookmark names the database and its last transaction.
+            return json.dumps([rows, sorted(session.last_bookmarks().raw_values)], sort_keys=True)
 
     def cancel(self, limits: Limits) -> None:
         """End the query that was asked with these limits, if it is still running."""

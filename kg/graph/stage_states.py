@@ -141,9 +141,10 @@ def import_is_unfinished(graph: Graph) -> bool:
 
 def import_warning(graph: Graph) -> str:
     """Return what a reader must be told while the graph is incomplete, or else nothing."""
-    if import_is_unfinished(graph):
+    store = graph.read("store/stages")[0]["store"]
+    if store.get("unsettled"):
         return "An import is running or did not finish, so the graph is incomplete."
-    if graph.read("store/stages")[0]["store"].get("outdated"):
+    if store.get("outdated"):
         return "An earlier kg made this graph, so it lacks the cited works. `kg run` adds them."
     if any(file["removed"] or not file["finished"] for file in graph.read("ingest/files")):
         return "A file is only partly imported, so the graph is incomplete. `kg status` names it."

@@ -215,12 +215,6 @@ def read_authorship(graph: Graph, papers: Papers) -> tuple[csr_matrix, list[str]
     return _by_papers(rows, papers, position, len(authors)), authors
 
 
-def read_themes(graph: Graph, papers: Papers, ids: Sequence[str]) -> csr_matrix:
-    """Return papers by those themes or subthemes."""
-    rows = graph.stream("subgraph/themes")
-    return _by_papers(rows, papers, {id: place for place, id in enumerate(ids)}, len(ids))
-
-
 def _in_order(rows: Iterable[Row]) -> list[list[Any]]:
     # Sorted here: the server would have to hold every abstract in its heap.
     return sorted((row["fields"] for row in rows), key=itemgetter(0))

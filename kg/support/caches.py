@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from threading import Lock
+from typing import Any, TypeVar
 from zipfile import BadZipFile
 
 import numpy as np
@@ -11,6 +13,21 @@ from platformdirs import user_cache_path
 
 from kg.support.arrays import Array
 from kg.support.drafts import drafted
+
+T = TypeVar("T")
+
+
+class Kept(dict[str, Any]):
+    """Makes each thing once, when it is called. Threads that need it meanwhile wait for it."""
+
+    def __init__(self) -> None:
+        self._locks: dict[str, Lock] = {}
+
+    def __call__(self, name: str, make: Callable[[], T]) -> T:
+        with self._locks.setdefault(name, Lock()):
+            if name not in self:
+                self[name] = make()
+            return self[name]
 
 
 def cache_folder(*parts: str) -> Path:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
 from http import HTTPStatus
 from typing import Any
 
@@ -12,7 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.staticfiles import StaticFiles
 
-from kg.api.answers import Explorer
+from kg.api.answers import exploring
 from kg.errors import AmbiguousError, InputError, KgError, NotFoundError, ServerError
 from kg.web import annif, desk, downloads, figures, pages, routes, screening
 from kg.web.editing import Desk
@@ -53,7 +54,7 @@ def create_app(
         openapi_url=None,
         max_body_size=LARGEST_REQUEST,
     )
-    app.state.explorer = Explorer(workspace, language)
+    app.state.exploring = partial(exploring, workspace, language)
     app.state.desk = Desk() if edit else None
     for module in (routes, annif, downloads, figures, pages, desk, screening):
         app.include_router(module.router)

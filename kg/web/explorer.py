@@ -14,7 +14,7 @@ _TYPE = Query(max_length=50, description=f"List only concepts of one type: {', '
 def _current(
     request: Request, response: Response, concept_type: Annotated[str, _TYPE] = ""
 ) -> Iterator[GraphView]:
-    with request.app.state.explorer.reading() as view:
+    with request.app.state.exploring() as view:
         request.state.view = view
         if view.incomplete:
             response.headers["Kg-Warning"] = view.incomplete

@@ -57,7 +57,7 @@ class Server(uvicorn.Server):
 
     def _warm_up(self) -> None:
         """Work out what the first pages need. A fault is left for the page that meets it."""
-        with suppress(KgError), self.app.state.explorer.reading() as view:
+        with suppress(KgError), self.app.state.exploring() as view:
             for warm in (
                 answers.overview,
                 partial(answers.search, q="is it warm"),

@@ -1,13 +1,17 @@
 """A concept's count, parents and children are the same wherever one asks."""
 
+import logging
 import re
 
+import kg
+from kg.analysis import view
 from kg.api import dynamics, hierarchy
 from kg.api.export import export_concepts
 from kg.api.query import query
 from kg.api.reading import papers
+from kg.api.remembering import remembered
 from kg.api.show import show
-from tests.web.small import EX, add_stages, import_small
+from tests.web.small import EX, PAPERS, add_stages, import_small
 
 
 def answers(workspace, cli, client, name):
@@ -74,6 +78,48 @@ def test_one_answer_with_subjects_and_tags_together(workspace, cli, tmp_path, se
         assert answers(workspace, cli, client, "El Niño") == (1, {"Climate"}, set())
     by_subjects = dynamics.concept_history(workspace, "Tax", neighbours=0, source="subjects")
     assert by_subjects["papers"].sum() == 4
+
+
+def test_every_kind_of_write_ends_the_kept_answers(workspace, cypher, tmp_path, jsonl, monkeypatch):
+    def papers():
+        """Ask the field that remembers, and a new one, which finds the arrays on disk."""
+        found = field.leaders("venue", "Tax")
+        with kg.open(field.home) as other:
+            assert other.leaders("venue", "Tax").equals(found)
+        return found["papers"].sum(), field.where(years=1995).concept("Tax").paper_count
+
+    monkeypatch.setattr(view, "_FEWEST_SAVED", 0)
+    import_small(workspace, tmp_path)
+    with kg.open(workspace.home) as field:
+        assert papers() == (4, 1)
+        before, saved = field.revision(), [*field.cache.glob("arrays-*")]
+        changed = field.leaders("venue", "Tax")
+        changed["papers"] = 0
+        assert papers() == (4, 1) and field.revision() is before and saved
+        cypher("MATCH (p:Paper {id: 'p1'}) SET p.year = 1995")
+        assert papers() == (4, 2) and not any(file.exists() for file in saved)
+        field.correct("merge", "Climate", value="Tax")
+        assert papers() == (5, 2)
+        field.import_files(more := jsonl("more.jsonl", PAPERS[1] | {"id": "p6", "title": "Tolls"}))
+        assert papers() == (6, 3)
+        field.remove_files(more)
+        assert papers() == (5, 2)
+        field.where(years=1995).scope()
+        assert papers() == (2, 2)
+
+
+def test_a_kept_answer_repeats_its_messages(workspace, caplog, monkeypatch):
+    @remembered
+    def answer(_, word):
+        asked.append(word)
+        logging.getLogger("kg.api").warning("It is %s.", word)
+        return [word]
+
+    monkeypatch.setattr(logging.getLogger("kg"), "handlers", [caplog.handler])
+    monkeypatch.setattr(logging.getLogger("kg"), "propagate", False)
+    asked = []
+    assert [answer(workspace, word) for word in "aab"] == [["a"], ["a"], ["b"]]
+    assert asked == ["a", "b"] and caplog.messages == ["It is a.", "It is a.", "It is b."]
 
 
 def test_a_year_that_is_not_yet_indexed_is_no_decline(workspace, cli, cypher, tmp_path, jsonl):

@@ -47,6 +47,15 @@ def test_a_ratio_is_the_plain_one_with_fishers_test(one, all_one, other, all_oth
     assert shares.p_values(*counts)[0] == pytest.approx(min(1, 2 * min(tails)))
 
 
+@given(st.integers(0, 9000), st.integers(-900, 900))
+def test_fishers_test_holds_on_a_large_corpus(one, more):
+    other = max(0, 3 * one + more)
+    chances = np.exp(stats.hypergeom.logpmf(np.arange(one + 2000), 800_000, one + other, 200_000))
+    tails = chances[: one + 1].sum(), chances[one:].sum()
+    [found] = shares.p_values(np.array([one]), 200_000, np.array([other]), 600_000)
+    assert found == pytest.approx(min(1, 2 * min(tails)), rel=1e-6)
+
+
 def test_a_large_share_has_a_narrow_interval_and_a_ratio_to_nothing_has_no_value():
     [[value, low, high], none, endless] = shares.ratios(
         np.array([90, 0, 8]), 100, np.array([70, 8, 0]), 100

@@ -70,7 +70,7 @@ Series = tuple[Array, Array, list[tuple[str, str, int, Array]]]
 
 
 def _of_concepts(view: GraphView) -> Series:
-    history = read_dated(view.graph, view.tree, view.only).comparable.rolled_up
+    history = read_dated(view).comparable.rolled_up
     years, places, totals = np.unique(history.years, return_inverse=True, return_counts=True)
     tree, papers = view.tree, history.concepts.sum(axis=0)
     ids, names = tree.concepts.ids, tree.concepts.names
@@ -90,10 +90,19 @@ def _of_concepts(view: GraphView) -> Series:
 
 def _of_works(view: GraphView) -> Series:
     """Count a work only from its own year on, or every recent one would burst."""
-    [found] = view.read("analysis/citing_years", limit=_MOST_TESTED)
-    years, totals = np.unique(found["years"], return_counts=True)
+    papers = view.papers
+    cited = papers.links("citations", "works")
+    counts = cited.sum(axis=0)
+    used = np.flatnonzero(counts > 1)
+    works = papers.ranked("analysis/nodes", used, [counts[used]], _MOST_TESTED)
+    years, citing = papers.by_year(cited[:, used[[work["entry"] for work in works]]])
+    has_references = np.diff(cited.indptr) > 0
+    dated, totals = np.unique(
+        papers.years[has_references & (papers.years != 0)], return_counts=True
+    )
     series = []
-    for id, name, year, citing in found["works"]:
-        hits = np.bincount(np.searchsorted(years, citing), minlength=len(years))
-        series.append((id, name, int(np.searchsorted(years, min(year or 9999, *citing))), hits))
-    return years, totals, series
+    for work, hits in zip(works, citing[:, np.isin(years, dated)], strict=True):
+        if hits.any():
+            since = min(np.searchsorted(dated, work["year"] or 9999), np.flatnonzero(hits)[0])
+            series.append((work["id"], work["name"], int(since), hits))
+    return dated, totals, series

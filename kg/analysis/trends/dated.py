@@ -1,8 +1,8 @@
 """Reads the dated papers of the graph, with their subjects and tags."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
+from functools import cached_property, reduce
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -11,10 +11,12 @@ from scipy.sparse import csr_array
 from kg.analysis.tree import ConceptTree
 from kg.analysis.trends import shares
 from kg.analysis.trends.history import Counts, History, Source, steadiest_source
+from kg.analysis.view import GraphView
 from kg.errors import NothingToDoError
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph import subgraph
 from kg.graph.connection import Graph
+from kg.graph.paper_arrays import PaperArrays
 from kg.stages.embedding.corpus import Corpus
 from kg.support.sparse import Matrix, only_columns
 
@@ -23,7 +25,7 @@ from kg.support.sparse import Matrix, only_columns
 class DatedPapers:
     """The papers that have a year and a label. `source` names the kinds of label."""
 
-    papers: subgraph.Papers
+    papers: PaperArrays
     tree: ConceptTree
     source: str
     rows: Counts  # where each of the history's papers is in `papers`
@@ -41,6 +43,7 @@ class DatedPapers:
         """Return the places of the concepts that are of another type than was asked for."""
         return [self.tree.concepts.position[id] for id in self.tree.unlisted]
 
+    @cached_property
     def trends(self) -> pd.DataFrame:
         """Return the concepts that rise or fade, each with all of its recent papers."""
         baseline, recent = self.history.periods()
@@ -58,42 +61,41 @@ class DatedPapers:
     def about(self, concept: int) -> History:
         """Roll up one concept only: with all, a concept's neighbours would be its parents."""
         own, whole = (
-            self.history.concepts,
+            self.history.concepts.sorted_indices(),
             only_columns(self.rolled_up.concepts, np.array([concept])),
         )
         return replace(self.history, concepts=own.maximum(whole))
 
-    def corpus(self, graph: Graph) -> Corpus:
-        """Return the history's papers, in its order."""
-        authors, _ = subgraph.read_authorship(graph, self.papers)
+    def corpus(self, graph: Graph, texts: subgraph.Papers) -> Corpus:
+        """Return the history's papers, in its order, from the texts that it was read with."""
+        authors, _ = subgraph.read_authorship(graph, texts)
         return Corpus(
-            [self.papers.titles[row] for row in self.rows],
-            [self.papers.abstracts[row] for row in self.rows],
+            [texts.titles[row] for row in self.rows],
+            [texts.abstracts[row] for row in self.rows],
             csr_array(authors)[self.rows],
-            self.history.concepts,
+            self.history.concepts.sorted_indices(),
         )
 
 
 def read_dated(
-    graph: Graph,
-    tree: ConceptTree,
-    only: PaperFilter = EVERY_PAPER,
-    as_of: int | None = None,
-    source: Source | None = None,
-    abstracts: bool = False,
+    view: GraphView, source: Source | None = None, texts: subgraph.Papers | None = None
 ) -> DatedPapers:
-    """Read subjects and tags together, as every count does, unless `source` names one kind."""
-    if as_of is not None:
-        only = replace(only, last_year=min(as_of, only.last_year or as_of))
-    papers, concepts = subgraph.read_papers(graph, only, abstracts), tree.concepts
-    years = np.array([year or 0 for year in papers.years], np.int64)
-    readers: dict[Source, Any] = {"subjects": subgraph.read_subjects, "tags": subgraph.read_tags}
-    labels = {
-        k: read(graph, papers, concepts) for k, read in readers.items() if source in (k, None)
-    }
+    """Read subjects and tags together, as every count does, unless `source` names one kind.
+
+    With `texts`, the papers are those, in that order.
+    """
+    if texts is not None:
+        return _dated(view, view.papers.among(texts.nodes), source)
+    name = f"dated {view.concept_type} {source}"
+    return view.keep(name, lambda: _dated(view, view.papers, source))
+
+
+def _dated(view: GraphView, papers: PaperArrays, source: Source | None) -> DatedPapers:
+    tree, years = view.tree, papers.years.astype(np.int64)
+    labels = {k: papers.columns(k, tree.names) for k in get_args(Source) if source in (k, None)}
 
     def under(*kinds: Source) -> DatedPapers:
-        own = csr_array(sum(labels[kind] for kind in kinds) > 0, dtype=np.float32)
+        own = reduce(Matrix.maximum, (labels[kind] for kind in kinds))
         rows = np.flatnonzero((years != 0) & (np.diff(own.indptr) > 0))
         history = History(years[rows], own[rows])
         return DatedPapers(papers, tree, " and ".join(kinds), rows, history, own[years == 0])
@@ -101,13 +103,13 @@ def read_dated(
     kinds = [kind for kind in labels if labels[kind].nnz] or [source or "tags"]
     whole = under(*kinds)
     if len(whole.history.papers_a_year) < 2:
-        raise NothingToDoError(_why_not(years, source, only))
+        raise NothingToDoError(_why_not(years, source, view.only))
     steady = steadiest_source(whole.history, {kind: under(kind).history for kind in kinds})
     return replace(whole, steady=under(steady)) if steady else whole
 
 
 def _why_not(years: Counts, source: Source | None, only: PaperFilter) -> str:
-    if len(set(years.tolist()) - {0}) >= 2:
+    if len(np.unique(years[years != 0])) >= 2:
         advice = "Leave out --source." if source == "subjects" else "Run `kg tag`."
         return f"Trends need papers with {source or 'concepts'} in two years or more. {advice}"
     which = "the graph has" if only == EVERY_PAPER else "the filters leave"

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import stats
 from scipy.sparse import csr_array
 
 from kg.analysis.trends.history import Counts, History, Period
@@ -54,6 +53,8 @@ def resampled_similarity(
 
 def pairs(history: History, papers: Vectors, baseline: Period, recent: Period) -> pd.DataFrame:
     """List the pairs that are close in either period. `moved` marks those that beat the noise."""
+    from scipy import stats
+
     support = np.minimum(history.count(baseline)[0], history.count(recent)[0])
     concepts = np.sort(np.argsort(-support, kind="stable")[:_MOST_CONCEPTS])
     concepts = concepts[support[concepts] >= FEWEST_PAPERS]

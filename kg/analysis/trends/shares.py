@@ -3,8 +3,7 @@
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import stats
-from scipy.stats.contingency import relative_risk
+from scipy.special import betaincinv, gammaln, ndtri
 
 from kg.analysis.trends.history import Counts, History, Period
 from kg.analysis.trends.periods import end_of
@@ -68,16 +67,29 @@ def leanings(one: Counts, all_one: int, other: Counts, all_other: int) -> Counts
 
     The test allows for how many shares are compared.
     """
-    chance = stats.false_discovery_control(p_values(one, all_one, other, all_other))
+    chance = p_values(one, all_one, other, all_other)
+    rising = np.sort(chance)  # for Benjamini and Hochberg's procedure
+    passing = rising[rising * len(rising) / np.arange(1, len(rising) + 1) <= FALSE_DISCOVERY_RATE]
     _, low, high = ratios(one, all_one, other, all_other)
     sides = 1 * ((low > 1) & (one >= _FEWEST_AHEAD)) - ((high < 1) & (other >= _FEWEST_AHEAD))
-    return sides * (chance <= FALSE_DISCOVERY_RATE)
+    return sides * (chance <= passing.max(initial=-1))
 
 
 def p_values(one: Counts, all_one: int, other: Counts, all_other: int) -> Floats:
     """Return Fisher's exact test of equal shares, as twice the smaller tail."""
-    by_chance = stats.hypergeom(all_one + all_other, one + other, all_one)
-    return np.minimum(1, 2 * np.minimum(by_chance.sf(one - 1), by_chance.cdf(one)))
+    # scipy.stats takes a millisecond a test on a large corpus, and half a second to import.
+    both, everyone = np.asarray(one + other, np.int64), all_one + all_other
+    terms = 30 + (6 * np.sqrt(both)).astype(int)  # twelve standard deviations or more
+    test = np.repeat(np.arange(len(both)), terms)
+    outwards = np.where(one / max(all_one, 1) > other / max(all_other, 1), 1, -1)
+    ours = one[test] + outwards[test] * (np.arange(len(test)) - (terms.cumsum() - terms)[test])
+    ways = _log_choices(all_one, ours) + _log_choices(all_other, both[test] - ours)
+    tails = np.bincount(test, np.exp(ways - _log_choices(everyone, both)[test]), len(both))
+    return np.minimum(1.0, 2 * tails)
+
+
+def _log_choices(among: int, chosen: Counts) -> Floats:
+    return gammaln(among + 1) - gammaln(chosen + 1) - gammaln(among - chosen + 1)
 
 
 def ratios(one: Counts, all_one: int, other: Counts, all_other: int) -> Floats:
@@ -85,17 +97,18 @@ def ratios(one: Counts, all_one: int, other: Counts, all_other: int) -> Floats:
 
     A ratio to nothing has neither a value nor an upper end: both are NaN.
     """
-    found = np.full((len(one), 3), np.nan)
-    for row, (ours, theirs) in enumerate(zip(one.tolist(), other.tolist(), strict=True)):
-        if ours and theirs:
-            risk = relative_risk(ours, int(all_one), theirs, int(all_other))
-            found[row] = risk.relative_risk, *risk.confidence_interval()
-        elif ours or theirs:
-            # That interval needs papers on both sides. This end is Clopper and Pearson's exact one.
-            odds = 1 / (0.025 ** (-1 / (ours + theirs)) - 1)
-            sizes = all_other / all_one
-            found[row] = (np.nan, odds * sizes, np.nan) if ours else (0, 0, sizes / odds)
-    return found.T
+    with np.errstate(divide="ignore", invalid="ignore"):
+        ours, theirs = np.float64(all_one), np.float64(all_other)
+        ratio = (one / ours) / (other / theirs)
+        spread = ndtri(0.975) * np.sqrt(1 / one - 1 / ours + 1 / other - 1 / theirs)
+        found = ratio * np.exp([np.zeros(len(one)), -spread, spread])
+        # Katz's interval needs papers on both sides. This end is Clopper and Pearson's exact one.
+        odds, sizes = 1 / (0.025 ** (-1 / (one + other)) - 1), theirs / ours
+        found[:, (one == 0) | (other == 0)] = np.nan
+        only_one, only_other = (one > 0) & (other == 0), (one == 0) & (other > 0)
+        found[1, only_one] = (odds * sizes)[only_one]
+        found[:2, only_other], found[2, only_other] = 0, (sizes / odds)[only_other]
+    return found
 
 
 def curve(history: History, concept: int) -> pd.DataFrame:
@@ -121,5 +134,5 @@ def curve(history: History, concept: int) -> pd.DataFrame:
 
 def interval(hits: Counts, trials: Counts) -> tuple[Floats, Floats]:
     """Return Jeffreys' 95% interval for a proportion, which holds for small counts too."""
-    low, high = stats.beta.interval(0.95, hits + 0.5, trials - hits + 0.5)
+    low, high = (betaincinv(hits + 0.5, trials - hits + 0.5, end) for end in (0.025, 0.975))
     return low, high

@@ -1,11 +1,7 @@
-// Each theme and subtheme, with its papers of each year. It and each theme that was merged into it have the
+// Each theme and subtheme. It and each theme that was merged into it have the
 // concepts that tell them from the others, and the papers that other groupings add or take away.
 MATCH (t:Theme|Subtheme)
 WITH t, [t] + COLLECT { MATCH (merged:RetiredTheme) WHERE merged.merged_into = t.id RETURN merged ORDER BY merged.id } AS parts
 RETURN t.id AS id, t.name AS name, t.named_by AS named_by, t.summary_by AS summary_by,
        head([(t)-[:IN_THEME]->(parent) | parent.id]) AS parent,
-       [part IN parts | part._telling] AS telling, [part IN parts | coalesce(part._regrouped, '[]')] AS regrouped,
-       COLLECT {
-         MATCH (t)<-[:IN_THEME|IN_SUBTHEME]-(p:Paper) WHERE // include filters/passes
-         WITH p.year AS year, count(*) AS papers RETURN [year, papers]
-       } AS years
+       [part IN parts | part._telling] AS telling, [part IN parts | coalesce(part._regrouped, '[]')] AS regrouped

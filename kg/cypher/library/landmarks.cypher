@@ -3,8 +3,8 @@ WITH false AS missing,  // true leaves out the papers of the corpus
      20 AS top  // how many
 CALL (missing) {
 MATCH (p:Paper)
-// include analysis/cited_works
-AND (w:Work OR NOT missing)
+MATCH (p)-[:CITES|REFERS_TO]->(w)
+WITH w, count(*) AS cited_by WHERE cited_by > 1 AND (w:Work OR NOT missing)
 WITH w, cited_by ORDER BY cited_by DESC, w.id
 RETURN collect([w, cited_by]) AS ranked
 }

@@ -6,4 +6,4 @@ CALL () {
   UNION ALL
   MATCH (n:Venue {id: $id}) WHERE $kind = 'venue' RETURN n
 }
-RETURN n.name AS name
+RETURN n.name AS name, id(n) AS node
