@@ -7,22 +7,28 @@ from kg.analysis.themes import themes
 from kg.analysis.tree import ConceptTree
 from kg.analysis.view import GraphView
 from kg.errors import NothingToDoError
+from kg.support.parallel import meanwhile
 
 _RISING = 8
 
 
 def overview(view: GraphView) -> Overview:
     """Return what the graph holds, its themes, and what is rising."""
-    held, venues = view.totals["counts"], view.totals["venues"]
+    return view.keep(f"overview {view.concept_type}", lambda: _overview(view))
+
+
+def _overview(view: GraphView) -> Overview:
+    with meanwhile([lambda: view.tree.labels]):  # Neo4j gives each query one core
+        held, venues, found = view.totals["counts"], view.totals["venues"], themes(view)
     kinds = {f"{kind}s": venues.pop(kind, 0) for kind in ("journal", "conference")}
     counts = {name: held[name] for name in ("papers", "authors", "institutions")} | kinds
     counts |= {"other venues": sum(venues.values()), "concepts": held["concepts"]}
     return Overview(
         counts=counts,
         years=view.years(view.totals["years"].items()),
-        themes=themes(view),
+        themes=found,
         has_concepts=bool(view.tree.own_papers),
-        trends=view.keep(f"trends {view.concept_type}", lambda: _trends(view)),
+        trends=_trends(view),
         stages={name: state.status.value for name, state in view.states.items()},
         warning=view.incomplete,
     )

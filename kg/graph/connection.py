@@ -125,7 +125,8 @@ class Graph:
         with _translated(self.address), self._session(neo4j.READ_ACCESS) as session:
             rows = session.run(DIALECT + cypher.load("store/stages")).data()
             # A bookmark names the database and its last transaction.
-            return json.dumps([rows, sorted(session.last_bookmarks().raw_values)], sort_keys=True)
+            bookmarks = sorted(session.last_bookmarks().raw_values)
+        return json.dumps([rows, bookmarks], sort_keys=True, default=str)
 
     def cancel(self, limits: Limits) -> None:
         """End the query that was asked with these limits, if it is still running."""
