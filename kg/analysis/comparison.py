@@ -65,7 +65,9 @@ def compare(view: GraphView, a: str, b: str, limit: int = 8) -> Comparison:
     for side in (0, 1):
         ahead = (row for row in differing if row.shares[side] > row.shares[1 - side])
         found += [row for row in ahead if row.ratio.p_value <= 0.05][:limit]
-    return Comparison(sides=(sides[0], sides[1]), both=len(np.intersect1d(*rows)), contrasts=found)
+    return Comparison(
+        sides=(sides[0], sides[1]), both=len(np.intersect1d(rows[0], rows[1])), contrasts=found
+    )
 
 
 def _side(view: GraphView, term: str) -> tuple[str, str, str, Scope]:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from kg.analysis.view import GraphView
 from kg.errors import InputError, NothingToDoError
+from kg.graph.connection import Row
 from kg.stages.themes.grouping import leiden
 from kg.text.countries import country_name
 
@@ -121,6 +122,7 @@ def _links(view: GraphView, kind: str, top: int) -> pd.DataFrame:
     sizes = held.sum(axis=0)
     if kind == "concepts" and view.concept_type:
         sizes[papers.numbers(view.tree.unlisted)] = 0
+    rows: list[Row]
     if kind == "countries":  # all of them, since they are cut after linking
         used = np.arange(len(papers.countries))
         rows = [

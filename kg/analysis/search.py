@@ -5,7 +5,9 @@ A full-text index in Neo4j would slow every import, and the explorer may not wri
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from itertools import groupby, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +24,11 @@ from kg.text.people import latin_words
 from kg.text.tokens import has_rare_word
 
 KINDS = ("concept", "theme", "paper", "author", "institution", "venue")
-_SCHEMA = ("id", "name", "label", "weight", "detail")
+_SCHEMA = pa.schema(
+    dict.fromkeys(("id", "name", "label", "weight", "detail", "is_synonym", "key"), pa.large_utf8())
+    | {"weight": pa.int64(), "is_synonym": pa.bool_()}
+)
+_AT_ONCE = 50_000
 _MOST_WORDS = 30
 _SHORTEST_GUESSED, _LONGEST_GUESSED = 3, 200
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})  # as they are typed without the keys
@@ -41,17 +47,21 @@ class Hit(NamedTuple):
 class Index:
     """Finds the labels in which each word of a query begins a word."""
 
-    def __init__(self, entries: Sequence[Hit]) -> None:
-        entries = sorted(entries, key=lambda hit: (-hit.weight, hit.id, hit.label != hit.name))
-        labels = ((hit, hit.label.lower()) for hit in entries)
-        keys = [(hit, key) for hit, label in labels for key in {label, label.translate(_UMLAUTS)}]
-        entries = [hit for hit, _ in keys]
-        self._table = pa.table(
-            {name: [hit[i] for hit in entries] for i, name in enumerate(_SCHEMA)}
+    def __init__(self, entries: Iterable[Hit]) -> None:
+        rows = (
+            (*hit, hit.label != hit.name, _folded(key))
+            for hit in entries
+            for key in {hit.label.lower(), hit.label.lower().translate(_UMLAUTS)}
         )
-        numbers: dict[str, int] = {}
-        self._things = np.array([numbers.setdefault(hit.id, len(numbers)) for hit in entries])
-        self._keys = pa.array([_folded(key) for _, key in keys], pa.large_string())
+        # In parts, since millions of names as Python's objects would take gigabytes.
+        parts = iter(lambda: [*map(list, zip(*islice(rows, _AT_ONCE), strict=True))], [])
+        table = pa.Table.from_batches(
+            (pa.record_batch(each, schema=_SCHEMA) for each in parts), _SCHEMA
+        )
+        order = [("weight", "descending"), ("id", "ascending"), ("is_synonym", "ascending")]
+        self._table = table.sort_by(order)
+        self._things = np.asarray(self._table["id"].combine_chunks().dictionary_encode().indices)
+        self._keys = self._table["key"].combine_chunks()
 
     def find(self, query: str, limit: int, offset: int = 0) -> tuple[list[Hit], int]:
         """Return the whole matches, then the most used ones, and how many there are in all."""
@@ -66,7 +76,7 @@ class Index:
             return [], 0
         rows = rows[np.argsort(np.asarray(pc.not_equal(keys, whole)), kind="stable")]
         rows = rows[np.sort(np.unique(self._things[rows], return_index=True)[1])]
-        shown = self._table.take(rows[offset : offset + limit]).to_pylist()
+        shown = self._table.take(rows[offset : offset + limit]).select(Hit._fields).to_pylist()
         return [Hit(**row) for row in shown], len(rows)
 
 
@@ -123,12 +133,12 @@ def concept_hits(concepts: Concepts, weights: Mapping[str, int]) -> list[Hit]:
 
 
 def _indexes(view: GraphView) -> dict[str, Index]:
-    entries: dict[str, list[Hit]] = {kind: [] for kind in KINDS}
-    entries["concept"] = concept_hits(view.tree.concepts, view.tree.papers)
-    for row in view.graph.stream("analysis/names"):
-        kind, id, name, weight, detail = row["fields"]
-        entries[kind].append(Hit(id, name, name, weight or 0, detail))
-    return {kind: Index(hits) for kind, hits in entries.items()}
+    indexes = dict.fromkeys(KINDS, Index([]))
+    indexes["concept"] = Index(concept_hits(view.tree.concepts, view.tree.papers))
+    rows = (row["fields"] for row in view.graph.stream("analysis/names"))
+    for kind, own in groupby(rows, itemgetter(0)):
+        indexes[kind] = Index(Hit(id, name, name, n or 0, detail) for _, id, name, n, detail in own)
+    return indexes
 
 
 def _described(kind: str, hit: Hit) -> Link:

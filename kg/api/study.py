@@ -308,11 +308,8 @@ class Study:
             found.kind,
             {"author": "Institution", "institution": "Country"}.get(found.kind, ""),
         )
-        h = {
-            e.id: Scope(**{kind: e.id}).h_index(self.view)
-            for e in found.leaders
-            if kind != "country"
-        }  # type: ignore[arg-type]
+        ids = [each.id for each in found.leaders if kind != "country"]
+        h = {id: Scope(**{kind: id}).h_index(self.view) for id in ids}  # type: ignore[arg-type]
         data = frames.of_leaders(found).assign(**{"h_index": [*h.values()]} if h else {})
         columns: dict[str, Callable[[Any], object]] = {
             "Source" if kind == "venue" else kind.capitalize(): lambda e: softened(e.name),
