@@ -68,13 +68,30 @@ class Topic:
 def write_demo(folder: Path) -> None:
     with Path(__file__).with_name("topics.tsv").open(encoding="utf-8", newline="") as file:
         topics = {row["title"]: Topic(**row) for row in csv.DictReader(file, delimiter="\t")}
+    papers = list(_papers(topics))
     folder.mkdir(parents=True, exist_ok=True)
+    (folder / "invented-records.mrc").write_bytes(b"".join(map(_marc, papers[-3:])))
     for name, lines in (
         ("invented-thesaurus.ttl", _thesaurus(topics)),
         ("invented-pages.jsonl", map(json.dumps, _pages(topics))),
-        ("invented-papers.jsonl", map(json.dumps, _papers(topics))),
+        ("invented-papers.jsonl", map(json.dumps, papers)),
     ):
         (folder / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+
+def _marc(paper: dict[str, Any]) -> bytes:
+    """Return a paper as a library's MARC record, which the import takes for its duplicate."""
+    from pymarc import Field, Indicators, Record, Subfield
+
+    record = Record(force_utf8=True, leader="00000nab a2200000   4500")
+    for tag, code, text in (
+        ("245", "a", paper["title"]),
+        ("264", "c", str(paper["year"])),
+        ("520", "a", paper["abstract"]),
+        *(("700", "a", author["name"]) for author in paper["authors"]),
+    ):
+        record.add_field(Field(tag, Indicators(" ", " "), [Subfield(code, text)]))
+    return record.as_marc()
 
 
 def _lineage(topic: Topic, topics: dict[str, Topic]) -> list[Topic]:

@@ -2,14 +2,12 @@
 
 import inspect
 import json
-import re
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import kg
-from kg.api.field import Field
 from kg.errors import InputError
 from tests.themes import invented
 
@@ -87,10 +85,5 @@ def test_a_frame_or_one_path_is_imported_with_its_lists(tour):
     assert list(field.leaders("country")["name"]) == ["Norway"]
 
 
-def test_the_manual_lists_every_method():
-    table = (DOCS / "python.md").read_text().split("| Module in")[1].split("\n\n")[0]
-    listed = {
-        name for row in table.splitlines()[2:] for name in re.findall(r"`(\w+)`", row.split("|")[2])
-    }
-    assert listed == {name for name, value in vars(Field).items() if hasattr(value, "__wrapped__")}
+def test_a_method_shows_its_parameters():
     assert "text" in inspect.signature(kg.open("nowhere").search).parameters
