@@ -24,7 +24,7 @@ def discover(
     max_terms: int | None = None,
     encoder: str | None = None,
 ) -> str:
-    """Run the stage, and return its summary. The seeds are kept, so their file may move."""
+    """Find the concepts, and return a summary. The seeds are kept, so their file may move."""
     table = read_seeds(Path(seeds)) if seeds else None
     model = lasting_name(encoder or DEFAULT_ENCODER)
     options = stage.Options(table, method, votes, terms, max_terms, model)

@@ -35,7 +35,7 @@ def query(
     parameters: Mapping[str, Any] | None = None,
     limits: Limits | None = None,
 ) -> pd.DataFrame:
-    """Run Cypher with its parameters, or the library's query of that name with its settings."""
+    """Run Cypher that only reads, or the named query of that name, with its parameters."""
     parameters = dict(parameters or {})
     if re.fullmatch(r"[\w-]+", text):
         text = _load(text)

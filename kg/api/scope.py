@@ -31,7 +31,7 @@ def scope(
     name: str = "among the listed papers",
     editor: Editor | None = None,
 ) -> pd.DataFrame:
-    """Set which papers count, if anything is given, and return the flow from the files to them.
+    """Set which papers count, if anything is given, and return the counts that `kg scope` prints.
 
     The scope becomes the papers that pass the filter and are among any `papers`, which `name`
     describes. With `without`, those are taken out of the present scope instead. With `all`, errata,

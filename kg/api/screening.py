@@ -81,7 +81,7 @@ def decide(
 
 
 def scope_to_included(workspace: Workspace, editor: Editor | None = None) -> pd.DataFrame:
-    """Make the included papers the scope, and return the flow from the files to them."""
+    """Make the included papers the scope, and return the counts that `kg scope` prints."""
     with answers.viewing(workspace, optional=()) as view:
         included = screening(view).query.like
     return scope(workspace, papers=included, name="included in the screening", editor=editor)

@@ -128,7 +128,7 @@ def compare(
     only: PaperFilter = EVERY_PAPER,
     concept_type: str | None = None,
 ) -> pd.DataFrame:
-    """Compare two institutions, countries or periods by theme and concept. `attrs` has both."""
+    """Compare two institutions, countries or periods by theme and concept. `attrs` names them."""
     with answers.viewing(workspace, only) as view:
         return frames.of_comparison(
             answers.compare(view.of_type(concept_type), first, second, limit)

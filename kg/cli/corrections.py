@@ -30,10 +30,10 @@ _NEXT = "`kg run` lets the other stages learn from it."
 _SPLIT = ("author", "institution", "venue", "paper")
 
 Concept = Annotated[str, typer.Argument(help="A concept's name or id.")]
-Parent = Annotated[str | None, typer.Option(help="Judge its edge to this parent instead.")]
-Paper = Annotated[str | None, typer.Option(help="Judge it as a tag of this paper instead.")]
+Parent = Annotated[str | None, typer.Option(help="Correct only its edge to this parent.")]
+Paper = Annotated[str | None, typer.Option(help="Correct only its tag on this paper.")]
 Thing = Annotated[str, typer.Argument(help="A name or id.")]
-_KIND = kind_option(("concept", "theme", *_SPLIT), "What it is.", "concept")
+_KIND = kind_option(("concept", "theme", *_SPLIT), "What you named.", "concept")
 
 
 @correct.command()
@@ -43,12 +43,12 @@ def accept(
     parent: Parent = None,
     paper: Paper = None,
     kind: Literal["broader", "topic", "theme", "paper"] = option(
-        "The kind of the edge, or what it is if it is no concept.", "broader"
+        "The kind of the edge; or theme or paper, to accept one of those.", "broader"
     ),
 ) -> None:
     """Keep or add a concept, an edge or a tag. "term:NAME" adds a concept.
 
-    A theme takes the --paper, and a subtheme moves to the --parent. A paper counts again.
+    Also moves a --paper to a theme or a subtheme to a --parent, or counts an excluded paper again.
     """
     if parent is None and kind in ("broader", "topic"):
         refuse("without --parent", "kind")
@@ -62,7 +62,7 @@ def reject(
     thing: Thing,
     parent: Parent = None,
     paper: Paper = None,
-    kind: str = kind_option(("concept", "paper"), "What it is.", "concept"),
+    kind: str = kind_option(("concept", "paper"), "What you named.", "concept"),
     reason: str | None = option("Why a paper is out, for the report."),
 ) -> None:
     """Remove a concept, an edge or a tag, and keep it out; or take a paper out of the scope."""
@@ -108,10 +108,10 @@ def merge(workspace: Workspace, thing: Thing, into: Thing, kind: str = _KIND) ->
 def split(
     workspace: Workspace,
     thing: str = argument("A theme, an author, a spelling, or the id of a paper's record."),
-    kind: str = kind_option(("theme", *_SPLIT), "What it is.", "author"),
+    kind: str = kind_option(("theme", *_SPLIT), "What you named.", "author"),
     paper: list[str] | None = option("A paper by the author's namesake. Repeat it for more."),
 ) -> None:
-    """Part what kg took for one theme, author, institution, venue or paper; promote a subtheme."""
+    """Divide a theme, or an author, institution, venue or paper that kg joined by mistake."""
     _correct(workspace, "split", thing, paper="; ".join(paper) if paper else None, kind=kind)
 
 

@@ -16,9 +16,9 @@ def discover(
         "Default: 19 disciplines, their subfields and typical concepts."
     ),
     method: Literal["calibrated", "shen"] = option(
-        "How to judge pages. shen is the published fixed vote.", "calibrated"
+        "How to judge Wikipedia's pages. shen is the published vote.", "calibrated"
     ),
-    votes: int = option("With --method shen, a page needs more than this.", 40, min=0, max=99),
+    votes: int = option("With --method shen, the votes to exceed.", 40, min=0, max=99),
     terms: bool | None = option(
         "Mine the papers' own terms. Default: when there is no vocabulary."
     ),

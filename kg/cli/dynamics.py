@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 SourceOption = Annotated[
     Literal["subjects", "tags"] | None,
-    typer.Option(help="Count only this kind of label. Default: both."),
+    typer.Option(help="Count only subjects, or only tags. Default: both."),
 ]
 
 
@@ -30,7 +30,7 @@ def trends(
         "Show one kind of row.", name="--only"
     ),
     limit: int | None = option(
-        "The most rows (20 up, 10 down), or a concept's neighbours (5).", min=1
+        "The most rows. Default: 20 rising and 10 fading, or 5 neighbours of a concept.", min=1
     ),
     concept_type: ConceptTypeOption = None,
     source: SourceOption = None,
@@ -64,14 +64,14 @@ def evaluate_trends(
     workspace: Workspace,
     only: PaperFilter,
     as_of: list[int] | None = option(
-        "A year to call from; repeat it for more. Default: the last five."
+        "A past year to test; repeat it for more. Default: the last five."
     ),
-    limit: int = option("The most calls of a kind in a year.", 20, min=1),
+    limit: int = option("The most trends of each kind in a year.", 20, min=1),
     pairs: bool = option("Test converging pairs too, training a model for each year.", True),
     source: SourceOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
-    """Back-test kg trends: how many past calls held three years on."""
+    """Test kg trends on past years: how many of its trends still held three years later."""
     rows = api.dynamics.evaluate_trends(workspace, as_of or (), limit, pairs, source, only)
     print_rows(rows, format, title=f"Calls as of {', '.join(map(str, rows.attrs['as_of']))}")
 

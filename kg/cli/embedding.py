@@ -39,7 +39,7 @@ def embed(
     epochs: int | None = option("Passes over the concepts.", min=1),
     seed: int = option("The random seed.", 0, min=0, max=2**32 - 1),
 ) -> None:
-    """Give every concept that has a paper a vector."""
+    """Learn a vector for every concept that has papers."""
     if keep_model:
         refuse("with --keep-model", but=["keep_model"])
     if method == "lsa":

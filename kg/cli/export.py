@@ -36,7 +36,7 @@ def hierarchy(workspace: Workspace, output: OutputOption = None, format: As = No
 
 @export.command()
 def vectors(workspace: Workspace, output: OutputOption = None, format: As = None) -> None:
-    """Write the concept vectors: concept, then one column a dimension."""
+    """Write the concept vectors: concept, then a column for each dimension."""
     _write(api.export.export_vectors(workspace), output, format)
 
 
@@ -62,7 +62,7 @@ def themes(
 
 @export.command()
 def merges(workspace: Workspace, output: OutputOption = None, format: As = None) -> None:
-    """Write the records that were merged on import, and why."""
+    """List the records that were merged on import, with the reasons."""
     _write(api.export.export_merges(workspace), output, format)
 
 
@@ -70,7 +70,7 @@ def merges(workspace: Workspace, output: OutputOption = None, format: As = None)
 def skos(
     workspace: Workspace,
     output: OutputOption = None,
-    proposals: bool = flag("--proposals", "What kg would add to an imported thesaurus."),
+    proposals: bool = flag("--proposals", "Write only what kg would add to your thesaurus."),
 ) -> None:
     """Write the concepts and their hierarchy, as SKOS in Turtle."""
     api.export.export_skos(workspace, output, proposals)
@@ -82,13 +82,13 @@ def marc(
     file: Path = argument("Your records, in MARC 21 or MARCXML."),
     output: OutputOption = None,
     limit: int = option("The most new subjects for a record.", 10, min=1),
-    threshold: float = option("Only tags this sure.", 0, min=0, max=1),
+    threshold: float = option("The lowest score to add.", 0, min=0, max=1),
     scheme: str | None = option("Only this scheme. Default: the imported vocabularies."),
     source_code: str = option("What to put in $2. Default: the vocabulary's code, else local.", ""),
     language: LabelsOption = None,
     keep_headings: bool = flag("--keep-headings", "Report outdated headings, and replace none."),
 ) -> None:
-    """Write your own records with new subjects. The unreviewed are marked as machine-made."""
+    """Add headings to your MARC records, and mark the unreviewed ones as machine-made."""
     _refuse_terminal(output)
     options = limit, threshold, scheme, source_code, language, keep_headings
     api.marc.export_marc(workspace, file, output, *options)

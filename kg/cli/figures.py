@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _ROWS_OF_A_TABLE = 60
 
 Limit = Annotated[
-    int | None, typer.Option(min=1, help="The most rows. A table has 60, others all.")
+    int | None, typer.Option(min=1, help="The most rows. Default: 60 in a table, else all.")
 ]
 Output = Annotated[
     Path | None,

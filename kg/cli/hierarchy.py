@@ -22,7 +22,7 @@ from kg.cli.output import print_rows, say
 
 MethodOption = Annotated[
     Literal["evidence", "shen"],
-    typer.Option(help="Weigh names, meaning and subsumption, or relative coverage alone."),
+    typer.Option(help="Weigh all evidence, or only Shen et al.'s relative coverage."),
 ]
 
 
@@ -31,7 +31,7 @@ def build_hierarchy(
     workspace: Workspace,
     method: MethodOption = "evidence",
     threshold: float | None = option(
-        "Relative coverage to pass, for shen. Default: 0.35.", min=0, max=1
+        "With --method shen, the coverage to exceed. Default: 0.35.", min=0, max=1
     ),
     encoder: EncoderOption = None,
 ) -> None:
@@ -49,7 +49,7 @@ def evaluate_hierarchy(
     method: MethodOption = "evidence",
     format: FormatOption = Format.TABLE,
 ) -> None:
-    """Compare learned edges with a gold table, else with the imported thesaurus, held out."""
+    """Check the learned edges against a table of right ones, or else against your thesaurus."""
     print_rows(api.hierarchy.evaluate_hierarchy(workspace, gold, min_papers, method), format)
 
 

@@ -19,7 +19,7 @@ def query(
     ),
     list_them: bool = flag("--list", "List the named queries."),
     print_it: bool = flag("--print", "Print a named query, to paste into Neo4j Browser."),
-    style: bool = flag("--style", "Print a style file to drop on Neo4j Browser."),
+    style: bool = flag("--style", "Print colours and captions for Neo4j Browser."),
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Run any read query, or a named one."""

@@ -13,7 +13,7 @@ def refine(
     model: str | None = option("The model's name."),
     questions: Path | None = option("Write the questions for a chat window."),
     answers: Path | None = option("Load the reply to those questions."),
-    size: int | None = option("Tokens a message, with reply.", name="--context"),
+    size: int | None = option("The most tokens in a message and its reply.", name="--context"),
 ) -> None:
     """Have a language model merge, type, place and define concepts, and name the themes."""
     if answers:

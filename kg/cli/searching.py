@@ -89,7 +89,7 @@ def search(
 def screen(
     workspace: Workspace,
     words: list[str] | None = argument(
-        "Default: that of the last decision.", None, metavar="[QUESTION]"
+        "The review's question. Default: the last one.", None, metavar="[QUESTION]"
     ),
     include: list[str] | None = option(f"Include {_EXAMPLE}", metavar="PAPER"),
     exclude: list[str] | None = option(f"Exclude {_EXAMPLE}", metavar="PAPER"),
@@ -123,8 +123,8 @@ def experts(
     author: list[str] | None = option(
         "An author of the submission. It implies --no-conflicts.", metavar="NAME"
     ),
-    conflicts: bool = option("Keep its authors' recent co-authors and colleagues.", True),
-    since: int | None = option("Only who has published since this year."),
+    conflicts: bool = option("Also list its authors' co-authors and colleagues.", True),
+    since: int | None = option("Only authors who have published since this year."),
     limit: int = option("The most authors for a submission.", 10, min=1),
     format: FormatOption = Format.TABLE,
 ) -> None:

@@ -50,12 +50,12 @@ def tag(
         "Rank by all evidence, or by Shen et al.'s cosine.", "ranked"
     ),
     encoder: EncoderOption = None,
-    transformer: bool = flag("--transformer", "Weigh each paper's sentence vector too."),
+    transformer: bool = flag("--transformer", "Also use the papers' vectors. Slower."),
     venues: Path | None = option(
         "A table with columns concept and venue: the venues of broad fields."
     ),
     exclude: list[str] | None = option(
-        "A branch or collection never to tag with. Repeatable.", metavar="PART"
+        "Never give the concepts of this branch or collection. Repeatable.", metavar="PART"
     ),
     scheduler: SchedulerOption = None,
 ) -> None:
@@ -104,14 +104,14 @@ def suggest(
 def evaluate_tags(
     workspace: Workspace,
     k: int = option("How many tags of a paper to judge.", 5, min=1),
-    share: float = option("The share of labelled papers to hold out.", 0.2, min=0, max=1),
+    share: float = option("The share of the indexed papers to test on.", 0.2, min=0, max=1),
     scheme: Scheme = None,
     precision: float = option("Find the threshold at which this share of the tags is right.", 0.8),
     test: Path | None = option("Test the saved tagger on these indexed records instead."),
     by: Literal["language", "heading"] | None = option("Break the figures down."),
     format: FormatOption = Format.TABLE,
 ) -> None:
-    """Train without some of your labelled papers, and compare their tags with their subjects."""
+    """Train without some of your indexed papers, and compare their tags with their subjects."""
     if test:
         refuse("with --test", "share")
     if by == "heading":

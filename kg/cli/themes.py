@@ -23,7 +23,7 @@ Of = Annotated[
 @app.command("build-themes", rich_help_panel=BUILD)
 def build_themes(
     workspace: Workspace,
-    count: int | None = option("Default: 8 to 15, or fewer for a small corpus.", min=2, max=200),
+    count: int | None = option("How many themes. Default: up to 15.", min=2, max=200),
     seed: int = option("The random seed.", 0, min=0, max=2**32 - 1),
 ) -> None:
     """Group the papers into themes and subthemes."""
@@ -35,7 +35,7 @@ def themes(
     workspace: Workspace,
     only: PaperFilter,
     words: list[str] | None = argument("A number or name.", None, metavar="[THEME]"),
-    limit: int | None = option("The most themes, or rows of each of a theme's lists (5).", min=1),
+    limit: int | None = option("The most themes, or rows in each list of a theme (5).", min=1),
     concept_type: ConceptTypeOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
