@@ -72,7 +72,7 @@ def methods() -> Iterator[str]:
     for module, own in groupby(functions, lambda function: function.__module__):
         yield f"### `{module}`\n"
         for function in own:
-            yield f"```python\n{_call(function)}\n```\n\n{inspect.getdoc(function)}\n"
+            yield f"```\n{_call(function)}\n```\n\n{inspect.getdoc(function)}\n"
 
 
 def _call(function: Callable[..., Any]) -> str:
