@@ -8,6 +8,8 @@ from typing import Any
 import pandas as pd
 
 from kg.api.sources import Sources, as_paths
+from kg.graph import stop_record
+from kg.graph.connection import Graph
 from kg.graph.stage_states import import_is_unfinished, read_states
 from kg.workspace import Workspace
 
@@ -36,12 +38,12 @@ def run(
 
 
 def counts(workspace: Workspace) -> pd.DataFrame:
-    [row] = workspace.graph.read("store/counts")
+    [row] = _graph(workspace).read("store/counts")
     return pd.DataFrame(row.items(), columns=["kind", "count"])
 
 
 def stages(workspace: Workspace) -> pd.DataFrame:
-    states = read_states(workspace.graph).values()
+    states = read_states(_graph(workspace)).values()
     return pd.DataFrame(
         [(state.stage.name, state.status.value, state.summary) for state in states],
         columns=["stage", "status", "summary"],
@@ -49,7 +51,8 @@ def stages(workspace: Workspace) -> pd.DataFrame:
 
 
 def files(workspace: Workspace) -> pd.DataFrame:
-    read = "linking unfinished" if import_is_unfinished(workspace.graph) else "imported"
+    graph = _graph(workspace)
+    read = "linking unfinished" if import_is_unfinished(graph) else "imported"
 
     def status(file: dict[str, Any]) -> str:
         if file["removed"]:
@@ -57,14 +60,19 @@ def files(workspace: Workspace) -> pd.DataFrame:
         return read if file["finished"] else "unfinished"
 
     return pd.DataFrame(
-        [(f["path"], status(f), f["format"]) for f in workspace.graph.read("ingest/files")],
+        [(f["path"], status(f), f["format"]) for f in graph.read("ingest/files")],
         columns=["file", "status", "format"],
     )
 
 
 def status(workspace: Workspace) -> pd.DataFrame:
-    """Return the counts, the stages and the files in one table."""
+    """Return the counts, the stages and the files in one table, even with Neo4j stopped."""
     rows = [("count", *row, "") for row in counts(workspace).itertuples(index=False)]
     rows += [("stage", *row) for row in stages(workspace).itertuples(index=False)]
     rows += [("file", *row) for row in files(workspace).itertuples(index=False)]
     return pd.DataFrame(rows, columns=["section", "name", "value", "detail"])
+
+
+def _graph(workspace: Workspace) -> Graph:
+    recorded = not workspace.outside_uri and stop_record.read(workspace.server.folder)
+    return recorded or workspace.graph

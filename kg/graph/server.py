@@ -142,8 +142,12 @@ class ManagedServer:
         """Stop the server cleanly, and tell whether it was running."""
         if not (running := processes.working_in(self.folder)):
             return False
+        from kg.graph import stop_record
+
         with step("Stopping Neo4j"):
-            processes.end(running, cleanly=self._has_its_files(running[0]))
+            if (is_whole := self._has_its_files(running[0])) and (ports := self.ports()):
+                stop_record.write(self.folder, running[0], ports.uri, USER, self.password)
+            processes.end(running, cleanly=is_whole)
         return True
 
     @contextmanager

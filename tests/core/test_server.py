@@ -18,10 +18,27 @@ import pytest
 from kg import cypher as queries
 from kg.api.backup import backup, restore
 from kg.api.importing import import_files
+from kg.api.overview import status
 from kg.errors import InputError, ServerError
-from kg.graph import install, memory, processes, store
+from kg.graph import install, memory, processes, stop_record, store
 from kg.graph.install import fetch_verified
 from kg.workspace import Workspace
+
+
+def check_what_outdates_the_stop_record(stopped, monkeypatch):
+    read = partial(stop_record.read, stopped.server.folder)
+    for owner, name, in_a_later_kg in (
+        (stop_record, "FORMAT", store.FORMAT + 1),
+        (queries, "load", "RETURN '{}'".format),
+    ):
+        with monkeypatch.context() as patch:
+            patch.setattr(owner, name, in_a_later_kg)
+            assert read() is None
+    assert read()
+    log = max(stopped.server.folder.glob("data/transactions/neo4j/neostore.transaction.db.*"))
+    with log.open("ab") as written:
+        written.write(bytes(1))
+    assert read() is None
 
 
 def test_the_life_of_a_managed_server(tmp_path, monkeypatch, jsonl):
@@ -52,10 +69,13 @@ def test_the_life_of_a_managed_server(tmp_path, monkeypatch, jsonl):
             assert workspace.graph.read("store/counts")[0]["papers"] == 2
             assert server.ports().bolt != ports.bolt
 
+            while_running = status(workspace)
             workspace.models.mkdir()
             (workspace.models / "model").write_text("weights")
             backup(workspace, tmp_path / "backup.zip")
             assert stat.S_IMODE((tmp_path / "backup.zip").stat().st_mode) == 0o600
+            assert status(workspace).equals(while_running) and not server.process()
+            check_what_outdates_the_stop_record(workspace, monkeypatch)
             with pytest.raises(InputError, match="would overwrite"):
                 restore(workspace, tmp_path / "backup.zip")
         (elsewhere.cache / "papers-of-another-store").mkdir()
