@@ -39,7 +39,8 @@ def pack(value: Any) -> Any:
         and value.ndim == 2
     ):
         largest = np.maximum(value.max(axis=1), -value.min(axis=1))
-        values = np.rint(value * (_VECTOR_LEVELS / largest.clip(1e-30))[:, None]).astype(np.int8)
+        scaled = value * (_VECTOR_LEVELS / largest.clip(1e-30))[:, None]
+        values = np.rint(scaled, out=scaled).astype(np.int8)
         return {"values": _compressed(values), "largest": _compressed(largest)}
     return {"values": _compressed(value)}
 

@@ -1,6 +1,7 @@
 """Find the names of concepts in running text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -28,6 +29,9 @@ class Mention(NamedTuple):
     start: int
     end: int
     nested: bool
+
+
+Reading = tuple[list[str], list[str], list[Mention]]  # the words as written, and folded
 
 
 class _Name(NamedTuple):
@@ -65,15 +69,17 @@ class Spotter:
         """Take a list of `labels` for each concept, and any `entries` made of them before."""
         labels = list(labels)
         self.size, self._root, self._language = len(labels), _Node(), language
-        for words, *name in entries or entries_of(labels, language):
-            self._add(words.split(" "), _Name._make(name))
+        # The names that begin with a word enter the tree when a text first has that word.
+        self._waiting: dict[str, list[Entry]] = defaultdict(list)
+        for entry in entries or entries_of(labels, language):
+            self._waiting[entry[0].partition(" ")[0]].append(entry)
 
     def find(self, text: str) -> list[Mention]:
         """Return every mention, in the order of the text."""
-        return self.read(text)[1]
+        return self.read(text)[-1]
 
-    def read(self, text: str) -> tuple[list[str], list[Mention]]:
-        """Return the folded words and punctuation with the mentions, to save splitting again."""
+    def read(self, text: str) -> Reading:
+        """Return the words and punctuation with the mentions, to save splitting again."""
         written = split(text)
         words = list(map(stemmer(self._language), written))
         has_case = not (text.isupper() or text.islower())
@@ -81,7 +87,7 @@ class Spotter:
         mentions: list[Mention] = []
         defined: dict[str, list[_Name]] = {}
         covered = idiom_end = 0
-        steps = zip(words, map(self._root.get, words), [*words[1:], ""], strict=False)
+        steps = zip(words, self._nodes(words), [*words[1:], ""], strict=False)
         for start, (word, node, following) in enumerate(steps):
             if node is not None and following in node:
                 matches = _matches(node, words, start)
@@ -92,7 +98,9 @@ class Spotter:
             else:
                 continue
             for end, names in matches:
-                if end == start + 1:
+                if end == start + 1 and has_case and written[start].islower():
+                    names = [n for n in names if not (n.capitals or n.final_s)]
+                elif end == start + 1:
                     in_capitals = _is_acronym(written[start])
                     if in_capitals and word in defined:
                         names = defined[word]
@@ -115,7 +123,7 @@ class Spotter:
                 covered = max(covered, end)
         if has_compounds(self._language):
             self._read_compounds(written, words, mentions)
-        return words, mentions
+        return written, words, mentions
 
     def _read_compounds(
         self, written: list[str], words: list[str], mentions: list[Mention]
@@ -125,7 +133,7 @@ class Spotter:
         for start, word in enumerate(written):
             for part in map(fold, compound_parts(word, language)):
                 words.append(part)
-                if (node := self._root.get(part)) is not None:
+                if (node := next(self._nodes([part]))) is not None:
                     names = (name for name in node.names if not name.capitals)
                     mentions += [Mention(n.concept, n.label, start, start + 1, True) for n in names]
         mentions.sort(key=lambda mention: mention.start)
@@ -143,19 +151,30 @@ class Spotter:
         counts.sum_duplicates()
         return counts
 
-    def _add(self, words: list[str], name: _Name) -> None:
-        node = self._root
-        for word in words:
+    def _nodes(self, words: list[str]) -> Iterator[_Node | None]:
+        """Return the node of each word that begins a name. Several threads may call this."""
+        for word in self._waiting.keys() & words:
+            self._root |= _tree(self._waiting.get(word, ()))
+            self._waiting.pop(word, None)
+        return map(self._root.get, words)
+
+
+def _tree(entries: Iterable[Entry]) -> _Node:
+    root = _Node()
+    for entry in entries:
+        node, name = root, _Name._make(entry[1:])
+        for word in entry[0].split(" "):
             if word not in node:
                 node[word] = _Node()
             node = node[word]
         names = node.names
         if name.concept == _IDIOM and names:
-            return  # a vocabulary that lists the phrase means it
+            continue  # a vocabulary that lists the phrase means it
         if not names or (names[-1].concept, names[-1].final_s) != (name.concept, name.final_s):
             names.append(name)
         elif names[-1].capitals != name.capitals:
             names[-1] = names[-1]._replace(capitals=None)
+    return root
 
 
 def entries_of(labels: Iterable[Sequence[str]], language: str) -> Iterator[Entry]:

@@ -1,9 +1,9 @@
 """Says why a paper or a text has a tag."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence, Set
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from kg.stages.tagging.space import Shard
 from kg.stages.tagging.tagger import TagFilter, Tagger
 from kg.support.arrays import Array, blocks
 from kg.support.parallel import in_parallel
-from kg.support.sparse import Matrix, matrix
+from kg.support.sparse import Matrix, matrix, row_of, top, values_at, with_values
 from kg.text.languages import ENGLISH
 from kg.text.stems import stemmer
 from kg.text.tokens import split
@@ -46,14 +46,6 @@ class Suggestion(NamedTuple):
     similar: list[str]
 
 
-class _Similar(NamedTuple):
-    """A labelled paper that is like the one explained."""
-
-    id: str
-    title: str
-    similarity: float
-
-
 def suggestions(tagger: Tagger, records: Records, keep: TagFilter) -> Iterator[Suggestion]:
     """Yield each paper's tags, best first, with the words matched and similar papers' titles.
 
@@ -66,23 +58,21 @@ def suggestions(tagger: Tagger, records: Records, keep: TagFilter) -> Iterator[S
         papers = tagger.prepare(own, spotted)
         shard = papers.shard(tagger.space, places)
         tags = tagger.with_passages(papers, places, tagger.tag(shard, keep), keep)
-        neighbours, found = _neighbours(tagger, shard), []
-        for row, paper in enumerate(rows.tolist()):
-            scores = dict(_best_first(tags, row))
-            matched = _matched(own.texts[row], spotted[row], scores)
-            similar = _similar(tagger, neighbours, row, scores.keys())
-            found += [
-                Suggestion(
-                    paper,
-                    tagger.concept_ids[concept],
-                    tagger.space.lexicon.labels[concept][0],
-                    round(score, 4),
-                    list(dict.fromkeys(matched[concept])),
-                    [each.title for each in similar[concept]],
-                )
-                for concept, score in scores.items()
-            ]
-        return found
+        paper, similar = row_of(tags), _similar(tagger, shard, tags)
+        concepts, scores, bounds = tags.indices.tolist(), tags.data.tolist(), tags.indptr.tolist()
+        tagged = [{*concepts[start:end]} for start, end in pairwise(bounds)]
+        matched, order = list(map(_matched, spotted, tagged)), _best_first(tags)
+        return [
+            Suggestion(
+                int(rows[row]),
+                tagger.concept_ids[concepts[tag]],
+                tagger.space.lexicon.labels[concepts[tag]][0],
+                round(scores[tag], 4),
+                list(dict.fromkeys(matched[row][concepts[tag]])),
+                [title for title, _, _ in similar[tag]],
+            )
+            for row, tag in zip(paper.tolist(), order.tolist(), strict=True)
+        ]
 
     shards = blocks(len(records), _PAPERS_AT_ONCE)
     return chain.from_iterable((in_parallel if shards[1:] else map)(of_shard, shards))
@@ -127,14 +117,13 @@ def reasons(
         yield Reason("keyword", "the authors list it")
     if tagger.prior and (chance := float(tagger.prior.is_of_the_field(whole)[0])) < _STRANGE:
         yield Reason("another field", "it is unlike the corpus's papers, which cuts scores", chance)
-    own = records.texts[0]
-    if matched := _matched(own, tagger.space.lexicon.spot(own), [concept])[concept]:
+    if matched := _matched(tagger.space.lexicon.spot(records.texts[0]), [concept])[concept]:
         counted = (f"{words} ({matched.count(words)}×)" for words in dict.fromkeys(matched))
         yield Reason("matched words", ", ".join(counted))
     if words := _related_words(tagger, whole, records.texts[0], concept):
         yield Reason("related words", ", ".join(words))
-    for similar in _similar(tagger, _neighbours(tagger, whole), 0, {concept})[concept]:
-        yield Reason("similar paper", similar.title, similar.similarity, similar.id)
+    [similar] = _similar(tagger, whole, matrix([0], [concept], whole.own.mentions.shape))
+    yield from (Reason("similar paper", *each) for each in similar)
     if tagger.fields and concept in tagger.fields.members:
         yield Reason("broad field", "weighed against the other fields by the whole text's meaning")
     for scheme in tagger.schemes.values():
@@ -143,17 +132,14 @@ def reasons(
             yield Reason("people's corrections", corrections)
 
 
-def _best_first(scores: Matrix, row: int) -> list[tuple[int, float]]:
-    span = slice(scores.indptr[row], scores.indptr[row + 1])
-    columns, values = scores.indices[span], scores.data[span]
-    order = np.lexsort((columns, -values))
-    return list(zip(columns[order].tolist(), values[order].tolist(), strict=True))
+def _best_first(scores: Matrix) -> Array:
+    """Return the places of the entries, row by row, and in each from the largest down."""
+    return np.lexsort((scores.indices, -scores.data, row_of(scores)))
 
 
-def _matched(text: Text, spotted: Spotted, concepts: Container[int]) -> dict[int, list[str]]:
+def _matched(spotted: Spotted, concepts: Container[int]) -> dict[int, list[str]]:
     matched = defaultdict(list)
-    for piece, (_, mentions) in zip((text.title, text.body), spotted, strict=True):
-        written = split(piece)
+    for written, _, mentions in spotted:
         for concept, _, start, end, _ in mentions:
             if concept in concepts:
                 matched[concept].append(" ".join(written[start:end]))
@@ -179,25 +165,21 @@ def _related_words(tagger: Tagger, shard: Shard, text: Text, concept: int) -> li
     return [word for word in found if role_of(word) in (Role.NOUN, Role.MODIFIER)][:_WORDS]
 
 
-def _neighbours(tagger: Tagger, shard: Shard) -> dict[str, Matrix]:
-    schemes = tagger.schemes.items()
-    return {name: s.examples.neighbours(shard) for name, s in schemes if s.examples}
-
-
-def _similar(
-    tagger: Tagger, neighbours: dict[str, Matrix], row: int, concepts: Set[int]
-) -> dict[int, list[_Similar]]:
-    """Return, for each concept, the most similar papers that people gave it."""
-    similar: dict[int, list[_Similar]] = {concept: [] for concept in concepts}
-    lacking = {*concepts}
-    for name, found in neighbours.items():
-        examples = tagger.schemes[name].examples
-        assert examples
-        for paper, similarity in _best_first(found, row):
-            for concept in lacking.intersection(examples.subjects_of[paper]):
-                similar[concept].append(
-                    _Similar(examples.ids[paper], examples.titles[paper], similarity)
-                )
-                if len(similar[concept]) == _SIMILAR_PAPERS:
-                    lacking.remove(concept)
+def _similar(tagger: Tagger, shard: Shard, tags: Matrix) -> list[list[tuple[str, float, str]]]:
+    """Return each tag's most similar papers that people gave it: title, similarity and id."""
+    similar: list[list[tuple[str, float, str]]] = [[] for _ in range(tags.nnz)]
+    numbered = with_values(tags, np.arange(1, tags.nnz + 1))
+    for examples in filter(None, (scheme.examples for scheme in tagger.schemes.values())):
+        order = _best_first(near := examples.neighbours(shard))
+        subjects = examples.subjects[papers := near.indices[order]]
+        # Each paper's row holds the subjects of all its neighbours, one after the other.
+        offered = Matrix(
+            (subjects.data, subjects.indices, subjects.indptr[near.indptr]), tags.shape
+        )
+        shared = np.flatnonzero(numbers := values_at(offered, numbered))
+        givers = matrix(numbers[shared] - 1, row_of(subjects)[shared], (tags.nnz, near.nnz))
+        first = top(givers, _SIMILAR_PAPERS)
+        found = row_of(first), papers[first.indices], near.data[order][first.indices]
+        for tag, paper, similarity in zip(*(each.tolist() for each in found), strict=True):
+            similar[tag].append((examples.titles[paper], similarity, examples.ids[paper]))
     return similar

@@ -18,7 +18,7 @@ from kg.support.progress import track
 from kg.support.sparse import Matrix, matrix, number_words, unit_rows, with_values
 from kg.text.languages import ENGLISH, language_of, likeliest
 from kg.text.names import key_of, without_brackets
-from kg.text.spotting import Entry, Mention, Spotter, entries_of
+from kg.text.spotting import Entry, Mention, Reading, Spotter, entries_of
 from kg.text.stems import compound_parts, has_compounds, stemmer
 from kg.text.tokens import title_and_rest, words_in
 
@@ -28,7 +28,7 @@ _MOST_WORDS = 200_000
 _TITLE_WEIGHT = 2
 _SHORT = 150  # characters, in which the detector is often wrong
 
-Spotted = list[tuple[list[str], list[Mention]]]
+Spotted = list[Reading]
 
 
 class Text(Struct, frozen=True):
@@ -122,7 +122,7 @@ class Lexicon(Struct, dict=True):
         documents = [
             lexicon.tokenize(f"{text.title} {text.body}")
             if lexicon.language_of(text) == language
-            else [word for piece, _ in lexicon.spot(text) for word in piece if word[-1].isalnum()]
+            else [word for _, own, _ in lexicon.spot(text) for word in own if word[-1].isalnum()]
             for text in texts
         ]
         frequency = Counter(chain.from_iterable(map(dict.fromkeys, documents)))
@@ -173,13 +173,13 @@ class Lexicon(Struct, dict=True):
             labels = (own.get(concept, others) for concept, others in enumerate(self.labels))
             self._spotters[language] = Spotter(labels, language)
         pieces = []
-        for words, mentions in map(self._spotters[language].read, (text.title, text.body)):
+        for written, words, mentions in map(self._spotters[language].read, (text.title, text.body)):
             whole = {mention.start for mention in mentions if not mention.nested}
             names = (
                 self.labels[m.concept][0] for m in mentions if not m.nested or m.start not in whole
             )
             marked = [f"{language}:{word}" for word in words]
-            pieces.append((marked + self.tokenize(" ".join(names)), mentions))
+            pieces.append((written, marked + self.tokenize(" ".join(names)), mentions))
         return pieces
 
     @cached_property
@@ -215,7 +215,7 @@ class Lexicon(Struct, dict=True):
         self, texts: Sequence[Text], spotted: Sequence[Spotted] | None = None
     ) -> TextFeatures:
         pieces = chain.from_iterable(spotted or map(self.spot, texts))
-        documents, mentions = zip(*pieces, strict=True)
+        _, documents, mentions = zip(*pieces, strict=True)
         is_foreign = [self.language_of(text) != self.language for text in texts]
         piece, words, _ = number_words(documents, self.position)
         rows, in_title = piece // 2, piece % 2 == 0
