@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -46,10 +47,11 @@ class _Name(NamedTuple):
 class _Node(dict[str, "_Node"]):
     """The words that can follow a phrase, and the names that it is."""
 
-    __slots__ = ("names",)
+    __slots__ = ("names", "uncapitalised")
 
     def __init__(self) -> None:
         self.names: list[_Name] = []
+        self.uncapitalised: list[_Name] = []  # those that fit a word in small letters
 
 
 class Spotter:
@@ -87,21 +89,18 @@ class Spotter:
         mentions: list[Mention] = []
         defined: dict[str, list[_Name]] = {}
         covered = idiom_end = 0
-        steps = zip(words, self._nodes(words), [*words[1:], ""], strict=False)
-        for start, (word, node, following) in enumerate(steps):
-            if node is not None and following in node:
+        for start, node, following in zip(count(), self._nodes(words), [*words[1:], ""]):
+            if following in node:
                 matches = _matches(node, words, start)
-            elif node is not None and node.names:
+            elif node.names or (defined and words[start] in defined):
                 matches = [(start + 1, node.names)]
-            elif word in defined:
-                matches = [(start + 1, [])]
             else:
                 continue
             for end, names in matches:
                 if end == start + 1 and has_case and written[start].islower():
-                    names = [n for n in names if not (n.capitals or n.final_s)]
+                    names = node.uncapitalised
                 elif end == start + 1:
-                    in_capitals = _is_acronym(written[start])
+                    word, in_capitals = words[start], _is_acronym(written[start])
                     if in_capitals and word in defined:
                         names = defined[word]
                     elif has_case:
@@ -117,10 +116,11 @@ class Spotter:
                 nested = end <= covered
                 if nouns_have_capitals and end == start + 1 and written[start].islower():
                     nested = True  # "leben" and "politisch" only hint at "Leben" and "Politik"
-                mentions += [Mention(n.concept, n.label, start, end, nested) for n in names]
+                for name in names:  # Mention's own constructor takes several times as long
+                    mentions.append(tuple.__new__(Mention, (name[0], name[1], start, end, nested)))
                 if not nested and end > start + 1 and _defines_acronym(written, start, end):
                     defined[words[end + 1]] = names
-                covered = max(covered, end)
+                covered = covered if end < covered else end
         if has_compounds(self._language):
             self._read_compounds(written, words, mentions)
         return written, words, mentions
@@ -133,9 +133,8 @@ class Spotter:
         for start, word in enumerate(written):
             for part in map(fold, compound_parts(word, language)):
                 words.append(part)
-                if (node := next(self._nodes([part]))) is not None:
-                    names = (name for name in node.names if not name.capitals)
-                    mentions += [Mention(n.concept, n.label, start, start + 1, True) for n in names]
+                names = (name for name in next(self._nodes([part])).names if not name.capitals)
+                mentions += [Mention(n.concept, n.label, start, start + 1, True) for n in names]
         mentions.sort(key=lambda mention: mention.start)
 
     def count(self, texts: Iterable[str], *, nested: bool = False) -> sparse.csr_array:
@@ -151,12 +150,12 @@ class Spotter:
         counts.sum_duplicates()
         return counts
 
-    def _nodes(self, words: list[str]) -> Iterator[_Node | None]:
-        """Return the node of each word that begins a name. Several threads may call this."""
+    def _nodes(self, words: list[str]) -> Iterator[_Node]:
+        """Return the node of each word, empty if it begins no name. Several threads may call this."""
         for word in self._waiting.keys() & words:
             self._root |= _tree(self._waiting.get(word, ()))
             self._waiting.pop(word, None)
-        return map(self._root.get, words)
+        return map(self._root.get, words, repeat(_Node()))
 
 
 def _tree(entries: Iterable[Entry]) -> _Node:
@@ -174,6 +173,8 @@ def _tree(entries: Iterable[Entry]) -> _Node:
             names.append(name)
         elif names[-1].capitals != name.capitals:
             names[-1] = names[-1]._replace(capitals=None)
+    for node in root.values():
+        node.uncapitalised = [name for name in node.names if not (name.capitals or name.final_s)]
     return root
 
 

@@ -14,6 +14,7 @@ Words = tuple[str, ...]
 _WORD = r"[^\W_]+(?:['’][sS]\b|\+\+|#)?"
 _WORDS = re.compile(_WORD)
 _WORDS_AND_STOPS = re.compile(_WORD + r"|[.,;:!?()\[\]\n]")
+_IN_ASCII = re.compile(_WORDS_AND_STOPS.pattern.replace(r"[^\W_]", "[A-Za-z0-9]"))  # is quicker
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _LONGEST_TITLE = 250
 _QUALIFIED = re.compile(r"(.*?\S)(\s+\([^()]*\))?", re.DOTALL)
@@ -55,7 +56,8 @@ _MAY_BE_BRITISH = re.compile("is[aei]|our|[ao]e|re$|ll[ie]")
 
 def split(text: str) -> list[str]:
     """Return the words as they are written, with the punctuation that ends a phrase."""
-    return _WORDS_AND_STOPS.findall(unicodedata.normalize("NFKC", text))
+    pattern = _IN_ASCII if text.isascii() else _WORDS_AND_STOPS
+    return pattern.findall(unicodedata.normalize("NFKC", text))
 
 
 @lru_cache(maxsize=1 << 19)
