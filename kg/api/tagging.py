@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Literal
 
@@ -96,14 +96,14 @@ def suggest_for_files(
     from kg.importers.loose import read_loose
 
     folder = workspace.model_dir("tag")
-    with meanwhile([lambda: _load(folder, folder.stat().st_mtime_ns)]):
+    load = partial(_load, folder, folder.stat().st_mtime_ns)
+    with meanwhile([lambda: load().space.concept_vectors]):
         ids, papers = zip(*read_loose(as_paths(workspace, paths)), strict=True)
-    records = Records.of_texts([Text.of_record(paper) for paper in papers])
+    records = Records.of_texts([Text.of_record(paper, load().minds_language) for paper in papers])
     keep, titles = TagFilter(limit, threshold, scheme), [paper.title for paper in papers]
     rows = _suggest(workspace, replace(records, ids=list(ids)), range(len(ids)), keep, language)
-    return rows.assign(
-        paper=[ids[row] for row in rows["paper"]], title=[titles[row] for row in rows["paper"]]
-    )
+    places = rows["paper"].tolist()
+    return rows.assign(paper=[ids[row] for row in places], title=[titles[row] for row in places])
 
 
 def suggest_for_paper(
@@ -214,11 +214,7 @@ def _suggest(
     wider = msgspec.structs.replace(keep, limit=keep.limit and keep.limit + count_retired(graph))
     found = list(explaining.suggestions(tagger, records, wider))
     now = current_concepts(graph, (each.concept for each in found), language)
-    rows = [
-        each._replace(concept=now[each.concept].id, name=now[each.concept].name)
-        for each in found
-        if each.concept in now
-    ]
+    rows = [(paper, *now[concept], *rest) for paper, concept, _, *rest in found if concept in now]
     frame = pd.DataFrame(rows, columns=Suggestion._fields).drop_duplicates(["paper", "concept"])
     frame = frame.groupby("paper").head(keep.limit or len(frame)).reset_index(drop=True)
     if 0 < (tagged := frame["paper"].nunique()) < len(records):

@@ -14,10 +14,23 @@ _FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.]*$))")
 
 
 def delimited(frame: "DataFrame", separator: str = ",") -> str:
-    cells = frame.rename(columns=_spreadsheet_cell)
-    for column in cells.select_dtypes(exclude=["number", "bool"]):
-        cells[column] = cells[column].map(_spreadsheet_cell, na_action="ignore")
-    return cells.to_csv(sep=separator, index=False, lineterminator="\n")
+    """Return what `to_csv` would for the harmless texts. It is five times as slow on long ones."""
+
+    @lru_cache(maxsize=4096)  # names and titles repeat down a column
+    def field(text: str) -> str:
+        if not text.isprintable():
+            text = CONTROL.sub(" ", text).replace("\n", " ").replace("\t", " ")
+        text = f"'{text}" if _FORMULA.match(text) else text
+        return '"' + text.replace('"', '""') + '"' if separator in text or '"' in text else text
+
+    columns = []
+    for name, column in frame.items():
+        is_number = column.dtype.kind in "biuf"
+        cells = (
+            (column.astype(str) if is_number else column).astype(object).where(column.notna(), "")
+        )
+        columns.append([field(flat(name)), *(cells if is_number else map(field, map(flat, cells)))])
+    return "\n".join([*(separator.join(row) or '""' for row in zip(*columns, strict=True)), ""])
 
 
 def for_excel(frame: "DataFrame") -> bytes:
@@ -33,14 +46,3 @@ def flat(value: Any) -> str:
     if isinstance(value, list | tuple | dict):
         return json.dumps(value, ensure_ascii=False, default=str)
     return str(value)
-
-
-def _spreadsheet_cell(value: Any) -> str:
-    return _harmless(flat(value))
-
-
-@lru_cache(maxsize=4096)  # names and titles repeat down a column
-def _harmless(text: str) -> str:
-    if not text.isprintable():
-        text = CONTROL.sub(" ", text).replace("\n", " ").replace("\t", " ")
-    return f"'{text}" if _FORMULA.match(text) else text

@@ -151,7 +151,7 @@ class Spotter:
         return counts
 
     def _nodes(self, words: list[str]) -> Iterator[_Node]:
-        """Return the node of each word, empty if it begins no name. Several threads may call this."""
+        """Return the node of each word, empty if it begins no name. This is safe in threads."""
         for word in self._waiting.keys() & words:
             self._root |= _tree(self._waiting.get(word, ()))
             self._waiting.pop(word, None)

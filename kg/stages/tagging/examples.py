@@ -80,10 +80,6 @@ class Examples(Struct, dict=True, eq=False):
         return {paper: row for row, paper in enumerate(zip(self.ids, self.titles, strict=True))}
 
     @cached_property
-    def subjects_of(self) -> list[list[int]]:
-        return list(self.subjects.tolil().rows)
-
-    @cached_property
     def centres(self) -> Array:
         """Sum the vectors of each concept's examples."""
         return self.subjects.T @ self.vectors

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -51,10 +52,12 @@ def suggestions(tagger: Tagger, records: Records, keep: TagFilter) -> Iterator[S
 
     The records must not cite each other. While one shard is read, another is scored.
     """
+    turn = Lock()
 
     def of_shard(rows: Array) -> list[Suggestion]:
         own, places = records.only(rows), np.arange(len(rows))
-        spotted = list(map(tagger.space.lexicon.spot, own.texts))
+        with turn:  # spotting holds the interpreter, so two threads at it would both be late
+            spotted = list(map(tagger.space.lexicon.spot, own.texts))
         papers = tagger.prepare(own, spotted)
         shard = papers.shard(tagger.space, places)
         tags = tagger.with_passages(papers, places, tagger.tag(shard, keep), keep)

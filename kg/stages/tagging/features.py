@@ -44,8 +44,8 @@ class Text(Struct, frozen=True):
         return cls(title, "\n".join([*keywords, abstract]), tuple(keywords), language)
 
     @classmethod
-    def of_record(cls, paper: Paper) -> Self:
-        language = language_of(paper.title, paper.abstract, paper.language)
+    def of_record(cls, paper: Paper, detect: bool = True) -> Self:
+        language = language_of(paper.title, paper.abstract, paper.language) if detect else ""
         return cls.of(paper.title, paper.abstract, paper.keywords, language)
 
     @classmethod

@@ -146,6 +146,14 @@ class Tagger(msgspec.Struct, dict=True):
     def encoder(self) -> Encoder:
         return Encoder(self.settings.encoder)
 
+    @property
+    def minds_language(self) -> bool:
+        """Tell whether a text's language can change its tags."""
+        typicality = self.prior and self.prior.typicality
+        return bool(
+            self.space.lexicon.translations or (typicality and typicality.centre is not None)
+        )
+
     def prepare(self, records: Records, spotted: Sequence[Spotted] | None = None) -> Featurised:
         read = _prepare(records, self.space.lexicon, self.settings, self.encoder, spotted)
         return self._with_doubts(read)
