@@ -176,10 +176,8 @@ def offline_import(folder: Path, corpus: Path) -> float:
             cites.writerows((id, cited) for cited in paper["references"])
         authors.writerows(people.items())
         venues.writerows(journals.items())
-    server = Workspace(folder / "offline").server
-    server.expect(size_of([corpus]))
-    (server.folder / "conf").mkdir(parents=True)
-    (server.folder / "conf" / "neo4j.conf").touch()
+    (folder / "conf").mkdir()
+    (folder / "conf" / "neo4j.conf").touch()
     java = [
         install.java(),
         *JAVA_FLAGS,
@@ -191,16 +189,15 @@ def offline_import(folder: Path, corpus: Path) -> float:
     begun = time.perf_counter()
     subprocess.run(
         [*java, *tool, *(f"{flag}={path}" for flag, path in paths.items())],
-        env={
-            **os.environ,
-            "NEO4J_HOME": str(server.folder),
-            "NEO4J_CONF": str(server.folder / "conf"),
-        },
+        env={**os.environ, "NEO4J_HOME": str(folder), "NEO4J_CONF": str(folder / "conf")},
         cwd=folder,
         stdout=subprocess.DEVNULL,
         check=True,
     )
     seconds = time.perf_counter() - begun
+    server = Workspace(folder / "offline").server
+    server.folder.mkdir(parents=True)
+    (folder / "data").rename(server.folder / "data")
     graph = Graph.connect(Address(server.start().uri, USER, server.password, "neo4j"))
     try:
         begun = time.perf_counter()
