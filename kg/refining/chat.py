@@ -13,6 +13,7 @@ from kg.refining.questions import Piece
 
 KEY_VARIABLE = "KG_MODEL_KEY"
 _RESUME = "Any answers so far are kept, and `kg refine` goes on from there."
+_PRIVATE_HOST = re.compile(r"[\w-]+(\.local)?|(10|192\.168|172\.(1[6-9]|2\d|3[01]))\.[\d.]+")
 TIMEOUT = httpx.Timeout(600, connect=10)  # a model on a laptop takes minutes for a piece
 
 
@@ -34,6 +35,9 @@ class Chat:
         self._model, self._is_structured = model, True
         # A proxy would see the papers, and could not reach this machine's own model.
         is_local = re.fullmatch(r"localhost|127\.[\d.]+|::1|0\.0\.0\.0", address.host)
+        is_private = is_local or _PRIVATE_HOST.fullmatch(address.host)
+        if self._key and address.scheme == "http" and not is_private:
+            raise InputError(f"kg sends {KEY_VARIABLE} to {address.host} only over https.")
         self._post = partial(
             httpx.post, timeout=TIMEOUT, trust_env=not is_local or address.scheme == "https"
         )

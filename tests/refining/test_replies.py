@@ -120,3 +120,12 @@ def test_a_refusal_is_quoted_without_the_key(status, tries):
 def test_an_address_must_be_whole(url):
     with pytest.raises(InputError, match="http or https"):
         chat.Chat(url, "m")
+
+
+def test_a_key_does_not_leave_a_private_network_unencrypted(monkeypatch):
+    monkeypatch.setenv("KG_MODEL_KEY", "secret")
+    for url in ("http://models.example.org/v1", "http://10.example.org", "http://172.32.0.1"):
+        with pytest.raises(InputError, match="only over https"):
+            chat.Chat(url, "any")
+    for url in ("https://models.example.org", "http://gpu-box:8000", "http://192.168.1.5"):
+        assert chat.Chat(url, "any").place == url
