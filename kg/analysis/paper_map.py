@@ -6,8 +6,8 @@ from itertools import compress
 
 import numpy as np
 import pandas as pd
+import scipy  # which loads its parts when they are first used
 from pydantic import BaseModel
-from scipy.spatial.distance import cdist
 
 from kg.analysis.finding.ranking import index_of, is_ready, passing, word_scores
 from kg.analysis.scope import Scope
@@ -75,7 +75,9 @@ def _laid_out(view: GraphView) -> Map:
     for level, named in (("theme", found.fields), ("subtheme", found.subthemes)):
         for id, own in sorted(table.groupby(level), key=lambda group: -len(group[1])):
             near = places[own.index]
-            middle = found.points[own.index[np.sqrt(cdist(near, near)).sum(axis=1).argmin()]]
+            middle = found.points[
+                own.index[np.sqrt(scipy.spatial.distance.cdist(near, near)).sum(axis=1).argmin()]
+            ]
             name = own[f"{level}_name"].iloc[0]
             named.append(middle.model_copy(update={"id": id, "name": name, "year": None}))
     return found

@@ -1,5 +1,6 @@
 """kg tag, suggest and evaluate tags."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -84,7 +85,13 @@ def suggest(
         raise InputError("Give a text or --file, not both.")
     given, options = file or text_or_files(words), (limit, threshold, scheme, language)
     if isinstance(given, list):
-        rows = api.tagging.suggest_for_files(workspace, given, *options)
+        # After each step of algebra, a thread waits this long for one that is spotting names.
+        usual = sys.getswitchinterval()
+        sys.setswitchinterval(0.0001)
+        try:
+            rows = api.tagging.suggest_for_files(workspace, given, *options)
+        finally:
+            sys.setswitchinterval(usual)
     elif given.strip():
         rows = api.tagging.suggest(workspace, given, *options).drop(columns="paper")
     else:

@@ -58,6 +58,11 @@ _NOTICE = re.compile(
     r"\(Contains \d+ (?:table|figure|note|footnote)|\[Copyright )"
     rf"|(?<= ){_DATED_NOTICE}|<CopyrightInformation>"
 )
+# Every notice has one of these, which are far quicker to look for.
+_NOTICE_SIGNS = (
+    *("opyright", "OPYRIGHT", "©", "Ⓒ", "(c)", "(C", "(Psyc", "All rights", "Published"),
+    *("This article", "This is an", "This work is", "Graphical"),
+)
 _LEADING_NOTICE = re.compile(
     rf"{_DATED_NOTICE}.{{0,160}}?(?:All rights reserved\.?|(?<!\b[A-Z])(?<!St)\.(?= ?[A-Z]\w+ |A ))"
     r"(?: ?All rights reserved\.?)? ?"
@@ -142,11 +147,14 @@ def prose(text: str) -> str:
 def abstract(text: str) -> str:
     """Return the author's words without a heading or notice, and "" for a placeholder."""
     text = _HEADING.sub("", present(prose(text)))
-    if "[" in text or "(" in text:
+    if any(map(text.__contains__, ("[", "(ABSTRACT", "(Figure", "abstract)"))):
         text = _VENDOR_REMARK.sub("", text)
     if notice := _LEADING_NOTICE.match(text):
         text = text[notice.end() :]
-    if notice := _NOTICE.search(text, max(0, len(text) - _NOTICE_LENGTH)):
+    start = max(0, len(text) - _NOTICE_LENGTH)
+    if any(map(text[start:].__contains__, _NOTICE_SIGNS)) and (
+        notice := _NOTICE.search(text, start)
+    ):
         text = text[: notice.start()]
     return "" if len(text) < 80 and _NO_TEXT.fullmatch(text) else text.strip()
 
