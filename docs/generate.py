@@ -67,7 +67,8 @@ def _shortened(text: str) -> str:
 
 
 def methods() -> Iterator[str]:
-    functions = [each.__wrapped__ for each in vars(Field).values() if hasattr(each, "__wrapped__")]
+    members = (getattr(Field, name) for name in vars(Field))
+    functions = [each.__wrapped__ for each in members if hasattr(each, "__wrapped__")]
     functions.sort(key=lambda function: function.__module__)
     for module, own in groupby(functions, lambda function: function.__module__):
         yield f"### `{module}`\n"

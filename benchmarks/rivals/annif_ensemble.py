@@ -87,6 +87,9 @@ def suggest(folder: Path, file: Path) -> None:
     from annif.corpus import Document
     from annif.registry import AnnifRegistry
 
+    # Omikuji logs to standard output, so the rows keep that to themselves.
+    sys.stdout = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    os.dup2(2, 1)
     registry = AnnifRegistry(str(folder / "projects.cfg"), str(folder / "data"), False)
     ensemble, papers = registry.get_projects()["ensemble"], read(file)
     print("paper", "concept", "score", sep="\t")

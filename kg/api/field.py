@@ -2,46 +2,66 @@
 
 from collections.abc import Callable
 from copy import copy
-from functools import wraps
+from functools import cache, wraps
 from inspect import signature
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from kg.api import audit as auditing
-from kg.api import backup as storing
-from kg.api import (
-    corrections,
-    discovery,
-    dynamics,
-    embedding,
-    export,
-    fetch,
-    figures,
-    hierarchy,
-    importing,
-    marc,
-    objects,
-    overview,
-    screening,
-    searching,
-    tagging,
-)
-from kg.api import query as querying
-from kg.api import reading as listing
-from kg.api import refine as refining
-from kg.api import report as reporting
-from kg.api import scope as scoping
-from kg.api import show as showing
-from kg.api import themes as landscape
+from kg.api import LazyModules
 from kg.api.remembering import remembered
 from kg.errors import InputError
 from kg.filters import EVERY_PAPER, PaperFilter
 from kg.graph.connection import Graph
 from kg.workspace import Workspace
 
+if TYPE_CHECKING:
+    from kg import api
+    from kg.api import (  # noqa: F401
+        audit,
+        backup,
+        corrections,
+        discovery,
+        dynamics,
+        embedding,
+        export,
+        fetch,
+        figures,
+        hierarchy,
+        importing,
+        marc,
+        objects,
+        overview,
+        query,
+        reading,
+        refine,
+        report,
+        scope,
+        screening,
+        searching,
+        show,
+        tagging,
+        themes,
+    )
+else:
+    api = LazyModules()
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def _method(function: F) -> F:
+class _Method:
+    """Finds its function when it is first used, since loading all of them takes seconds."""
+
+    def __init__(self, find: Callable[[], Any]) -> None:
+        self._made = cache(lambda: _with_filter(find()))
+
+    def __get__(self, field: "Field | None", owner: type) -> Any:
+        return self._made().__get__(field, owner)
+
+
+def _method(find: Callable[[], F]) -> F:
+    return cast(F, _Method(find))
+
+
+def _with_filter(function: F) -> F:
     """Make a function of the API a method, which passes on the filter that `where` has set."""
 
     @wraps(function)
@@ -80,76 +100,76 @@ class Field(Workspace):
     def __repr__(self) -> str:
         return f"<kg field at {self.home}: {self.only}>"
 
-    run = _method(overview.run)
-    status = _method(overview.status)
-    import_files = _method(importing.import_files)
-    import_demo = _method(importing.import_demo)
-    remove_files = _method(importing.remove_files)
-    scope = _method(scoping.scope)
-    excluded_papers = _method(scoping.excluded_papers)
-    fetch_openalex = _method(fetch.fetch_openalex)
-    fetch_wikipedia = _method(fetch.fetch_wikipedia)
-    backup = _method(storing.backup)
-    restore = _method(storing.restore)
+    run = _method(lambda: api.overview.run)
+    status = _method(lambda: api.overview.status)
+    import_files = _method(lambda: api.importing.import_files)
+    import_demo = _method(lambda: api.importing.import_demo)
+    remove_files = _method(lambda: api.importing.remove_files)
+    scope = _method(lambda: api.scope.scope)
+    excluded_papers = _method(lambda: api.scope.excluded_papers)
+    fetch_openalex = _method(lambda: api.fetch.fetch_openalex)
+    fetch_wikipedia = _method(lambda: api.fetch.fetch_wikipedia)
+    backup = _method(lambda: api.backup.backup)
+    restore = _method(lambda: api.backup.restore)
 
-    discover = _method(discovery.discover)
-    tag = _method(tagging.tag)
-    build_hierarchy = _method(hierarchy.build_hierarchy)
-    build_themes = _method(landscape.build_themes)
-    embed = _method(embedding.embed)
+    discover = _method(lambda: api.discovery.discover)
+    tag = _method(lambda: api.tagging.tag)
+    build_hierarchy = _method(lambda: api.hierarchy.build_hierarchy)
+    build_themes = _method(lambda: api.themes.build_themes)
+    embed = _method(lambda: api.embedding.embed)
 
-    concept = _method(objects.concept)
-    theme = _method(objects.theme)
-    show = _method(remembered(showing.show))
-    tree = _method(remembered(hierarchy.tree))
-    themes = _method(remembered(landscape.themes))
-    leaders = _method(remembered(landscape.leaders))
-    landmarks = _method(remembered(landscape.landmarks))
-    compare = _method(remembered(landscape.compare))
-    papers = _method(remembered(listing.papers))
-    build_index = _method(searching.build_index)
-    search = _method(remembered(searching.search))
-    experts = _method(remembered(searching.experts))
-    screen = _method(screening.screen)
-    scope_to_included = _method(screening.scope_to_included)
-    similar = _method(remembered(embedding.similar))
-    trends = _method(remembered(dynamics.trends))
-    concept_history = _method(remembered(dynamics.concept_history))
-    converging = _method(remembered(dynamics.converging))
-    network = _method(remembered(figures.network))
-    evolution = _method(remembered(figures.evolution))
-    figure = _method(figures.figure)
-    query = _method(querying.query)
-    report = _method(reporting.report)
+    concept = _method(lambda: api.objects.concept)
+    theme = _method(lambda: api.objects.theme)
+    show = _method(lambda: remembered(api.show.show))
+    tree = _method(lambda: remembered(api.hierarchy.tree))
+    themes = _method(lambda: remembered(api.themes.themes))
+    leaders = _method(lambda: remembered(api.themes.leaders))
+    landmarks = _method(lambda: remembered(api.themes.landmarks))
+    compare = _method(lambda: remembered(api.themes.compare))
+    papers = _method(lambda: remembered(api.reading.papers))
+    build_index = _method(lambda: api.searching.build_index)
+    search = _method(lambda: remembered(api.searching.search))
+    experts = _method(lambda: remembered(api.searching.experts))
+    screen = _method(lambda: api.screening.screen)
+    scope_to_included = _method(lambda: api.screening.scope_to_included)
+    similar = _method(lambda: remembered(api.embedding.similar))
+    trends = _method(lambda: remembered(api.dynamics.trends))
+    concept_history = _method(lambda: remembered(api.dynamics.concept_history))
+    converging = _method(lambda: remembered(api.dynamics.converging))
+    network = _method(lambda: remembered(api.figures.network))
+    evolution = _method(lambda: remembered(api.figures.evolution))
+    figure = _method(lambda: api.figures.figure)
+    query = _method(lambda: api.query.query)
+    report = _method(lambda: api.report.report)
 
-    discovered = _method(remembered(discovery.discovered))
-    propose_terms = _method(remembered(discovery.propose_terms))
-    suggest = _method(remembered(tagging.suggest))
-    suggest_for_files = _method(tagging.suggest_for_files)
-    explain = _method(remembered(showing.explain))
-    explain_tag = _method(remembered(tagging.explain_tag))
-    explain_edge = _method(remembered(hierarchy.explain_edge))
-    audit = _method(remembered(auditing.audit))
-    refine = _method(refining.refine)
-    correct = _method(corrections.correct)
-    load_corrections = _method(corrections.load_corrections)
-    list_corrections = _method(corrections.list_corrections)
-    undo_correction = _method(corrections.undo_correction)
+    discovered = _method(lambda: remembered(api.discovery.discovered))
+    propose_terms = _method(lambda: remembered(api.discovery.propose_terms))
+    suggest = _method(lambda: remembered(api.tagging.suggest))
+    suggest_for_files = _method(lambda: api.tagging.suggest_for_files)
+    explain = _method(lambda: remembered(api.show.explain))
+    explain_tag = _method(lambda: remembered(api.tagging.explain_tag))
+    explain_edge = _method(lambda: remembered(api.hierarchy.explain_edge))
+    audit = _method(lambda: remembered(api.audit.audit))
+    refine = _method(lambda: api.refine.refine)
+    correct = _method(lambda: api.corrections.correct)
+    load_corrections = _method(lambda: api.corrections.load_corrections)
+    list_corrections = _method(lambda: api.corrections.list_corrections)
+    undo_correction = _method(lambda: api.corrections.undo_correction)
 
-    evaluate_tags = _method(tagging.evaluate_tags)
-    evaluate_hierarchy = _method(hierarchy.evaluate_hierarchy)
-    evaluate_embeddings = _method(embedding.evaluate_embeddings)
-    evaluate_trends = _method(dynamics.evaluate_trends)
+    evaluate_tags = _method(lambda: api.tagging.evaluate_tags)
+    evaluate_hierarchy = _method(lambda: api.hierarchy.evaluate_hierarchy)
+    evaluate_embeddings = _method(lambda: api.embedding.evaluate_embeddings)
+    evaluate_trends = _method(lambda: api.dynamics.evaluate_trends)
 
-    export_concepts = _method(export.export_concepts)
-    export_tags = _method(export.export_tags)
-    export_hierarchy = _method(export.export_hierarchy)
-    export_themes = _method(export.export_themes)
-    export_vectors = _method(export.export_vectors)
-    export_merges = _method(export.export_merges)
-    export_skos = _method(export.export_skos)
-    export_graphml = _method(export.export_graphml)
-    export_word2vec = _method(export.export_word2vec)
-    export_parquet = _method(export.export_parquet)
-    export_vosviewer = _method(export.export_vosviewer)
-    export_marc = _method(marc.export_marc)
+    export_concepts = _method(lambda: api.export.export_concepts)
+    export_tags = _method(lambda: api.export.export_tags)
+    export_hierarchy = _method(lambda: api.export.export_hierarchy)
+    export_themes = _method(lambda: api.export.export_themes)
+    export_vectors = _method(lambda: api.export.export_vectors)
+    export_merges = _method(lambda: api.export.export_merges)
+    export_skos = _method(lambda: api.export.export_skos)
+    export_graphml = _method(lambda: api.export.export_graphml)
+    export_word2vec = _method(lambda: api.export.export_word2vec)
+    export_parquet = _method(lambda: api.export.export_parquet)
+    export_vosviewer = _method(lambda: api.export.export_vosviewer)
+    export_marc = _method(lambda: api.marc.export_marc)

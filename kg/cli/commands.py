@@ -1,31 +1,23 @@
 """Declares commands and their parameters, and supplies the workspace, the filters and the API."""
 
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from inspect import Parameter, Signature, signature
 from typing import TYPE_CHECKING, Any
 
 import typer
 
+from kg.api import LazyModules
 from kg.cli.options import open_workspace
 from kg.errors import InputError
 from kg.filters import FILTERS, PaperFilter
 from kg.support.wording import singular
-
-
-class _Api:
-    """Imports a module of `kg.api` when a command first uses it, so that help is quick."""
-
-    def __getattr__(self, name: str) -> Any:
-        return import_module(f"kg.api.{name}")
-
 
 if TYPE_CHECKING:
     import kg.api.field  # noqa: F401  (which imports the API's other modules)
     from kg import api as api
     from kg.workspace import Workspace as Workspace
 else:
-    api, Workspace = _Api(), object
+    api, Workspace = LazyModules(), object
 
 # Headings in `kg --help`.
 START = "Start here"

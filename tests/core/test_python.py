@@ -2,6 +2,8 @@
 
 import inspect
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -83,6 +85,12 @@ def test_a_frame_or_one_path_is_imported_with_its_lists(tour):
     assert field.query(asked).empty
     field.import_files(pd.DataFrame(RECORDS[:1]))
     assert list(field.leaders("country")["name"]) == ["Norway"]
+
+
+def test_opening_a_field_loads_no_heavy_library():
+    script = "import kg, sys; kg.open('nowhere').status; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "kg.api.overview" in loaded and not {"scipy", "matplotlib", "numba"} & {*loaded}
 
 
 def test_a_method_shows_its_parameters():
