@@ -13,7 +13,7 @@ from scipy import sparse
 
 from kg.errors import NothingToDoError, NotReadyError
 from kg.graph.connection import Graph
-from kg.graph.shards import PaperShard, id_shards, read_shard
+from kg.graph.shards import PAPERS_PER_SHARD, PaperShard, id_shards, read_shard
 from kg.support.arrays import Array
 from kg.support.parallel import ahead
 from kg.support.progress import track
@@ -158,8 +158,11 @@ def _deciles(*figures: list[int | None]) -> Matrix:
     for values in np.array(figures, np.float32)[:, :, None]:
         known = values[~np.isnan(values)]
         deciles = np.quantile(known, np.arange(1, 10) / 10) if len(known) else []
-        marks.append(np.where(np.isnan(values), np.float32(0.5), values > deciles))
-    return Matrix(np.hstack(marks) / 3)  # so that each figure has a length of 1 at most
+        above = np.where(np.isnan(values), np.float32(0.5), values > deciles)
+        above /= 3  # so that each figure has a length of 1 at most
+        parts = np.array_split(above, 1 + len(above) // PAPERS_PER_SHARD)
+        marks.append(sparse.vstack([*map(Matrix, parts)], format="csr"))
+    return sparse.hstack(marks, format="csr")
 
 
 def _weighted(has: Matrix) -> Matrix:
