@@ -28,6 +28,7 @@ from kg.stages.tagging.features import Text
 from kg.stages.tagging.stage import Options
 from kg.stages.tagging.tagger import Method, TagFilter, Tagger
 from kg.support.parallel import meanwhile
+from kg.support.sparse import matrix, top
 from kg.text.encoder import Encoder
 from kg.text.model_files import lasting_name
 from kg.workspace import Workspace
@@ -99,6 +100,7 @@ def suggest_for_files(
     load = partial(_load, folder, folder.stat().st_mtime_ns)
     with meanwhile([lambda: load().space.concept_vectors]):
         ids, papers = zip(*read_loose(as_paths(workspace, paths)), strict=True)
+        top(matrix([], [], (1, 1)), 1)  # has numba set itself up while the model is unpacked
     records = Records.of_texts([Text.of_record(paper, load().minds_language) for paper in papers])
     keep, titles = TagFilter(limit, threshold, scheme), [paper.title for paper in papers]
     rows = _suggest(workspace, replace(records, ids=list(ids)), range(len(ids)), keep, language)
