@@ -8,12 +8,12 @@ mentions that both have a hidden id. `--refit` saves the fit on all of them as t
 """
 
 import argparse
-from collections import Counter, defaultdict
-from math import comb
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 
+import scoring
 from kg.importers.records import Paper
 from kg.ingest.entities.authors import resolve_authors
 from kg.ingest.entities.institutions import resolve_institutions
@@ -25,7 +25,8 @@ from kg.ingest.entities.weights import Weights
 from kg.ingest.identity import Group
 from kg.ingest.keys import person_key
 from kg.ingest.source_records import SourceRecord
-from pairs import Example, fit, leaders, read, save
+from pairs import Example, fit, read_distinct
+from scratch import print_rows, ship
 
 # The features that can only speak against one person. The others can only speak for it.
 AGAINST = ("length_differs", "family_frequency", "given_frequency", "one_syllable", "other_country")
@@ -76,28 +77,6 @@ def fit_on(corpora: list[list[Example]]) -> Weights:
     return fit(rows, lambda name: (None, 0) if name in AGAINST else (0, None))
 
 
-def overlap(found: list[str], truth: list[str]) -> float:
-    """Return how well one entry holds each of the 25 most prolific, among the known mentions."""
-    entries, people = defaultdict(set), defaultdict(set)
-    for item, (entry, person) in enumerate(zip(found, truth, strict=True)):
-        if person:
-            entries[entry].add(item)
-            people[person].add(item)
-    return leaders(entries, people)
-
-
-def pair_counts(found: list[str], truth: list[str]) -> np.ndarray:
-    """The pairs that are rightly joined, that are joined, and that are one person."""
-    known = [pair for pair in zip(found, truth, strict=True) if pair[1]]
-    counters = Counter(known), *map(Counter, zip(*known, strict=True))
-    return np.array([sum(comb(n, 2) for n in counter.values()) for counter in counters])
-
-
-def line(name: str, kg: np.ndarray, by_name: np.ndarray) -> str:
-    figures = (f"{c[0] / c[1]:.3f}\t{c[0] / c[2]:.3f}" for c in (kg, by_name))
-    return "\t".join([f"{name:28}", str(kg[2]), *figures])
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -105,7 +84,8 @@ def main() -> None:
     arguments = parser.parse_args()
     folders = {f.parent.name: f for f in sorted(arguments.data.glob("topical/*/export"))}
     papers = {
-        name: read(f) for name, f in (folders | {"openalex": arguments.data / "openalex"}).items()
+        name: read_distinct(f)
+        for name, f in (folders | {"openalex": arguments.data / "openalex"}).items()
     }
     corpora = {name: corpus for name in papers if any((corpus := hidden(papers[name]))[1])}
     halves = [[*corpora][start::2] for start in (0, 1)]
@@ -117,8 +97,7 @@ def main() -> None:
         )
         half.append(f"half {number}, pooled")
     training = {name: examples(*corpus, fields.get(name)) for name, corpus in corpora.items()}
-    print(f"{'corpus':28}\tpairs\tkg: precision, recall\tby name: the same\tleaders: kg, by name")
-    totals = np.zeros((2, 3), int)
+    figures, totals = {}, {"kg": Counter(), "by name": Counter()}
     for name, (mentions, truth) in corpora.items():
         unseen = next(half for half in halves if name in half) if name in fields else [name]
         weights = fit_on([rows for other, rows in training.items() if other not in unseen])
@@ -127,16 +106,22 @@ def main() -> None:
             for item in person.mentions:
                 found[item] = person.id
         by_name = [person_key(mention.author.name) for mention in mentions]
-        counts = np.array([pair_counts(found, truth), pair_counts(by_name, truth)])
-        totals += counts * ("pooled" not in name)
-        print(
-            line(name, *counts),
-            *(f"{overlap(ids, truth):.3f}" for ids in (found, by_name)),
-            sep="\t",
-        )
-    print(line("all but the pooled", *totals))
+        known = [item for item, id in enumerate(truth) if id]
+        people = [truth[item] for item in known]
+        for method, ids in zip(totals, (found, by_name), strict=True):
+            entries = [ids[item] for item in known]
+            counts = scoring.pairs(entries, people)
+            overlap = scoring.leaders(enumerate(entries), enumerate(people))
+            figures[name, method] = scoring.rates(counts) | {"leaders": overlap}
+            if name not in fields:
+                totals[method] += counts
+    for method, counts in totals.items():
+        overlap = np.mean([figures[name, method]["leaders"] for name in corpora.keys() - fields])
+        figures["all but the pooled", method] = scoring.rates(counts) | {"leaders": overlap}
+    print_rows(figures)
+    print(totals["kg"]["right"] + totals["kg"]["missed"], "pairs are one person.")
     if arguments.refit:
-        save(fit_on([*training.values()]), "namesakes")
+        ship(fit_on([*training.values()]), "ingest/entities/namesakes.json", indent=2)
 
 
 if __name__ == "__main__":

@@ -1,27 +1,21 @@
-"""Duplicate papers, with no database: `python benchmarks/duplicates.py DATA_FOLDER`.
+"""Duplicate papers, with no database: python benchmarks/duplicates.py DATA.
 
-Each folder of `duplicates/` holds the merged search results of one review, and says which records
-are one work. A record's only keyword is its name. `found` is the share of the surplus records that
-were merged, and `lost` counts the works that were merged into another.
+Each folder of DATA/duplicates/ holds the merged search results of one review, and says which
+records are one work. A record's only keyword is its name.
 """
 
-import csv
 import random
 import sys
-from collections import Counter
 from pathlib import Path
 
+import pandas as pd
 from msgspec.structs import replace
 
-from kg.importers.inputs import ReadOptions, find_inputs
+import scoring
 from kg.importers.records import Paper
 from kg.ingest.identity import Groups, IdMaker
 from kg.ingest.source_records import SourceRecord
-
-
-def read(path: Path) -> list[Paper]:
-    items = (item for each in find_inputs([path], ReadOptions()) for item in each.read())
-    return [item for item in items if isinstance(item, Paper)]
+from pairs import read
 
 
 def merge(records: list[Paper]) -> set[frozenset[str]]:
@@ -33,12 +27,9 @@ def merge(records: list[Paper]) -> set[frozenset[str]]:
 
 
 def main(data: Path) -> None:
-    totals: Counter[str] = Counter()
+    counts = {}
     for folder in sorted((data / "duplicates").iterdir()):
-        with (folder / "works-gold.tsv").open() as file:
-            work = {row["record"]: row["work"] for row in csv.DictReader(file, delimiter="\t")}
-        surplus = len(work) - len({*work.values()})
-        totals["surplus"] += surplus
+        gold = scoring.read_table(folder / "works-gold.tsv")
         records = read(folder / "records.csv.gz")
         versions = {
             "as given": records,
@@ -46,14 +37,10 @@ def main(data: Path) -> None:
             "shuffled": random.Random(0).sample(records, len(records)),
         }
         for version, rows in versions.items():
-            papers = [Counter(map(work.__getitem__, names)) for names in merge(rows)]
-            found = sum(paper.total() - len(paper) for paper in papers)
-            lost = sum(len(paper) - 1 for paper in papers)
-            totals[version] += found
-            print(f"{folder.name}, {version}: found {found / surplus:.3f}, lost {lost}")
-    surplus = totals.pop("surplus")
-    for version, found in totals.items():
-        print(f"all, {version}: found {found} of {surplus}, {found / surplus:.3f}")
+            counts[version, folder.name] = scoring.duplicates(merge(rows), gold)
+    table = pd.DataFrame(counts).T.sort_index()
+    for part in (table, table.groupby(level=0).sum()):
+        print(part.assign(found=part["merged"] / part["surplus"]).round(3).to_string())
 
 
 if __name__ == "__main__":

@@ -5,10 +5,8 @@ with weights fitted on the other two. --refit saves those of all three in the ta
 """
 
 import argparse
-import json
 from collections.abc import Iterator
 from dataclasses import replace
-from importlib.resources import files
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -21,14 +19,14 @@ from scipy.special import expit
 
 from kg.analysis.evaluation.tagging import overlap
 from kg.stages.tagging import feedback
-from kg.stages.tagging.corpus import Records, TrainingData
+from kg.stages.tagging.corpus import Records
 from kg.stages.tagging.features import Text
 from kg.stages.tagging.feedback import Feedback
 from kg.stages.tagging.space import Shard
 from kg.stages.tagging.tagger import Settings, TagFilter, Tagger
 from kg.support.sparse import Matrix, matrix, row_of, values_at
 from kg.text.encoder import Encoder
-from scratch import training_corpus
+from scratch import corpus_of, ship
 
 SETS = {"econbiz": [""], "tib-de": ["", " titles"], "medline": [""]}
 RIDGE = 0.001
@@ -49,7 +47,9 @@ class Case(NamedTuple):
     reviews: dict[tuple[str, int], Feedback]
 
 
-def cases(set: str, corpus: TrainingData) -> Iterator[Case]:
+def cases(folder: Path) -> Iterator[Case]:
+    set, language = folder.name, "de" if folder.name.endswith("-de") else "en"
+    corpus = corpus_of(*folder.glob("*.ttl.gz"), folder / "train.jsonl.gz", language=language)
     labelled = np.flatnonzero(np.diff(corpus.records.subjects.indptr))
     rows = np.random.default_rng(0).permutation(labelled)[: HELD_OUT[-1] + 1]
     truth, ids = corpus.records.subjects[rows], [corpus.records.ids[row] for row in rows]
@@ -132,7 +132,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--refit", action="store_true")
     arguments = parser.parse_args()
-    every = [case for set in SETS for case in cases(set, training_corpus(arguments.data / set))]
+    every = [case for set in SETS for case in cases(arguments.data / set)]
     table = pd.concat([part for case in every for part in examples(case)])
     rows = []
     for set in SETS:
@@ -142,8 +142,7 @@ def main() -> None:
             rows += [row for case in every if case.set == set for row in scores(case)]
     print(pd.DataFrame(rows).round(3).to_string(index=False))
     if arguments.refit:
-        path = Path(str(files("kg.stages.tagging")), "feedback.json")
-        path.write_text(json.dumps(fitted(table), indent=1) + "\n")
+        ship(fitted(table), "stages/tagging/feedback.json", indent=1)
 
 
 if __name__ == "__main__":

@@ -9,16 +9,15 @@ then scored with those hidden. The shipped weights have never seen them.
 """
 
 import argparse
-import csv
 import gzip
 import json
 import zlib
 from collections import Counter, defaultdict
-from itertools import combinations
 from pathlib import Path
 
 from msgspec.structs import replace
 
+import scoring
 from kg.importers.papers.addresses import institution
 from kg.importers.records import Institution, Paper
 from kg.ingest.entities.institutions import keyed_spellings, profiles_of, resolve_institutions
@@ -27,7 +26,8 @@ from kg.ingest.entities.overrides import Overrides
 from kg.ingest.entities.tally import Tally
 from kg.ingest.paper_rows import institutions_of
 from kg.text.institutions import institution_key
-from pairs import fit, leaders, read, save
+from pairs import fit, read_distinct
+from scratch import print_rows, ship
 
 # The addresses name no people, so this weight is set, not fitted.
 SHARED_STAFF = 2.0
@@ -38,10 +38,8 @@ def read_addresses(folder: Path) -> tuple[list[Labelled], list[Labelled], set[tu
     """Return each half's addresses, ROR's own names of their organisations, and the relatives."""
     with gzip.open(folder / "ror-part.jsonl.gz", "rt", encoding="utf-8") as file:
         ror = {entry["id"]: entry for entry in map(json.loads, file)}
-    with gzip.open(folder / "addresses-gold.tsv.gz", "rt", encoding="utf-8") as file:
-        rows = [
-            (institution(r["affiliation"]), r["ror"]) for r in csv.DictReader(file, delimiter="\t")
-        ]
+    gold = scoring.read_table(folder / "addresses-gold.tsv.gz")
+    rows = [(institution(row.affiliation), row.ror) for row in gold.itertuples()]
     countries = {id: place.country for place, id in rows if place and place.country}
     countries |= {id: entry["country"] for id, entry in ror.items()}
     addresses: list[Labelled] = [[], []]
@@ -81,39 +79,32 @@ def examples(labelled: Labelled, known: set[str], relatives: set[tuple[str, str]
     ]
 
 
-def figures(found: list, labelled: Labelled, relatives: set[tuple[str, str]]) -> str:
+def figures(found: list, labelled: Labelled, relatives: set[tuple[str, str]]) -> scoring.Figures:
     """Return the precision and recall of the pairs of addresses, and the leaders' overlap."""
-    held, truth, entries = defaultdict(Counter), defaultdict(set), defaultdict(set)
-    for number, (entry, (_, id)) in enumerate(zip(found, labelled, strict=True)):
-        held[entry][id] += 1
-        truth[id].add(number)
-        entries[entry].add(number)
-    right = sum(n * (n - 1) / 2 for ids in held.values() for n in ids.values())
-    mixed = ((ids, pair) for ids in held.values() for pair in combinations(ids, 2))
-    wrong = sum(ids[a] * ids[b] for ids, (a, b) in mixed if (a, b) not in relatives)
-    every = sum(len(own) * (len(own) - 1) / 2 for own in truth.values())
-    return f"{right / (right + wrong):.3f}\t{right / every:.3f}\t{leaders(entries, truth):.3f}"
+    ids = [id for _, id in labelled]
+    overlap = scoring.leaders(enumerate(found), enumerate(ids))
+    return scoring.rates(scoring.pairs(found, ids, relatives)) | {"leaders": overlap}
 
 
-def score_export(folder: Path) -> None:
-    papers = read(folder / "export")
-    truth = defaultdict(set)
-    with gzip.open(folder / "institutions-gold.tsv.gz", "rt", encoding="utf-8") as file:
-        for row in csv.DictReader(file, delimiter="\t"):
-            truth[row["entity"]].add(row["doi"])
+def score_export(folder: Path) -> dict[str, scoring.Figures]:
+    papers = read_distinct(folder / "export")
+    gold = scoring.read_table(folder / "institutions-gold.tsv.gz")[["doi", "entity"]].to_numpy()
     hidden = [replace(paper, unified_institutions=()) for paper in papers]
     tally = Tally(papers)
     named = [(p, tally.unified_name(p)) for paper in papers for p in {*institutions_of(paper)}]
     named = [(place, name) for place, name in named if name]
     nodes = resolve_institutions(Tally(hidden), Overrides())
     found = [nodes[place]["id"] for place, _ in named]
-    print(f"{folder.name}, addresses with a unified name", figures(found, named, set()), sep="\t")
+    rows = {f"{folder.name}, addresses with a unified name": figures(found, named, set())}
     for label, shown in (("hidden", hidden), ("read", papers)):
-        nodes, found = resolve_institutions(Tally(shown), Overrides()), defaultdict(set)
-        for paper in shown:
-            for place in institutions_of(paper):
-                found[nodes[place]["id"]].add(paper.ids.get("doi", "").removeprefix("doi:"))
-        print(f"{folder.name}, unified names {label}\t\t\t{leaders(found, truth):.3f}")
+        nodes = resolve_institutions(Tally(shown), Overrides())
+        found = [
+            (paper.ids.get("doi", "").removeprefix("doi:"), nodes[place]["id"])
+            for paper in shown
+            for place in institutions_of(paper)
+        ]
+        rows[f"{folder.name}, unified names {label}"] = {"leaders": scoring.leaders(found, gold)}
+    return rows
 
 
 def main() -> None:
@@ -126,19 +117,20 @@ def main() -> None:
         examples(half + own, {id for _, id in own}, relatives)
         for half, own in zip(halves, names, strict=True)
     ]
-    print("\tprecision\trecall\toverlap of the 25 leaders")
+    rows = {}
     for number, half in enumerate(halves):
         nodes = resolve_institutions(tally_of(half), Overrides(), fit(training[1 - number]))
-        by_key = [(institution_key(place.name), place.country) for place, _ in half]
+        by_key = [f"{institution_key(place.name)} {place.country}" for place, _ in half]
         label = f"half {number + 1}, {len(half):,} addresses"
-        print(label, figures([nodes[place]["id"] for place, _ in half], half, relatives), sep="\t")
-        print("  by stems and country alone", figures(by_key, half, relatives), sep="\t")
+        rows[label] = figures([nodes[place]["id"] for place, _ in half], half, relatives)
+        rows[f"{label}, by stems and country"] = figures(by_key, half, relatives)
     if arguments.refit:
         weights = fit(training[0] + training[1])
         weights.weights["shared staff"] = SHARED_STAFF
-        save(weights, "likeness")
+        ship(weights, "ingest/entities/likeness.json", indent=2)
     for gold in sorted(arguments.data.glob("topical/*/institutions-gold.tsv.gz")):
-        score_export(gold.parent)
+        rows |= score_export(gold.parent)
+    print_rows(rows)
 
 
 if __name__ == "__main__":

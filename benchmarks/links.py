@@ -1,14 +1,12 @@
 """The senses of terms' pages: python benchmarks/links.py DATA [--refit] [--unlabelled FILE].
 
-DATA is as for topical.py and discovery.py. link-labels.tsv beside this file is model-labelled: it
-says whether a page has the sense in which a corpus uses its name. --refit saves the weights fitted
-on the "fit" rows. The "test" rows are of other corpora, and were labelled after all tuning.
+link-labels.tsv beside this file is model-labelled: it says whether a page has the sense in which a
+corpus uses its name. --refit saves the weights fitted on the "fit" rows. The "test" rows are of
+other corpora, and were labelled after all tuning.
 """
 
 import argparse
-import json
 from collections.abc import Iterator
-from importlib.resources import files
 from pathlib import Path
 
 import pandas as pd
@@ -20,6 +18,7 @@ from kg.stages.discovery.pages import Pages
 from kg.stages.discovery.terms import mine_terms
 from kg.support.sparse import count_words
 from kg.text.encoder import Encoder
+from scratch import ship
 from topical import Export
 
 LABELS = Path(__file__).with_name("link-labels.tsv")
@@ -69,8 +68,8 @@ def refit(rows: pd.DataFrame) -> None:
     scale = signals.std()
     model = LogisticRegression().fit(signals / scale, rows["label"] == "right")
     weights = (model.coef_[0] / scale).to_dict() | {"constant": model.intercept_[0]}
-    text = json.dumps({name: round(weight, 3) for name, weight in weights.items()}, indent=1)
-    Path(str(files("kg.stages.discovery") / "senses.json")).write_text(text + "\n")
+    rounded = {name: round(float(weight), 3) for name, weight in weights.items()}
+    ship(rounded, "stages/discovery/senses.json", indent=1)
     shipped_weights.func.cache_clear()
 
 
@@ -95,7 +94,7 @@ def main() -> None:
     for (use, wiki), part in rows.groupby(["use", "wiki"]):
         right = part.query("label == 'right'").drop_duplicates(["corpus", "term"])
         for method in ("checked", "by name alone"):
-            labels = part.loc[part[method], "label"].value_counts().to_dict()
+            labels = part.loc[part[method], "label"].value_counts(dropna=False).to_dict()
             print(f"{use}, {wiki}, {method}: {labels}; {len(right)} terms have a right page")
 
 

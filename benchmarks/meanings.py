@@ -1,25 +1,19 @@
-"""Synonyms, types and parents: python benchmarks/meanings.py DATA SCORER [--refit].
+"""Synonyms, types and parents: python benchmarks/meanings.py DATA [--refit].
 
-DATA/topical/ has a folder a field, as for topical.py, with the model-labelled meanings-gold.tsv.
-SCORER is the independent score.py. The model that reads names saw none of these fields, and each is
-scored with a same.json and an edges.json that were fitted on nine of the other eleven. --refit
-then fits those two on all, and saves them.
+The model that reads names saw none of the fields in DATA/topical/. Each is scored with a same.json
+and an edges.json that were fitted on nine of the other eleven. --refit then fits those two on all,
+and saves them.
 """
 
 import argparse
-import json
-import subprocess
-import sys
-from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 from unittest.mock import patch
 
-import msgspec
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
+import scoring
 from boosting import fit_trees
 from kg.api.discovery import discover
 from kg.api.export import export_concepts
@@ -32,59 +26,41 @@ from kg.stages.hierarchy.broader import broader_edges
 from kg.stages.hierarchy.build import build
 from kg.stages.hierarchy.features import ConceptFeatures
 from kg.stages.hierarchy.store import read_features
-from kg.support.dag import reachable
 from kg.support.trees import BoostedTrees
 from kg.text import meanings
 from kg.text.encoder import Encoder
 from kg.text.names import key_of, without_brackets
 from kg.workspace import Workspace
-from scratch import imported
+from scratch import imported, print_rows, ship
 
 FOLDS = 4
 
 
-@dataclass
-class Gold:
-    """One field's keywords, each with the first of its synonyms."""
-
-    folder: Path
-    first: dict[str, str]
-    parents: dict[str, list[str]]
-    doubtful: set[frozenset[str]]
-
-    @classmethod
-    def read(cls, folder: Path) -> "Gold":
-        table = pd.read_csv(folder / "meanings-gold.tsv", sep="\t", na_filter=False)
-        rows = [*table[["keyword", "same_as", "parents"]].itertuples(index=False)]
-        first = {word: word if same[:1] in ("", "?") else same for word, same, _ in rows}
-        doubtful = {frozenset((w, first[same[1:]])) for w, same, _ in rows if same[:1] == "?"}
-        return cls(folder, first, {w: some.split("|") for w, _, some in rows if some}, doubtful)
+class Gold(scoring.Meanings):
+    """One field's labelled keywords, as examples to fit on."""
 
     def sameness(self) -> pd.DataFrame:
         """Return the signals of the near pairs that rules for acronyms and spelling leave open."""
-        spelled = {key_of(without_brackets(word).lower()): word for word in self.first}
+        spelled = {key_of(without_brackets(word).lower()): word for word in self.of}
         words = [w for w in spelled.values() if " " in w or sum(map(str.isupper, w)) < 2]
         read = meanings.Meanings([*map(without_brackets, words)])
         pairs = np.array([*read.synonyms(np.arange(len(words)), 0)])
-        meant = [frozenset(self.first[words[place]] for place in pair) for pair in pairs]
+        meant = [[self.of[words[place]] for place in pair] for pair in pairs]
         table = pd.DataFrame(read.signals_of_sameness(*pairs.T)).astype(float)
-        return table.assign(right=[len(m) == 1 for m in meant])[
-            [m not in self.doubtful for m in meant]
-        ]
+        is_judged = [not self.is_doubtful(*pair) for pair in meant]
+        return table.assign(right=[one == other for one, other in meant])[is_judged]
 
     def edges(self, features: ConceptFeatures) -> pd.DataFrame:
         """Return the signals of the offered edges whose ends are both labelled."""
-        known = {
-            key_of(without_brackets(word).lower()): first for word, first in self.first.items()
-        }
+        known = {key_of(without_brackets(word).lower()): first for word, first in self.of.items()}
         meant = [
             next(filter(None, (known.get(key_of(label.lower())) for label in (name, *others))), "")
             for name, others in zip(features.names, features.synonyms, strict=True)
         ]
         weigher = topics.Topics(features, broader_edges(features))
         pairs = [(meant[child], meant[parent]) for child, parent in weigher.pairs.tolist()]
-        right = [parent in reachable(child, self.parents) for child, parent in pairs]
-        is_judged = [all(pair) and frozenset(pair) not in self.doubtful for pair in pairs]
+        right = [parent in self.above(child) for child, parent in pairs]
+        is_judged = [all(pair) and not self.is_doubtful(*pair) for pair in pairs]
         return pd.DataFrame(weigher.signals).assign(right=right)[is_judged]
 
 
@@ -105,7 +81,7 @@ def fit_edges(tables: list[pd.DataFrame]) -> BoostedTrees:
 def concepts_of(workspace: Workspace, folder: Path) -> tuple[pd.DataFrame, ConceptFeatures]:
     """Discover and tag a field's papers with their keywords, and read what the tree is made of."""
     papers = pd.read_json(folder / "bare.jsonl.gz", lines=True)
-    given = pd.read_csv(folder / "keywords-gold.tsv.gz", sep="\t", dtype=str, na_filter=False)
+    given = scoring.read_table(folder / "keywords-gold.tsv.gz")
     path = workspace.home / f"{folder.name}.jsonl"
     papers["keywords"] = papers["id"].map(given.groupby("paper")["keyword"].agg(list))
     papers.to_json(path, orient="records", lines=True)
@@ -119,49 +95,38 @@ def concepts_of(workspace: Workspace, folder: Path) -> tuple[pd.DataFrame, Conce
     return table, features
 
 
-def score(gold: Gold, table: pd.DataFrame, features: ConceptFeatures, scorer: Path, folder: Path):
-    ids, paths = table["concept"], (folder / "concepts.tsv", folder / "hierarchy.tsv")
+def score(table: pd.DataFrame, features: ConceptFeatures, gold: Gold) -> scoring.Figures:
+    ids = table["concept"]
     edges = [(ids[e.child], ids[e.parent]) for e in build(features, Constraints()).edges]
-    table.to_csv(paths[0], sep="\t", index=False)
-    pd.DataFrame(edges, columns=["child", "parent"]).to_csv(paths[1], sep="\t", index=False)
-    command = [sys.executable, scorer, "meanings", *paths, gold.folder / "meanings-gold.tsv"]
-    return json.loads(subprocess.check_output(command))
+    return scoring.meanings(table, pd.DataFrame(edges, columns=["child", "parent"]), gold)
 
 
 def without_fold(tables: list[pd.DataFrame], fold: int) -> list[pd.DataFrame]:
     return [table for number, table in enumerate(tables) if number % FOLDS != fold]
 
 
-def save(package: str, name: str, model: object) -> None:
-    Path(str(files(package)), name).write_bytes(msgspec.json.encode(model) + b"\n")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("scorer", type=Path)
     parser.add_argument("--refit", action="store_true")
     arguments = parser.parse_args()
-    golds = [*map(Gold.read, sorted((arguments.data / "topical").iterdir()))]
+    folders = sorted((arguments.data / "topical").iterdir())
+    golds = [Gold(scoring.read_table(folder / "meanings-gold.tsv")) for folder in folders]
     sameness, found, rows = [gold.sameness() for gold in golds], [], {}
     with imported() as workspace:
-        for number, gold in enumerate(golds):
+        for number, folder in enumerate(folders):
             weights = fit_sameness(without_fold(sameness, number % FOLDS))
             with patch.object(meanings, "shipped_weights", weights.copy):
-                found.append(concepts_of(workspace, gold.folder))
-        edges = [gold.edges(features) for gold, (_, features) in zip(golds, found, strict=True)]
-        models = [fit_edges(without_fold(edges, fold)) for fold in range(FOLDS)]
-        for number, gold in enumerate(golds):
-            with patch.object(topics, "shipped_model", return_value=models[number % FOLDS]):
-                rows[gold.folder.name] = score(
-                    gold, *found[number], arguments.scorer, workspace.home
-                )
-    table = pd.DataFrame(rows).T
-    table.loc["mean"] = table.mean()
-    print(table.round(3).to_string())
+                found.append(concepts_of(workspace, folder))
+    edges = [gold.edges(features) for gold, (_, features) in zip(golds, found, strict=True)]
+    models = [fit_edges(without_fold(edges, fold)) for fold in range(FOLDS)]
+    for number, folder in enumerate(folders):
+        with patch.object(topics, "shipped_model", return_value=models[number % FOLDS]):
+            rows[folder.name] = score(*found[number], golds[number])
+    print_rows(rows, mean=True)
     if arguments.refit:
-        save("kg.text", "same.json", fit_sameness(sameness))
-        save("kg.stages.hierarchy", "edges.json", fit_edges(edges))
+        ship(fit_sameness(sameness), "text/same.json")
+        ship(fit_edges(edges), "stages/hierarchy/edges.json")
 
 
 if __name__ == "__main__":

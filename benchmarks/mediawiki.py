@@ -1,9 +1,9 @@
 """Fetch from a real MediaWiki on loopback: python benchmarks/mediawiki.py DATA [--record].
 
-It needs Debian's mediawiki and php-sqlite3. DATA is as for links.py. The wiki is loaded with the
-pages that have the name of one export's terms, and some others, and what `kg fetch wikipedia
---concepts` brings back is compared with them. --record saves instead the replies that the tests
-play back, from a wiki of the tests' own pages.
+It needs Debian's mediawiki and php-sqlite3. The wiki is loaded with the pages that have the name of
+one export's terms, and some others, and what `kg fetch wikipedia --concepts` brings back is
+compared with them. --record saves instead the replies that the tests play back, from a wiki of the
+tests' own pages.
 """
 
 import argparse

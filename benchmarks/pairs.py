@@ -1,10 +1,8 @@
-"""What the benchmarks of authors and of institutions share: reading, fitting and scoring."""
+"""What the benchmarks of duplicates, authors and institutions share: reading and fitting."""
 
-from collections.abc import Callable, Mapping, Sequence
-from importlib.resources import files
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import msgspec
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
@@ -18,10 +16,14 @@ Example = tuple[Features, bool, float]  # a pair's features, whether it is one t
 Bounds = tuple[float | None, float | None]
 
 
-def read(folder: Path) -> list[Paper]:
-    options = ReadOptions(encoding="cp1252" if "intercropping" in folder.parts else "utf-8")
-    items = (item for each in find_inputs([folder], options) for item in each.read())
-    return list({p.title: p for p in items if isinstance(p, Paper)}.values())
+def read(path: Path) -> list[Paper]:
+    options = ReadOptions(encoding="cp1252" if "intercropping" in path.parts else "utf-8")
+    items = (item for each in find_inputs([path], options) for item in each.read())
+    return [item for item in items if isinstance(item, Paper)]
+
+
+def read_distinct(path: Path) -> list[Paper]:
+    return list({paper.title: paper for paper in read(path)}.values())
 
 
 def fit(
@@ -41,17 +43,3 @@ def fit(
     best = minimize(loss, np.zeros(len(limits)), jac=True, bounds=limits)
     bias, *fitted = best.x.round(2).tolist()
     return Weights(bias, dict(zip(columns.feature_names_, fitted, strict=True)))
-
-
-def save(weights: Weights, name: str) -> None:
-    saved = msgspec.json.format(msgspec.json.encode(weights))
-    Path(str(files("kg.ingest.entities") / f"{name}.json")).write_bytes(saved + b"\n")
-
-
-def leaders(found: Mapping[object, set], truth: Mapping[str, set]) -> float:
-    """Return the mean Jaccard index of each of the 25 largest things with its best entry."""
-    listed = set().union(*truth.values())
-    entries = [papers & listed for papers in found.values()]
-    top = sorted(truth, key=lambda thing: (-len(truth[thing]), thing))[:25]
-    best = [max(len(truth[t] & e) / len(truth[t] | e) for e in entries) for t in top]
-    return sum(best) / len(best)

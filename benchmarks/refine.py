@@ -3,16 +3,14 @@
 python benchmarks/refine.py server GGUF [--home WORKSPACE] starts llama.cpp's llama-server, which
 must be on the path, and refines the demo or a workspace with that model.
 
-python benchmarks/refine.py quality DATA SCORER FOLDER FIELD... builds each field of DATA/topical/
+python benchmarks/refine.py quality DATA FOLDER FIELD... builds each field of DATA/topical/
 in FOLDER and writes FIELD.questions.txt there. Give that to a model that has seen nothing else,
 save its reply as FIELD.answers.txt, and repeat the command to score it, also after a rerun.
 """
 
 import argparse
-import json
 import socket
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -22,6 +20,7 @@ from tempfile import TemporaryDirectory
 import httpx
 
 import kg
+import scoring
 from kg.api.answers import viewing
 from kg.api.field import Field
 from kg.api.refine import refine
@@ -73,36 +72,30 @@ def against_server(model: Path, home: Path | None) -> None:
             field.server.stop()
 
 
-def scores(field: Field, scorer: Path, gold: Path) -> str:
-    with TemporaryDirectory() as folder:
-        files = Path(folder, "concepts.tsv"), Path(folder, "hierarchy.tsv")
-        for file, frame in zip(
-            files, (field.export_concepts(), field.export_hierarchy()), strict=True
-        ):
-            frame.to_csv(file, sep="\t", index=False)
-        command = [sys.executable, scorer, "meanings", *files, gold]
-        return json.dumps(json.loads(subprocess.check_output(command)))
+def scores(field: Field, gold: scoring.Meanings) -> scoring.Figures:
+    figures = scoring.meanings(field.export_concepts(), field.export_hierarchy(), gold)
+    return {name: round(float(value), 3) for name, value in figures.items()}
 
 
-def against_gold(data: Path, scorer: Path, folder: Path, name: str) -> None:
+def against_gold(data: Path, folder: Path, name: str) -> None:
     source, answers = data / "topical" / name, folder / f"{name}.answers.txt"
-    gold = source / "meanings-gold.tsv"
+    gold = scoring.Meanings(scoring.read_table(source / "meanings-gold.tsv"))
     with kg.open(folder / name) as field:
         try:
             if not answers.exists():
                 field.run(source / "export")
                 refine(field, questions=folder / f"{name}.questions.txt")
                 return
-            print(name, "before", scores(field, scorer, gold))
+            print(name, "before", scores(field, gold))
             before = field.themes().set_index("theme")["name"]
             made = refine(field, answers=answers)
-            print(name, "refined", scores(field, scorer, gold), len(made), made.attrs)
+            print(name, "refined", scores(field, gold), len(made), made.attrs)
             for theme in field.themes().itertuples():
                 print(f"  {before[theme.theme]} -> {theme.name}")
             field.run()
             listed = field.list_corrections().query("kind == 'theme' and action == 'rename'")
             kept = f"{(listed['status'] == 'applies').sum()} of {len(listed)} names stay"
-            print(name, "rerun", scores(field, scorer, gold), kept, flush=True)
+            print(name, "rerun", scores(field, gold), kept, flush=True)
         finally:
             field.server.stop()
 
@@ -110,14 +103,14 @@ def against_gold(data: Path, scorer: Path, folder: Path, name: str) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     modes = parser.add_subparsers(dest="mode", required=True)
-    serving, scoring = modes.add_parser("server"), modes.add_parser("quality")
+    serving, quality = modes.add_parser("server"), modes.add_parser("quality")
     serving.add_argument("model", type=Path)
     serving.add_argument("--home", type=Path)
-    for argument in ("data", "scorer", "folder"):
-        scoring.add_argument(argument, type=Path)
-    scoring.add_argument("fields", nargs="+")
+    for argument in ("data", "folder"):
+        quality.add_argument(argument, type=Path)
+    quality.add_argument("fields", nargs="+")
     given = parser.parse_args()
     if given.mode == "server":
         against_server(given.model, given.home)
     for name in getattr(given, "fields", ()):
-        against_gold(given.data, given.scorer, given.folder, name)
+        against_gold(given.data, given.folder, name)

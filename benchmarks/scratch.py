@@ -1,14 +1,21 @@
-"""A throw-away workspace for a benchmark."""
+"""What the benchmarks share: a throw-away workspace, and saving and printing results."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import msgspec
+import pandas as pd
 
 from kg.api.importing import import_files
 from kg.stages.tagging.corpus import TrainingData
 from kg.stages.tagging.store import read_corpus
 from kg.workspace import Workspace
+
+LABELLED = ("econbiz", "medline")
 
 
 @contextmanager
@@ -23,10 +30,29 @@ def imported(*paths: Path, **reading: str) -> Iterator[Workspace]:
             workspace.server.stop()
 
 
-def training_corpus(folder: Path) -> TrainingData:
-    """A set's vocabulary and training papers. A name that ends in -de marks German labels."""
-    language = "de" if folder.name.endswith("-de") else "en"
-    with imported(
-        *folder.glob("*.ttl.gz"), folder / "train.jsonl.gz", language=language
-    ) as workspace:
+def without_hierarchy(folder: Path) -> list[Path]:
+    """Return the files of a set's flat vocabulary and of all its papers but the test papers."""
+    return [folder / "labels.tsv.gz", folder / "train.jsonl.gz", *folder.glob("tib-titles.*")]
+
+
+def corpus_of(*paths: Path, **reading: str) -> TrainingData:
+    with imported(*paths, **reading) as workspace:
         return read_corpus(workspace.graph, None)
+
+
+def coarse_vectors() -> AbstractContextManager:
+    """Give the papers the vectors that kg uses in a corpus too large to encode."""
+    return patch("kg.stages.encoders.MOST_ENCODED", 0)
+
+
+def ship(model: object, path: str, indent: int = -1) -> None:
+    """Save a fitted model as JSON, at a path inside kg's package."""
+    text = msgspec.json.format(msgspec.json.encode(model), indent=indent)
+    Path(str(files("kg")), path).write_bytes(text + b"\n")
+
+
+def print_rows(rows: Mapping[object, Mapping[str, float]], mean: bool = False) -> None:
+    table = pd.DataFrame(rows).T
+    if mean:
+        table.loc["mean"] = table.mean()
+    print(table.round(3).to_string(), flush=True)

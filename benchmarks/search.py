@@ -1,30 +1,26 @@
 """Search and screening on seven systematic reviews, and experts against researchers' own ratings.
 
-python benchmarks/search.py DATA SCORER
+python benchmarks/search.py DATA
 """
 
-import argparse
-import json
-import subprocess
+import shutil
 import sys
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
+import scoring
 from kg.analysis.finding.stopping import RECALL
 from kg.api.screening import screen
 from kg.api.searching import experts, search
 from kg.importers.identifiers import OPENALEX
 from kg.workspace import Workspace
-from scratch import imported
+from scratch import coarse_vectors, imported, print_rows
 
 EVERY, ROUND = 100_000, 10
 
 
 def screened(
     workspace: Workspace, question: str, seeds: list[str], right: set[str]
-) -> dict[str, float]:
+) -> scoring.Figures:
     """Screen in rounds, until every right paper is found and the test says to stop."""
     offered = screen(workspace, question, seeds, limit=ROUND)
     papers, hits, stop = offered.attrs["total"] + len(seeds), list[bool](), dict[str, float]()
@@ -36,53 +32,42 @@ def screened(
         if not stop and offered.attrs["recall"] >= RECALL:
             read, found = len(seeds) + len(hits), len(seeds) + sum(hits)
             stop = {"read at stop": read / papers, "recall at stop": found / len(right)}
-    excluded_before = np.cumsum(np.logical_not(hits))[hits]
-    return {"loss": excluded_before.mean() / (papers - len(right)), **stop}
+    return {"loss": scoring.screening_loss(hits, papers - len(right)), **stop}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("scorer", type=Path)
-    data, scorer = vars(parser.parse_args()).values()
+def searched(
+    workspace: Workspace, question: str, seeds: list[str], right: set[str]
+) -> scoring.Figures:
+    """Return the average precision of three ways to ask. The seeds count in none of them."""
+    figures = {}
+    asked = {"question": (question, []), "seeds": ("", seeds), "both": (question, seeds)}
+    for name, query in asked.items():
+        ranking = search(workspace, *query, limit=EVERY)["paper"]
+        figures[name] = scoring.average_precision(ranking[~ranking.isin(seeds)], right - {*seeds})
+    return figures
 
-    def score(rows: pd.DataFrame, home: Path, task: str, *gold: object) -> float:
-        rows.to_csv(home / "rows.tsv", sep="\t", index=False)
-        command = map(str, (sys.executable, scorer, task, home / "rows.tsv", *gold))
-        return json.loads(subprocess.check_output(list(command))).popitem()[1]
 
-    figures, included = {}, pd.read_csv(data / "reviews" / "included-gold.tsv", sep="\t")
-    for row in pd.read_csv(data / "reviews" / "questions.tsv", sep="\t").itertuples():
+def main(data: Path) -> None:
+    rows, coarse = {}, {}
+    included = scoring.read_table(data / "reviews" / "included-gold.tsv")
+    for row in scoring.read_table(data / "reviews" / "questions.tsv").itertuples():
+        seeds = [OPENALEX + seed for seed in row.seeds.split("|")]
+        right = {*OPENALEX + included["paper"][included["review"] == row.review]}
         with imported(data / "openalex" / f"{row.review}.jsonl.gz") as workspace:
-            seeds = [OPENALEX + seed for seed in row.seeds.split("|")]
-            asked = {
-                "question": (row.question, []),
-                "seeds": ("", seeds),
-                "both": (row.question, seeds),
-            }
-            gold = data / "reviews" / "included-gold.tsv", row.review
-            figures[row.review] = {
-                name: score(
-                    search(workspace, *query, limit=EVERY)[["paper"]],
-                    workspace.home,
-                    "screening",
-                    *gold,
-                )
-                for name, query in asked.items()
-            }
-            right = {*OPENALEX + included["paper"][included["review"] == row.review]}
-            figures[row.review] |= screened(workspace, row.question, seeds, right)
-    table = pd.DataFrame(figures).T
-    print(table.round(3).to_string(), table.mean().round(3).to_string(), sep="\n")
+            task = workspace, row.question, seeds, right
+            with coarse_vectors():
+                coarse[row.review] = searched(*task)
+            shutil.rmtree(workspace.models / "index")
+            rows[row.review] = searched(*task) | screened(*task)
+    print_rows(rows, mean=True)
+    print("With the coarse vectors of a large corpus:")
+    print_rows(coarse, mean=True)
     folder = data / "reviewers"
     with imported(folder / "papers.jsonl.gz") as workspace:
-        rows = experts(workspace, [folder / "submissions.jsonl.gz"], EVERY)[
-            ["query", "author", "score"]
-        ]
-        print(
-            "experts' loss", score(rows, workspace.home, "experts", folder / "expertise-gold.tsv")
-        )
+        found = experts(workspace, [folder / "submissions.jsonl.gz"], EVERY)
+    loss = scoring.experts(found, scoring.read_table(folder / "expertise-gold.tsv"))
+    print(f"The loss of the experts is {loss:.3f}.")
 
 
 if __name__ == "__main__":
-    main()
+    main(Path(sys.argv[1]))

@@ -1,4 +1,4 @@
-"""Whether a tagger that learned from titles refuses other fields: python strangers.py DATA.
+"""Whether a tagger refuses texts of other fields: python benchmarks/strangers.py DATA.
 
 It learns from 3,000 of econbiz's training titles. Every other text is new to it.
 """

@@ -1,51 +1,37 @@
-"""Measure tagging through a real Neo4j: python benchmarks/tagging.py DATA [CASE...] [--out FOLDER].
+"""Tagging: python benchmarks/tagging.py DATA [CASE...] [--annif PYTHON].
 
-DATA holds econbiz/, medline/, tib/ and tib-de/ (each a vocabulary, train and test.jsonl.gz, and
-test-gold.tsv), openalex/ and fields/openalex-concepts.ttl.gz. The case `prior` is not run unless
-named: it refits kg/stages/tagging/prior.json, on training papers only.
-
---annif COMMAND runs `COMMAND SET FOLDER mllm bonsai ensemble` after each set, for the ratios. It
-must print a line for each of those backends, with "train N s, N papers/s" in it.
+The cases are the sets econbiz, medline, tib and tib-de. Two more run only if they are named:
+`features` measures what each kind of evidence adds on openalex, and `prior` refits prior.json on
+training papers. With --annif, a Python that has Annif trains its ensemble on each set as well.
 """
 
 import argparse
-import re
-import shlex
 import subprocess
-import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
-from importlib.resources import files
 from pathlib import Path
-from unittest.mock import patch
+from tempfile import TemporaryDirectory
 
-import msgspec
 import numpy as np
 import pandas as pd
-import psutil
 
+import scoring
 from kg.analysis.evaluation.tagging import ndcg, overlap
 from kg.api.export import export_tags
 from kg.api.importing import import_files
 from kg.api.tagging import tag
-from kg.graph.subgraph import read_concepts, read_papers
-from kg.importers.records import MESH
 from kg.stages.tagging import signals
 from kg.stages.tagging.corpus import TrainingData
-from kg.stages.tagging.features import Lexicon, Text
+from kg.stages.tagging.features import Text
 from kg.stages.tagging.ranker import Ranker, joined
-from kg.stages.tagging.store import read_corpus
 from kg.stages.tagging.tagger import Settings, TagFilter, Tagger
 from kg.support.arrays import sample
 from kg.support.sparse import Matrix, matrix, top, values_at, with_values
 from kg.text.encoder import Encoder
-from kg.workspace import Workspace
-from scratch import imported
+from scratch import corpus_of, imported, print_rows, ship
 
 SETS = ("econbiz", "medline", "tib", "tib-de")
-CASES = (*SETS, "features", "sample")
+ANNIF = Path(__file__).parent / "rivals" / "annif_ensemble.py"
 STEPS = ("words", "+ entities", "+ word vectors", "+ entity vectors", "+ citations", "+ venue")
 # The signals that each step lets in; the rest are the entities'. Entity vectors have none.
 SIGNALS = {
@@ -56,89 +42,30 @@ SIGNALS = {
 }
 
 
-def clock() -> np.ndarray:
-    """Wall seconds, and the CPU seconds of this process and its Neo4j."""
-    processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
-    return np.array([time.monotonic(), sum(sum(p.cpu_times()[:2]) for p in processes)])
-
-
-@contextmanager
-def timed(owner: type, method: str) -> Iterator[np.ndarray]:
-    spent, original = np.zeros(2), getattr(owner, method)
-
-    def measured(*arguments):
-        started = clock()
-        result = original(*arguments)
-        spent[:] += clock() - started
-        return result
-
-    with patch.object(owner, method, measured):
-        yield spent
-
-
 def figures(tags: Matrix, truth: Matrix) -> str:
     return f"{overlap(top(tags, 5), truth)[2]:.3f} / {ndcg(tags, truth):.3f}"
 
 
-def against_gold(workspace: Workspace, gold: Path, export: Path) -> str:
-    tags, truth = export_tags(workspace), pd.read_csv(gold, sep="\t", dtype=str).drop_duplicates()
-    tags.to_csv(export, sep="\t", index=False)
-    tags = tags[tags["paper"].isin(truth["paper"])]
-    papers = pd.Index(truth["paper"].unique())
-    concepts = pd.Index(sorted({*tags["concept"], *truth["concept"]}))
-    found, right = (
-        matrix(
-            papers.get_indexer(frame["paper"]),
-            concepts.get_indexer(frame["concept"]),
-            (len(papers), len(concepts)),
-            frame.get("score", 1),
-        )
-        for frame in (tags, truth)
-    )
-    share = values_at(found, right)[abs(found.data - 0.8) <= 0.05].mean()
-    return (
-        f"F1@5 / nDCG@10 {figures(found, right)}; right among scores of 0.75 to 0.85: {share:.2f}"
-    )
-
-
-def quality(folder: Path, out: Path, annif: str | None) -> None:
-    gold = folder / "test-gold.tsv"
+def quality(folder: Path, annif: str | None) -> None:
+    gold, rows = scoring.read_table(folder / "test-gold.tsv"), {}
     with imported(*folder.glob("*.ttl.gz"), folder / "test.jsonl.gz") as workspace:
         if not folder.name.startswith("tib"):
             tag(workspace, limit=10, threshold=0)
-            print("  no labels:", against_gold(workspace, gold, out / f"{folder.name}-alone.tsv"))
+            rows["kg, no labels"] = scoring.tags(export_tags(workspace), gold)
         import_files(workspace, [folder / "train.jsonl.gz"])
-        started = clock()
-        with timed(Tagger, "fit") as training, timed(Lexicon, "read") as reading:
-            summary = tag(workspace, limit=10, threshold=0)
-        whole = clock() - started
-        # Reading the text serves both, and is charged to both.
-        tagging = whole - training + reading
-        papers = len(read_papers(workspace.graph, abstracts=False))
-        print("  labels:", against_gold(workspace, gold, out / f"{folder.name}.tsv"), summary)
-        for name, place in (("wall", 0), ("CPU", 1)):
-            print(
-                f"  {name}: {whole[place]:.0f} s in all; training {training[place]:.0f} s; "
-                f"tagging {papers / tagging[place]:.0f} papers a second"
-            )
+        started = time.monotonic()
+        tag(workspace, limit=10, threshold=0)
+        seconds = time.monotonic() - started  # includes tagging every paper, and writing the tags
+        rows["kg"] = scoring.tags(export_tags(workspace), gold) | {"seconds to train": seconds}
     if annif:
-        beside_annif(annif, folder.name, out, training[0], papers / tagging[0])
-
-
-def beside_annif(command: str, name: str, out: Path, training: float, rate: float) -> None:
-    arguments = [*shlex.split(command), name, str(out), "mllm", "bonsai", "ensemble"]
-    printed = subprocess.run(arguments, check=True, stdout=subprocess.PIPE, text=True).stdout
-    seconds, rates = np.array(re.findall(r"train (\d+) s, (\d+) papers/s", printed), float).T
-    print(printed, end="")
-    print(
-        f"  kg trains {seconds.sum() / training:.1f} times as fast as Annif's ensemble, "
-        f"and tags {rate / rates[-1]:.1f} times as many papers a second"
-    )
-
-
-def corpus_of(*paths: Path) -> TrainingData:
-    with imported(*paths) as workspace:
-        return read_corpus(workspace.graph, None)
+        with TemporaryDirectory() as model:
+            seconds = float(subprocess.check_output([annif, ANNIF, "train", model, folder]))
+            with (file := Path(model, "tags.tsv")).open("wb") as output:
+                command = [annif, ANNIF, "suggest", model, folder / "test.jsonl.gz"]
+                subprocess.run(command, stdout=output, check=True)
+            found = scoring.read_table(file)
+        rows["Annif"] = scoring.tags(found, gold) | {"seconds to train": seconds}
+    print_rows(rows)
 
 
 def titles_only(corpus: TrainingData) -> TrainingData:
@@ -205,22 +132,6 @@ def features(data: Path) -> None:
     print("titles only", feature_table(titles_only(corpus)), sep="\n")
 
 
-def tag_sample(data: Path, out: Path) -> None:
-    """200 random default tags, to be judged by reading."""
-    with imported(data / "openalex", data / "fields" / "openalex-concepts.ttl.gz") as workspace:
-        print(" ", tag(workspace))
-        tags = export_tags(workspace).sample(200, random_state=1)
-        papers, concepts = read_papers(workspace.graph), read_concepts(workspace.graph)
-    paper, concept = tags["paper"].map(papers.position), tags["concept"].map(concepts.position)
-    tags.assign(
-        is_mesh=tags["concept"].str.startswith(MESH),
-        name=[concepts.names[place] for place in concept],
-        definition=[concepts.definitions[place] for place in concept],
-        title=[papers.titles[place] for place in paper],
-        abstract=[papers.abstracts[place] for place in paper],
-    ).to_csv(out / "sample.tsv", sep="\t", index=False)
-
-
 def prior(data: Path) -> None:
     mesh = data / "medline" / "mesh.ttl.gz"
     corpora = [
@@ -237,26 +148,21 @@ def prior(data: Path) -> None:
         found.append(of_corpus)
         is_right.append(values_at(pairs, subjects[rows]) > 0)
     ranker = Ranker.fit(joined(found), np.concatenate(is_right), (24,))
-    Path(str(files("kg.stages.tagging")), "prior.json").write_bytes(
-        msgspec.json.encode(ranker) + b"\n"
-    )
+    ship(ranker, "stages/tagging/prior.json")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("cases", nargs="*", default=CASES, help=", ".join([*CASES, "prior"]))
-    parser.add_argument("--out", type=Path, help="Keep the exports and the sample here.")
-    parser.add_argument("--annif", metavar="COMMAND", help="Train and time Annif beside kg.")
+    parser.add_argument("cases", nargs="*", default=SETS)
+    parser.add_argument("--annif", metavar="PYTHON")
     arguments = parser.parse_args()
-    out = arguments.out or Path(tempfile.mkdtemp(prefix="kg-tagging-"))
-    out.mkdir(parents=True, exist_ok=True)
-    runs = {s: lambda data, s=s: quality(data / s, out, arguments.annif) for s in SETS}
-    runs |= {"features": features, "sample": lambda data: tag_sample(data, out), "prior": prior}
     for case in arguments.cases:
         print(case, flush=True)
-        runs[case](arguments.data)
-    print(f"The exports and the sample are in {out}.")
+        if other := {"features": features, "prior": prior}.get(case):
+            other(arguments.data)
+        else:
+            quality(arguments.data / case, arguments.annif)
 
 
 if __name__ == "__main__":

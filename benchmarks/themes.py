@@ -1,37 +1,37 @@
-"""How well the themes agree with the authors' own categories, and with those of another seed.
+"""Themes against the authors' own categories: python benchmarks/themes.py DATA."""
 
-python benchmarks/themes.py DATA SCORER
-"""
-
-import argparse
-import subprocess
 import sys
 from pathlib import Path
 
-from sklearn.metrics import adjusted_mutual_info_score
+import pandas as pd
 
+import scoring
+from kg.api.discovery import discover
 from kg.api.export import export_themes
-from kg.api.overview import run
+from kg.api.tagging import tag
 from kg.api.themes import build_themes
-from scratch import imported
+from kg.workspace import Workspace
+from scratch import coarse_vectors, imported, print_rows
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("scorer", type=Path)
-    arguments = parser.parse_args()
-    with imported(arguments.data / "arxiv" / "papers.jsonl.gz") as workspace:
-        run(workspace)
-        first, file = export_themes(workspace), workspace.home / "themes.tsv"
-        for seed in range(3):
-            build_themes(workspace, seed=seed)
-            (found := export_themes(workspace)).to_csv(file, sep="\t", index=False)
-            agreement = adjusted_mutual_info_score(first["theme"], found["theme"])
-            print(f"seed {seed}: AMI {agreement:.3f} with seed 0; with the categories:", flush=True)
-            gold = arguments.data / "arxiv" / "areas-gold.tsv"
-            subprocess.run([sys.executable, arguments.scorer, "themes", file, gold], check=True)
+def measure(workspace: Workspace, gold: pd.DataFrame) -> None:
+    rows, first = {}, None
+    for seed in range(3):
+        build_themes(workspace, seed=seed)
+        found = export_themes(workspace)
+        first = found.assign(area=found["theme"]) if first is None else first
+        agreement = {"AMI with seed 0": scoring.themes(found, first)["AMI"]}
+        rows[f"seed {seed}"] = scoring.themes(found, gold) | agreement
+    print_rows(rows, mean=True)
 
 
 if __name__ == "__main__":
-    main()
+    folder = Path(sys.argv[1], "arxiv")
+    gold = scoring.read_table(folder / "areas-gold.tsv")
+    with imported(folder / "papers.jsonl.gz") as workspace:
+        discover(workspace)
+        tag(workspace)
+        measure(workspace, gold)
+        print("With the coarse vectors of a large corpus:")
+        with coarse_vectors():
+            measure(workspace, gold)

@@ -1,28 +1,23 @@
-"""Terms and tags on exports of one topic: python benchmarks/topical.py DATA SCORER [--refit].
+"""Terms and tags on exports of one topic: python benchmarks/topical.py DATA [--refit].
 
-DATA/topical/ has a folder a field, with bare.jsonl.gz and the authors' keywords-gold.tsv.gz. SCORER
-is the independent score.py. Each field is scored by models fitted on nine of the other eleven.
+Each field is scored by models fitted on nine of the other eleven.
 --refit then fits termhood.json, terms.json and typicality.json on all of them, and saves those.
 """
 
 import argparse
-import json
-import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
-import msgspec
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
+import scoring
 from boosting import fit_termhood
 from kg.api.discovery import discover
 from kg.api.export import export_concepts, export_tags
@@ -41,7 +36,7 @@ from kg.support.sparse import matrix, values_at
 from kg.support.trees import BoostedTrees
 from kg.text.encoder import Encoder
 from kg.text.names import key_of
-from scratch import imported
+from scratch import imported, print_rows, ship
 
 FOLDS = 4
 SMALL_CORPUS, TAGGED, STRANGERS = 150, 800, 60
@@ -61,7 +56,7 @@ class Export:
     @classmethod
     def read(cls, folder: Path) -> "Export":
         papers = pd.read_json(folder / "bare.jsonl.gz", lines=True).sample(frac=1, random_state=0)
-        gold = pd.read_csv(folder / "keywords-gold.tsv.gz", sep="\t", dtype=str, na_filter=False)
+        gold = scoring.read_table(folder / "keywords-gold.tsv.gz")
         given = gold.groupby("paper")["keyword"].agg(list)
         keywords = [given.get(id, []) for id in papers["id"]]
         return cls(folder, [*papers["title"]], [*papers["abstract"].fillna("")], keywords)
@@ -174,12 +169,11 @@ def fitted(exports: list[Export], refit: bool) -> list[Models]:
     ]
 
 
-def measure(exports: list[Export], models: list[Models], scorer: Path) -> pd.DataFrame:
+def measure(exports: list[Export], models: list[Models]) -> None:
     rows, strangers = {}, {}
     with imported() as workspace:
         for number, export in enumerate(exports):
-            papers, gold = export.folder / "bare.jsonl.gz", export.folder / "keywords-gold.tsv.gz"
-            import_files(workspace, [papers])
+            import_files(workspace, [papers := export.folder / "bare.jsonl.gz"])
             with models[number % FOLDS].in_use():
                 discover(workspace)
                 tag(workspace)
@@ -188,26 +182,23 @@ def measure(exports: list[Export], models: list[Models], scorer: Path) -> pd.Dat
                     - suggest(workspace, other.texts()[:200], 1, 0.5)["paper"].nunique() / 200
                     for other in exports
                 }
-            concepts, table = export_concepts(workspace), workspace.home / "concepts.tsv"
-            concepts.to_csv(table, sep="\t", index=False)
-            printed = subprocess.check_output([sys.executable, scorer, "terms", table, gold])
-            rows[export.folder.name] = json.loads(printed) | calibration(workspace, concepts, gold)
-            print(
-                export.folder.name, "; ".join(concepts.nlargest(30, "papers")["name"]), flush=True
-            )
+            concepts = export_concepts(workspace)
+            gold = scoring.read_table(export.folder / "keywords-gold.tsv.gz")
+            figures = scoring.terms(concepts, gold)
+            rows[export.folder.name] = figures | calibration(export_tags(workspace), concepts, gold)
+            print(export.folder.name, *concepts.nlargest(30, "papers")["name"], sep="; ")
             remove_files(workspace, [papers])
     print("The share of a column's papers to which a row's tagger gives no score of 0.5 or more:")
     print(pd.DataFrame(strangers).T.rename(columns=lambda name: name[:5]).round(2).to_string())
-    return pd.DataFrame(rows).T
+    print_rows(rows, mean=True)
 
 
-def calibration(workspace, concepts: pd.DataFrame, gold: Path) -> dict[str, float]:
+def calibration(tags: pd.DataFrame, concepts: pd.DataFrame, gold: pd.DataFrame) -> scoring.Figures:
     """How many tags a paper gets, and how many of those at two scores are its keywords."""
-    given = pd.read_csv(gold, sep="\t", dtype=str, na_filter=False)
-    keys = given["keyword"].map(key_of).groupby(given["paper"]).agg(set)
+    keys = gold["keyword"].map(key_of).groupby(gold["paper"]).agg(set)
     labels = (concepts["name"] + "|" + concepts["synonyms"]).set_axis(concepts["concept"])
     labels = labels.map(lambda text: {*map(key_of, text.split("|"))})
-    tags = export_tags(workspace).loc[lambda tags: tags["paper"].isin(keys.index)]
+    tags = tags[tags["paper"].isin(keys.index)]
     hits = np.array([bool(keys[t.paper] & labels[t.concept]) for t in tags.itertuples()])
     near = {f"keywords at {s}": hits[abs(tags["score"] - s) <= 0.05].mean() for s in (0.55, 0.9)}
     return {"tags a paper": len(tags) / len(keys)} | near
@@ -216,18 +207,14 @@ def calibration(workspace, concepts: pd.DataFrame, gold: Path) -> dict[str, floa
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("scorer", type=Path)
     parser.add_argument("--refit", action="store_true")
     arguments = parser.parse_args()
     exports = [*map(Export.read, sorted((arguments.data / "topical").iterdir()))]
     models = fitted(exports, arguments.refit)
     if arguments.refit:
         for name, model in models[-1]._asdict().items():
-            package = files(f"kg.stages.{'discovery' if name == 'termhood' else 'tagging'}")
-            Path(str(package), f"{name}.json").write_bytes(msgspec.json.encode(model) + b"\n")
-    table = measure(exports, models, arguments.scorer)
-    table.loc["mean"] = table.mean()
-    print(table.round(3).to_string())
+            ship(model, f"stages/{'discovery' if name == 'termhood' else 'tagging'}/{name}.json")
+    measure(exports, models)
 
 
 if __name__ == "__main__":
