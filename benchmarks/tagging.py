@@ -60,10 +60,11 @@ def quality(folder: Path, annif: str | None) -> None:
     if annif:
         with TemporaryDirectory() as model:
             seconds = float(subprocess.check_output([annif, ANNIF, "train", model, folder]))
-            with (file := Path(model, "tags.tsv")).open("wb") as output:
-                command = [annif, ANNIF, "suggest", model, folder / "test.jsonl.gz"]
-                subprocess.run(command, stdout=output, check=True)
-            found = scoring.read_table(file)
+            command = [annif, ANNIF, "suggest", model, folder / "test.jsonl.gz"]
+            lines = subprocess.check_output(command, text=True).splitlines()
+        # Omikuji writes its log among the rows.
+        header, *cells = (line.split("\t") for line in lines if "\t" in line)
+        found = pd.DataFrame(cells, columns=header)
         rows["Annif"] = scoring.tags(found, gold) | {"seconds to train": seconds}
     print_rows(rows)
 
