@@ -37,7 +37,7 @@ def trends(
 ) -> pd.DataFrame:
     """List rising and new concepts, then fading ones: with no limit, up to 20 and up to 10.
 
-    `attrs` holds the two periods compared and the kind of label counted.
+    `attrs` holds the two periods compared and whether subjects or tags were counted.
     """
     with viewing(workspace, only & PaperFilter(last_year=as_of), optional=("tag",)) as view:
         dated = read_dated(view.of_type(concept_type), source)
@@ -59,7 +59,7 @@ def concept_history(
     source: Source | None = None,
     concept_type: str | None = None,
 ) -> pd.DataFrame:
-    """Return the concept's share of each year and, once there are vectors, its neighbours then."""
+    """Return the concept's share of each year, and its nearest concepts in each period."""
     with viewing(workspace, only & PaperFilter(last_year=as_of), optional=_VECTORS) as view:
         found = find_concept(view.graph, term)
         dated = read_dated(view.of_type(concept_type), source)
@@ -141,7 +141,7 @@ def evaluate_trends(
     source: Source | None = None,
     only: PaperFilter = EVERY_PAPER,
 ) -> pd.DataFrame:
-    """Count how many first calls of past years held three years on, beside a naive rule's."""
+    """Count how many trends of past years still held three years later, beside a naive rule's."""
     from kg.analysis.evaluation.dynamics import back_test
 
     with viewing(workspace, only, optional=("tag",)) as view:

@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 
 
 def embed(workspace: Workspace, **options: Any) -> str:
-    """Run the stage with any of `kg.stages.embedding.stage.Options`, and return its summary."""
+    """Learn the concepts' vectors, and return a summary. The options are those of `kg embed`."""
     import msgspec
 
     from kg.stages.embedding.stage import Options
@@ -61,7 +61,7 @@ def similar(
     names: bool | None = None,
     concept_type: str | None = None,
 ) -> pd.DataFrame:
-    """List what lies nearest to the sum of the terms' unit vectors, but for the terms themselves.
+    """List what lies nearest to the sum of the named concepts, leaving those concepts out.
 
     With a filter, all vectors are made afresh from the papers that pass it. Papers are
     ranked as `search` ranks them, and the terms may then be ids of papers. `names` says whether

@@ -19,7 +19,7 @@ def show(
     only: PaperFilter = EVERY_PAPER,
     concept_type: str | None = None,
 ) -> pd.DataFrame:
-    """Return rows by `section`: concept, theme, definition, wikipedia, synonyms, evidence, `LISTS`.
+    """Return what `kg show` prints, as rows whose `section` says which part each belongs to.
 
     `attrs` holds how many parents, children and papers the concept has.
     """

@@ -169,7 +169,7 @@ def evaluate_tags(
     test: str | Path | None = None,
     by: Literal["language", "heading"] | None = None,
 ) -> pd.DataFrame:
-    """Train as `kg tag` last did, but without a `share` of the labelled papers; test on those.
+    """Train as `kg tag` last did, but without a `share` of the indexed papers; test on those.
 
     With `test`, a file of records with subjects, the saved model is tested on that instead.
     """
