@@ -122,7 +122,10 @@ class Theme(_Thing):
 
 def concept(workspace: Workspace, term: str, only: PaperFilter = EVERY_PAPER) -> Concept:
     """Return the concept that has this name, synonym or id."""
-    return Concept(*find_concept(workspace.graph, term), workspace, only)
+    view = answers.GraphView.of(workspace)  # so that a loop need not search all concepts for each
+    plain = view.keep("names", lambda: dict(view.graph.read("lookup/plain_names")[0]["names"]))
+    id, name = plain.get(term.lower()) or find_concept(view.graph, term)
+    return Concept(id, name, workspace, only)
 
 
 def theme(workspace: Workspace, term: str | int, only: PaperFilter = EVERY_PAPER) -> Theme:

@@ -25,7 +25,7 @@ class PaperArrays:
         self._graph, self._saved, self._keep, self._whole = graph, saved, Kept(), self
         self.nodes, self.years, self._cited_by, self.reference_counts, last = saved(
             "papers",
-            lambda: [np.array(each, np.int32) for each in graph.read("arrays/papers")[0].values()],
+            lambda: [np.array(each, np.int64) for each in graph.read("arrays/papers")[0].values()],
         )
         self._rows: Any = slice(None)
         self.fits = np.ones(len(self))  # how typical each paper is of the theme that was asked for
@@ -139,5 +139,5 @@ class PaperArrays:
             own = enumerate(self.countries.values())
             parts = (np.array(nodes, np.int64) << 32 | column for column, nodes in own)
             return of_edges(parts, len(self.countries) + 1)
-        indices, bounds = self._saved(f"{kind}-{shape[1]}", read)
+        indices, bounds = self._saved(f"{kind}-{shape[0]}-{shape[1]}", read)
         return Matrix((np.ones(len(indices), np.float32), indices, bounds), shape)
