@@ -98,14 +98,16 @@ def test_every_kind_of_write_ends_the_kept_answers(workspace, cypher, tmp_path, 
         assert papers() == (4, 1) and field.revision() is before and saved
         cypher("MATCH (p:Paper {id: 'p1'}) SET p.year = 1995")
         assert papers() == (4, 2) and not any(file.exists() for file in saved)
+        cypher("MATCH (p:Paper {id: 'p1'}) SET p.year = 1990")
+        assert papers() == (4, 1)
         field.correct("merge", "Climate", value="Tax")
-        assert papers() == (5, 2)
+        assert papers() == (5, 1)
         field.import_files(more := jsonl("more.jsonl", PAPERS[1] | {"id": "p6", "title": "Tolls"}))
-        assert papers() == (6, 3)
+        assert papers() == (6, 2)
         field.remove_files(more)
-        assert papers() == (5, 2)
+        assert papers() == (5, 1)
         field.where(years=1995).scope()
-        assert papers() == (2, 2)
+        assert papers() == (1, 1)
 
 
 def test_a_kept_answer_repeats_its_messages(workspace, caplog, monkeypatch):
