@@ -1,6 +1,7 @@
 """The default encoder's ONNX builds, which load at once and need no torch."""
 
 import hashlib
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -80,6 +81,8 @@ def encode_pieces(texts: Sequence[list[int]], build: Build, threads: bool = True
 
 @cache
 def _session(build: Build) -> Any:
+    # It would keep an id of this machine, and send Microsoft reports of its use.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
