@@ -86,6 +86,13 @@ class Relations:
         self._concepts = corpus.concepts
         self._concept_texts = unit(corpus.concepts.T @ self._texts)
 
+    def of_all(self) -> Vectors:
+        """Gather every paper's inputs, in blocks, since a block needs three times its own size."""
+        inputs = np.empty((len(self._texts), 3 * self._texts.shape[1]), np.float32)
+        for papers in blocks(len(inputs), PAPERS_AT_ONCE // 5):
+            inputs[papers] = self.gather(papers)
+        return inputs
+
     def gather(self, papers: Rows) -> Vectors:
         own = self._texts[papers]
         by_concept = unit(self._concepts[papers] @ self._concept_texts)

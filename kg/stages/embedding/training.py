@@ -41,7 +41,7 @@ def train_gcn(corpus: Corpus, seed: int, epochs: int | None = None) -> Gcn:
     word_contexts = ppmi(csr_array(corpus.concepts.T @ counts.sign()))
     words = _word_vectors(word_contexts, seed)
     text_centre = centre_of(unit(counts.sign() @ words))
-    inputs = Relations(corpus, counts, words, text_centre).gather(np.arange(len(corpus)))
+    inputs = Relations(corpus, counts, words, text_centre).of_all()
 
     together = csr_array(corpus.concepts.T @ corpus.concepts)
     together.setdiag(0)
