@@ -94,7 +94,7 @@ def test_a_new_version_of_a_stage_makes_it_stale_and_loses_no_correction(
     monkeypatch.setitem(STAGES, "tag", replace(STAGES["tag"], version=STAGES["tag"].version + 1))
     assert list(stages(workspace)["status"]) == ["current", *["stale"] * 4, "current"]
     assert "kg has changed since `kg tag`" in cli("export", "tags").err
-    assert list(run(workspace)["status"]) == [*["current"] * 5, "skipped"]
+    assert list(run(workspace)["status"]) == [*["current"] * 3, "skipped", "current", "current"]
     assert "p1\thttps://example.org/t/climate\t1.0" in cli("export", "tags").out
     assert list(list_corrections(workspace)["status"]) == ["applies"]
 

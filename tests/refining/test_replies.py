@@ -94,6 +94,7 @@ def test_a_model_on_this_machine_is_asked_past_the_proxy(monkeypatch):
         monkeypatch.setenv("no_proxy", "other.example")
         chat.Chat(server.url, "m").ask(CHECKS)
         assert (len(server.asked), len(proxy.asked)) == (1, 0)
+        monkeypatch.delenv(chat.KEY_VARIABLE)
         chat.Chat("http://model.example/v1", "m").ask(CHECKS)
         assert (len(server.asked), len(proxy.asked)) == (1, 1)
 

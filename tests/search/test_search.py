@@ -263,6 +263,7 @@ def test_the_index_follows_the_papers_and_mends_itself(corpus, jsonl, monkeypatc
         (folder / "references-data.npy").unlink,
         (folder / "about.json").unlink,
     ):
+        corpus.close()  # which unmaps the files, as the end of a command does
         damage()
         assert search(corpus, "quasar", like=["star2"])["paper"][0] == "star1"
     for module in (encoders, stage):

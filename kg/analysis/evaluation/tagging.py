@@ -66,7 +66,7 @@ def unseen(ranked: Matrix, truth: Matrix, precision: float) -> dict[str, float]:
 
     It is safe if Wilson's lower bound of their precision reaches the one that is wanted.
     """
-    order, is_right = np.argsort(-ranked.data, kind="stable"), values_at(ranked, truth)
+    order, is_right = np.argsort(-ranked.data, kind="stable"), values_at(ranked, truth) > 0
     scores, hits = ranked.data[order], np.cumsum(is_right[order])
     count = np.arange(1, len(order) + 1)
     margin = _SURE * np.sqrt(hits * (count - hits) / count + _SURE**2 / 4)
