@@ -4,11 +4,10 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from html import escape
+from itertools import islice, starmap
 from pathlib import Path
 from typing import BinaryIO
-from xml.sax.saxutils import XMLGenerator
-from xml.sax.xmlreader import AttributesImpl
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -45,6 +44,7 @@ _GRAPHML_KEYS = {
     "merged_into status",
     "edge": "relation position kind score",
 }
+_GRAPHML_START = '<?xml version="1.0" encoding="utf-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
 _ROWS_A_GROUP = 100_000
 _MARK = {b"written_by": b"kg export parquet"}
 
@@ -93,32 +93,31 @@ def _write_table(rows: Iterator[Row], path: Path) -> None:
 
 def write_graphml(workspace: Workspace, stream: BinaryIO, concepts_only: bool = False) -> None:
     """Write the graph as a stream, since a graph library would hold every edge in memory."""
-    xml = XMLGenerator(stream, "utf-8", short_empty_elements=True)
-
-    def element(tag: str, attributes: dict[str, str], data: Row) -> None:
-        xml.startElement(tag, AttributesImpl(attributes))
-        for key, value in data.items():
-            if value is not None:
-                xml.startElement("data", AttributesImpl({"key": f"{tag}-{key}"}))
-                xml.characters(one_line(str(value)))
-                xml.endElement("data")
-        xml.endElement(tag)
-        xml.characters("\n")
-
+    keys = "".join(
+        f'<key id="{tag}-{key}" for="{tag}" attr.name="{key}" '
+        f'attr.type="{_NUMBERS.get(key, "string")}"/>\n'
+        for tag, names in _GRAPHML_KEYS.items()
+        for key in names.split()
+    )
     with workspace.reading(optional=("discover", "tag", "hierarchy")) as graph:
-        xml.startDocument()
-        namespace = {"xmlns": "http://graphml.graphdrawing.org/xmlns"}
-        xml.startElement("graphml", AttributesImpl(namespace))
-        for tag, keys in _GRAPHML_KEYS.items():
-            for key in keys.split():
-                declared = {"attr.name": key, "attr.type": _NUMBERS.get(key, "string")}
-                element("key", {"id": f"{tag}-{key}", "for": tag, **declared}, {})
-        xml.startElement("graph", AttributesImpl({"edgedefault": "directed"}))
-        for parts in _elements(graph, {"Concept"} if concepts_only else set(NODES.values())):
-            element(*parts)
-        xml.endElement("graph")
-        xml.endElement("graphml")
-        xml.endDocument()
+        stream.write(f'{_GRAPHML_START}{keys}<graph edgedefault="directed">'.encode())
+        wanted = {"Concept"} if concepts_only else set(NODES.values())
+        stream.writelines(starmap(_element, _elements(graph, wanted)))
+        stream.write(b"</graph></graphml>")
+
+
+def _element(tag: str, attributes: dict[str, str], data: Row) -> bytes:
+    named = "".join(f' {name}="{_escaped(value)}"' for name, value in attributes.items())
+    held = "".join(
+        f'<data key="{tag}-{key}">{_escaped(value)}</data>'
+        for key, value in data.items()
+        if value is not None
+    )
+    return f"<{tag}{named}>{held}</{tag}>\n".encode(errors="replace")
+
+
+def _escaped(value: object) -> str:
+    return escape(one_line(value)) if isinstance(value, str) else str(value)
 
 
 def _elements(graph: Graph, wanted: set[str]) -> Iterator[tuple[str, dict[str, str], Row]]:
