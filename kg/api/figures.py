@@ -49,7 +49,8 @@ def figure_of(view: GraphView, name: str, top: int = USUAL_NODES, id: str = "") 
         rows = changes.strategic(view)
         return over_time.strategic(rows, [colour(numbers[id]) for id in rows["id"]])
     if name in ("bursts", "citation-bursts"):
-        return over_time.bursts(bursts(view, works=name != "bursts"))
+        found = view.keep(f"{name} {view.concept_type}", lambda: bursts(view, name != "bursts"))
+        return over_time.bursts(found.copy())
     if name == "neighbours" and id:
         return over_time.neighbours(_neighbours(view, id))
     raise InputError(f"Name one of {', '.join(NAMES)}, or neighbours with a concept.")

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from kg import cypher
+from kg.api.remembering import remembered
 from kg.errors import InputError, NotFoundError
 from kg.graph.connection import DIALECT, Limits
 from kg.graph.lookup import find_concept
@@ -37,12 +38,24 @@ def query(
 ) -> pd.DataFrame:
     """Run Cypher that only reads, or the named query of that name, with its parameters."""
     parameters = dict(parameters or {})
-    if re.fullmatch(r"[\w-]+", text):
-        text = _load(text)
-        parameters = _checked(text, parameters)
-        for name in _NAME_A_CONCEPT.intersection(parameters):
-            parameters[name] = find_concept(workspace.graph, parameters[name]).id
-        text = DIALECT + _fill(text, parameters, lambda name: f"${name}")
+    if not re.fullmatch(r"[\w-]+", text):  # which may ask for chance or the time
+        return _ask(workspace, text, limits, parameters)
+    return _ask_library(workspace, text, limits, **_checked(_load(text), parameters))
+
+
+@remembered
+def _ask_library(
+    workspace: Workspace, query: str, limits: Limits | None, /, **parameters: Any
+) -> pd.DataFrame:
+    for name in _NAME_A_CONCEPT.intersection(parameters):
+        parameters[name] = find_concept(workspace.graph, parameters[name]).id
+    text = DIALECT + _fill(_load(query), parameters, lambda name: f"${name}")
+    return _ask(workspace, text, limits, parameters)
+
+
+def _ask(
+    workspace: Workspace, text: str, limits: Limits | None, parameters: Mapping[str, Any]
+) -> pd.DataFrame:
     stages = tuple(stage for stage in STAGES if re.search(_OUTPUT_OF[stage], text))
     needed = {stage for index, stage in _INDEXES.items() if f"'{index}'" in text}
     with workspace.reading(*needed, optional=stages) as graph:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from kg.api.remembering import remembered
 from kg.corrections.log import Correction, Snapshot
 from kg.editing.recording import Editor, record
 from kg.editing.things import anchors_of
@@ -73,6 +74,7 @@ def scope(
     return flow(workspace)
 
 
+@remembered
 def flow(workspace: Workspace) -> pd.DataFrame:
     """Count the records of each file, the duplicates, the excluded papers and those that count."""
     graph, records, distinct = workspace.graph, Counter[int](), 0
