@@ -15,7 +15,6 @@ from kg.corrections.records import read_corrections
 from kg.errors import InputError, NotFoundError
 from kg.graph.connection import Graph
 from kg.graph.lookup import current_concepts, find_concept
-from kg.graph.retiring import count_retired
 from kg.graph.stage_states import read_states
 from kg.importers.small_tables import read_table
 from kg.stages.encoders import corpus_encoder
@@ -213,7 +212,9 @@ def _suggest(
         known = ", ".join(tagger.members)
         raise NotFoundError(f"The tagger has no scheme {keep.scheme!r}. It has: {known}.")
     # People may have merged, renamed or rejected concepts since the model was saved.
-    wider = msgspec.structs.replace(keep, limit=keep.limit and keep.limit + count_retired(graph))
+    wider = msgspec.structs.replace(
+        keep, limit=keep.limit and keep.limit + graph.count("RetiredConcept")
+    )
     found = list(explaining.suggestions(tagger, records, wider))
     now = current_concepts(graph, (each.concept for each in found), language)
     rows = [(paper, *now[concept], *rest) for paper, concept, _, *rest in found if concept in now]

@@ -77,6 +77,20 @@ class Graph:
             for record in result:
                 yield dict(zip(keys, tuple.__iter__(record), strict=True))
 
+    def count(self, kind: str) -> int:
+        """Count the nodes with one of kg's labels, or the edges of one of its TYPES."""
+        text = cypher.load("store/count_edges" if kind.isupper() else "store/count_nodes")
+
+        def attempt() -> int:
+            with self._run(DIALECT + text.replace("$kind", kind), neo4j.READ_ACCESS, {}) as result:
+                return int(result.single(strict=True)[0])
+
+        return self._patiently(attempt)
+
+    def holds(self, *kinds: str) -> bool:
+        """Tell whether there is any of them, which spares planning a query that finds nothing."""
+        return any(map(self.count, kinds))
+
     def write(self, name: str, /, **parameters: Any) -> list[Row]:
         return self._write(name, parameters)[0]
 

@@ -69,5 +69,6 @@ def write_hierarchy(graph: Graph, concepts: Concepts, hierarchy: Hierarchy) -> N
 
 
 def clear_hierarchy(graph: Graph) -> None:
-    graph.drain("hierarchy/delete_edges")
+    if graph.holds("CHILD_OF", "HAD_CHILD_OF"):
+        graph.drain("hierarchy/delete_edges")
     graph.drain("hierarchy/delete_levels")

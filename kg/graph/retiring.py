@@ -15,13 +15,5 @@ def retire_concepts(graph: Graph) -> None:
 
 def reinstate_concepts(graph: Graph) -> None:
     """Make them concepts again. Their subjects, which may be many, stay where they are."""
-    if count_retired(graph):
+    if graph.holds("RetiredConcept"):
         graph.write("corrections/reinstate")
-
-
-def count_excluded(graph: Graph) -> int:
-    return graph.read("corrections/count_retired")[0]["excluded"]
-
-
-def count_retired(graph: Graph) -> int:
-    return graph.read("corrections/count_retired")[0]["retired"]

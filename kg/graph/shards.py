@@ -34,7 +34,7 @@ class PaperShard:
 
 
 def count_papers(graph: Graph) -> int:
-    return graph.read("subgraph/size")[0]["papers"]
+    return graph.count("Paper")
 
 
 def is_large(graph: Graph) -> bool:

@@ -102,10 +102,6 @@ class Concepts:
         )
 
 
-def count_pages(graph: Graph) -> int:
-    return graph.read("subgraph/pages")[0]["pages"]
-
-
 def read_papers(graph: Graph, only: PaperFilter = EVERY_PAPER, abstracts: bool = True) -> Papers:
     query = "subgraph/papers" if only else "subgraph/all_papers"
     rows = graph.stream(query, abstracts=abstracts, **filter_parameters(graph, only))

@@ -16,8 +16,15 @@ from kg.support.spilling import Buckets
 def link_citations(graph: Graph) -> None:
     """Write only the edges that differ, so that it is safe to repeat after a crash."""
     [owed] = graph.read("ingest/unlinked")
-    has_text, shared = owed["has_text"], _holders_of_shared_ids(graph)
-    if (ids := None if has_text else owed["ids"]) is None:
+    has_text = owed["has_text"]
+    if has_text or owed["has_ids"] or graph.holds("CITES", "REFERS_TO"):
+        _link(graph, None if has_text else owed["ids"], has_text)
+    graph.write("ingest/mark_linked", has_text=has_text)
+
+
+def _link(graph: Graph, ids: list[str] | None, has_text: bool) -> None:
+    shared = _holders_of_shared_ids(graph)
+    if ids is None:
         graph.write("ingest/cite_by_id", shared=[*shared])
     paths = {file["id"]: file["path"] for file in graph.read("ingest/files")}
     # Under each cited paper or work: the citers that it should have (True), and those that it has.
@@ -46,7 +53,6 @@ def link_citations(graph: Graph) -> None:
         if work.paper or len({*work.citers}) > 1:  # one list alone shares the work with no other
             add(True, work)
     graph.write_rows("ingest/write_citations", filter(None, map(_change, edges.drain())))
-    graph.write("ingest/mark_linked", has_text=has_text)
 
 
 def _change(parts: list[tuple[bool, Work]]) -> Row | None:

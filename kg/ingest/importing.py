@@ -12,9 +12,8 @@ from kg.corrections.apply import apply_corrections
 from kg.corrections.log import Correction, in_force, read_log
 from kg.errors import InputError, NotFoundError, ServerError
 from kg.graph.connection import Graph, Row
-from kg.graph.retiring import count_excluded, count_retired, reinstate_concepts
+from kg.graph.retiring import reinstate_concepts
 from kg.graph.stage_states import touch
-from kg.graph.subgraph import count_pages
 from kg.importers.inputs import Input, ReadOptions
 from kg.importers.records import (
     READERS_VERSION,
@@ -145,7 +144,7 @@ class Importer:
 
     def release(self) -> None:
         """Bring the papers outside the scope into sight, until `settle`."""
-        if self._must_release and ("scope" in self._changes or count_excluded(self._graph)):
+        if self._must_release and ("scope" in self._changes or self._graph.holds("ExcludedPaper")):
             self._changes.announce("scope")
             release_papers(self._graph)
         self._must_release = False
@@ -172,7 +171,7 @@ class Importer:
                 for query in ("link_redirects", "link_pages"):
                     graph.write(f"ingest/{query}", titles=self._titles)
                 self._titles = []
-            if "pages" in changes or count_pages(graph):
+            if "pages" in changes or graph.holds("Page"):
                 graph.write("discovery/describe")
             if "papers" in changes or "orphans" in changes:
                 correct_papers(graph, self._papers, in_force(read_log(graph, "paper")))
@@ -203,7 +202,7 @@ class Importer:
     def _reinstate_concepts(self) -> None:
         """Files go on naming the concepts that people merged or rejected. `settle` retires them."""
         self.release()
-        if count_retired(self._graph):
+        if self._graph.holds("RetiredConcept"):
             self._changes.announce("corrections")
             reinstate_concepts(self._graph)
 

@@ -52,7 +52,8 @@ class PaperWriter:
 
     @cached_property
     def subjects(self) -> SubjectIndex:
-        return SubjectIndex(self._graph.stream("ingest/vocabulary"))
+        graph = self._graph
+        return SubjectIndex(graph.stream("ingest/vocabulary") if graph.holds("Concept") else ())
 
     def add(
         self,
@@ -180,7 +181,7 @@ def _keys_of(papers: Sequence[Paper]) -> tuple[list[str], dict[str, list[Paper]]
 
 
 def read_groups(graph: Graph, ids: list[str], keys: Collection[str] = ()) -> list[Group]:
-    if not graph.read("ingest/has_papers")[0]["found"]:  # the search takes a second to plan
+    if not graph.holds("Paper", "Fragment", "ExcludedPaper"):
         return []
     return list(map(_group, graph.read("ingest/find_papers", ids=ids, keys=list(keys))))
 

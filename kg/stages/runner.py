@@ -14,6 +14,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 import msgspec
+import numpy as np
 
 from kg.errors import InputError, NothingToDoError, NotReadyError
 from kg.graph.connection import Graph
@@ -33,8 +34,11 @@ from kg.stages.encoders import paper_encoder
 from kg.support.parallel import meanwhile
 from kg.support.progress import step
 from kg.support.spilling import release_memory
+from kg.text.encoder import Encoder
+from kg.text.meanings import Meanings
 from kg.text.model_files import DEFAULT_ENCODER
 from kg.text.paper_vectors import MOST_ENCODED, PaperEncoder, paper_text
+from kg.text.tokens import has_rare_word
 from kg.workspace import Workspace
 
 # Saved models serve until this share of the papers, or of their subjects, is new to them.
@@ -157,8 +161,19 @@ def head_start(workspace: Workspace, inputs: Sequence[Input]) -> Iterator[None]:
             import_module(module)
     is_small = size_of({file for given in inputs for file in given.files}) < _SMALL_IMPORT
     texts = _abstracts(inputs) if is_small else ()
-    with meanwhile(_tasks(PaperEncoder(DEFAULT_ENCODER, workspace.cache), texts)):
+    encoding = _tasks(PaperEncoder(DEFAULT_ENCODER, workspace.cache), texts)
+    with meanwhile(chain([_load_models], encoding)):
         yield
+
+
+def _load_models() -> None:
+    """Load the word lists and the models that every first run needs, by using each once."""
+    from kg.text.words import role_of
+
+    role_of("unlisted")
+    has_rare_word("word")
+    Encoder().encode(["word"])
+    Meanings(["word", "term"]).synonyms(np.arange(2), least=1)
 
 
 def _abstracts(inputs: Sequence[Input]) -> Iterator[str]:

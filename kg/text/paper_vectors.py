@@ -54,7 +54,7 @@ class PaperEncoder:
     def __init__(
         self, name: str, cache_dir: Path | None, is_static: bool = False, stored: Path | None = None
     ) -> None:
-        self.name, self.is_static = name, is_static
+        self.name, self.cache_dir, self.is_static = name, cache_dir, is_static
         self._encoder = Encoder(name, cache_dir, "quick")
         # The function words are English, like the default encoder.
         self._abridges = self._encoder.is_onnx and not is_static

@@ -246,7 +246,7 @@ def test_a_server_behind_a_forking_launcher_is_renamed_idles_and_is_kept(tmp_pat
         with after:
             graph, running = after.graph, processes.working_in(after.server.folder)
             time.sleep(3)
-            assert graph.read("subgraph/size") == [{"papers": 0}] and len(running) == 2
+            assert graph.count("Paper") == 0 and len(running) == 2
         for _ in range(600):
             time.sleep(0.2 * any(map(processes.is_alive, running)))
         assert not any(map(processes.is_alive, [jvm, *running])) and not before.home.exists()

@@ -7,7 +7,6 @@ from kg.corrections.apply import apply_corrections
 from kg.corrections.records import Corrections, read_corrections, read_stored_concepts
 from kg.graph.connection import Graph
 from kg.graph.retiring import reinstate_concepts
-from kg.graph.subgraph import count_pages
 from kg.stages.discovery.identity import Concept, Register
 
 
@@ -24,8 +23,10 @@ class Existing:
 
 
 def read_existing(graph: Graph) -> Existing:
-    vocabulary = [c for c in read_stored_concepts(graph) if c.source == "vocabulary"]
-    earlier = graph.read("discovery/earlier")
+    stored, earlier = [], []
+    if graph.holds("Concept", "RetiredConcept"):
+        stored, earlier = read_stored_concepts(graph), graph.read("discovery/earlier")
+    vocabulary = [concept for concept in stored if concept.source == "vocabulary"]
     corrections = read_corrections(graph)
     imported = (
         Concept(c.id, c.name, list(c.synonyms), c.scheme, c.source)
@@ -71,11 +72,12 @@ def write_concepts(
 ) -> None:
     gone = sorted(replaceable - {concept.id for concept in concepts})
     reinstate_concepts(graph)
-    graph.drain("discovery/untag", ids=gone)
-    graph.write_rows("discovery/delete", ({"id": concept} for concept in gone))
-    graph.write("discovery/reset")
+    if graph.holds("Concept"):
+        graph.drain("discovery/untag", ids=gone)
+        graph.write_rows("discovery/delete", ({"id": concept} for concept in gone))
+        graph.write("discovery/reset")
     graph.write_rows("discovery/write", (_row(concept, titles) for concept in concepts))
-    if count_pages(graph):
+    if graph.holds("Page"):
         graph.write("discovery/describe")
     apply_corrections(graph)
 

@@ -91,14 +91,15 @@ class Grounds(NamedTuple):
 
 
 def read_pages(graph: Graph) -> Pages:
-    rows = sorted(graph.stream("discovery/pages"), key=itemgetter("title"))
+    read = graph.stream if graph.holds("Page", "WikiTitle") else lambda _: ()
+    rows = sorted(read("discovery/pages"), key=itemgetter("title"))
     links = count_words((row["links"] for row in rows), [row["title"] for row in rows]).astype(
         np.int32
     )
     titles, texts, types, synonyms = (
         [row[column] for row in rows] for column in ("title", "text", "types", "synonyms")
     )
-    choices = {row["title"]: row["choices"] for row in graph.stream("discovery/choices")}
+    choices = {row["title"]: row["choices"] for row in read("discovery/choices")}
     return Pages(titles, texts, types, synonyms, links, choices)
 
 

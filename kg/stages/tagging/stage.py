@@ -99,7 +99,8 @@ def _apply(
 
 
 def clear(graph: Graph) -> None:
-    graph.drain("tagging/clear_tags")
+    if graph.holds("TAGGED", "HAD_TAG"):
+        graph.drain("tagging/clear_tags")
     graph.drain("tagging/clear_names")
 
 

@@ -124,7 +124,8 @@ def read_corrected(graph: Graph, records: Records, concepts: Mapping[str, int]) 
 
 
 def log_size(graph: Graph) -> int:
-    return graph.read("tagging/log_size")[0]["entries"]
+    """The log only grows, so its size tells one state of it from another."""
+    return graph.count("Correction")
 
 
 def corrected_since(graph: Graph, size: int) -> list[str]:

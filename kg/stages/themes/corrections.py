@@ -68,7 +68,8 @@ def apply_theme_corrections(graph: Graph) -> None:
 
 def lift_repairs(graph: Graph) -> bool:
     """Put papers and subthemes back where the stage had them, and return whether any was not."""
-    return bool(graph.write("themes/lift")[0]["changes"])
+    may_be_moved = graph.holds("Correction", "EmptyTheme")
+    return may_be_moved and bool(graph.write("themes/lift")[0]["changes"])
 
 
 def _move(graph: Graph, repairs: Sequence[Correction], final: dict[str, str]) -> None:

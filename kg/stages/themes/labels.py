@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -39,6 +40,7 @@ def concept_labels(
     titles: Sequence[str],
     everyday: frozenset[str],
     encode: Encode,
+    cache_dir: Path | None = None,
 ) -> tuple[Labels, list[str]]:
     """Return the most used concepts, and their ids. `held` is papers by concepts."""
     counts = held.sum(axis=0)
@@ -59,7 +61,9 @@ def concept_labels(
     tools = np.flatnonzero(is_statistical & (types == "method"))
     if np.mean(titled[:, tools].sum(axis=1) > 0) >= _METHODS_SHARE:
         tools = tools[:0]
-    labels = Labels(names, papers, titled, worth, everyday, vectors, frozenset(tools.tolist()))
+    labels = Labels(
+        names, papers, titled, worth, everyday, vectors, frozenset(tools.tolist()), cache_dir
+    )
     return labels, [concepts.ids[c] for c in used]
 
 

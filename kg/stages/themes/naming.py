@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,7 @@ class Labels:
     everyday: frozenset[str]  # the stems that most papers use
     vectors: Vectors  # in the space of the papers' meanings
     tools: frozenset[int] = frozenset()  # statistical methods that the papers only use
+    cache_dir: Path | None = None  # which has the concepts' names encoded already
 
     @cached_property
     def words(self) -> list[frozenset[str]]:
@@ -129,10 +131,11 @@ def _chosen(labels: Labels, rows: Rows, scores: Array, taken: Sequence[int]) -> 
 
 def _repeats(labels: Labels, one: int, other: int) -> bool:
     ours, theirs = labels.words[one], labels.words[other]
+    names = Meanings([labels.names[one], labels.names[other]], labels.cache_dir)
     return bool(
         2 * len(ours & theirs) > min(len(ours), len(theirs))
         or labels.vectors[one] @ labels.vectors[other] >= _ALIKE
-        or Meanings([labels.names[one], labels.names[other]]).same(*np.array([[0], [1]]))[0] >= 0.5
+        or names.same(*np.array([[0], [1]]))[0] >= 0.5
     )
 
 

@@ -130,7 +130,8 @@ def halves(graph: Graph, ids: list[str]) -> list[tuple[Row, list[str]]]:
 
 
 def _members(graph: Graph, ids: list[str]) -> dict[str, Row]:
-    return {row["id"]: row for row in graph.stream("themes/members", ids=ids)}
+    rows = graph.stream("themes/members", ids=ids) if graph.holds("IN_THEME") else ()
+    return {row["id"]: row for row in rows}
 
 
 def divider_of(
@@ -158,7 +159,7 @@ def divider_of(
         meanings,
         Matrix(sparse.triu(count_words(shard.linked, papers.ids).sign())),
         np.array([max(year or 0, 0) for year in papers.years]),
-        *concept_labels(concepts, held, papers.titles, everyday, encoder.encode),
+        *concept_labels(concepts, held, papers.titles, everyday, encoder.encode, encoder.cache_dir),
         cache(lambda: word_labels(papers.titles, everyday, encoder.encode)),
         numbering,
         seed,

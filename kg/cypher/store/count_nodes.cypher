@@ -1,0 +1,2 @@
+// How many nodes have the label $kind, which is filled in so that Neo4j looks the number up.
+MATCH (:$kind) RETURN count(*) AS count

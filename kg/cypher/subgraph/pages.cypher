@@ -1,2 +1,0 @@
-// How many Wikipedia pages there are.
-RETURN COUNT { (:Page) } AS pages

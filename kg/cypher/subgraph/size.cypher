@@ -1,2 +1,0 @@
-// How many papers there are.
-RETURN COUNT { (:Paper) } AS papers
