@@ -1,6 +1,5 @@
 """Reads the papers a part at a time, or a sample of them, so that memory need not hold them all."""
 
-import heapq
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -59,12 +58,14 @@ def id_shards(graph: Graph, since: int | None = None) -> Iterator[list[str]]:
 
 def draw_ids(graph: Graph, size: int, first: Collection[str] | None = None) -> list[str]:
     """Draw papers by id, so that new ones change little. Any `first` and the indexed lead."""
-    ranked = (
-        (not (is_indexed or id in (first or ())), zlib.crc32(id.encode()), id)
-        for row in _pages(graph, None, indexed=first is not None)
-        for id, is_indexed in zip(row["ids"], row["indexed"], strict=True)
-    )
-    return [id for _, _, id in heapq.nsmallest(size, ranked)]
+    ranks, ids = np.zeros(0, np.int64), np.zeros(0, object)
+    for row in _pages(graph, None, indexed=first is not None):
+        leads = np.array(row["indexed"], bool) | [id in (first or ()) for id in row["ids"]]
+        chances = np.fromiter(map(zlib.crc32, map(str.encode, row["ids"])), np.int64)
+        ranks = np.append(ranks, np.where(leads, chances, chances + 2**32))
+        kept = np.argsort(ranks, kind="stable")[:size]
+        ranks, ids = ranks[kept], np.append(ids, np.array(row["ids"], object))[kept]
+    return list(ids)
 
 
 def label_shards(graph: Graph, concepts: Concepts) -> Spill[Matrix]:

@@ -18,7 +18,7 @@ import numpy as np
 
 from kg.errors import InputError, NothingToDoError, NotReadyError
 from kg.graph.connection import Graph
-from kg.graph.shards import count_papers, id_shards, read_shard
+from kg.graph.shards import count_papers, id_shards, is_large, read_shard
 from kg.graph.stage_states import (
     STAGES,
     State,
@@ -34,6 +34,7 @@ from kg.stages.encoders import paper_encoder
 from kg.support.parallel import meanwhile
 from kg.support.progress import step
 from kg.support.spilling import release_memory
+from kg.text import onnx_model
 from kg.text.encoder import Encoder
 from kg.text.meanings import Meanings
 from kg.text.model_files import DEFAULT_ENCODER
@@ -156,12 +157,13 @@ def run_stale_stages(workspace: Workspace, retrain: bool = False) -> None:
 @contextmanager
 def head_start(workspace: Workspace, inputs: Sequence[Input]) -> Iterator[None]:
     """Load the stages' code while Neo4j starts, and encode papers while the block imports them."""
+    if size_of({file for given in inputs for file in given.files}) >= _SMALL_IMPORT:
+        yield  # a few seconds are then not worth the memory
+        return
     with meanwhile([partial(workspace.connect, create=True)]):
         for module in (*(each.module for each in STAGES.values()), "kg.stages.embedding.training"):
             import_module(module)
-    is_small = size_of({file for given in inputs for file in given.files}) < _SMALL_IMPORT
-    texts = _abstracts(inputs) if is_small else ()
-    encoding = _tasks(PaperEncoder(DEFAULT_ENCODER, workspace.cache), texts)
+    encoding = _tasks(PaperEncoder(DEFAULT_ENCODER, workspace.cache), _abstracts(inputs))
     with meanwhile(chain([_load_models], encoding)):
         yield
 
@@ -234,6 +236,8 @@ def _new_job(workspace: Workspace, name: str, options_json: str, is_update: bool
 
 def _call(job: Job, function: str) -> str:
     stage = job.state.stage
+    if is_large(job.graph):
+        onnx_model.unload()
     release_memory()
     with step(stage.command):
         if "discover" in stage.inputs:

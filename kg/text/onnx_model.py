@@ -79,6 +79,11 @@ def encode_pieces(texts: Sequence[list[int]], build: Build, threads: bool = True
     return np.vstack([*each(means, batches)])[np.argsort(order)]
 
 
+def unload() -> None:
+    """Free the loaded builds, which take hundreds of megabytes, until they are needed again."""
+    _session.cache_clear()
+
+
 @cache
 def _session(build: Build) -> Any:
     # It would keep an id of this machine, and send Microsoft reports of its use.

@@ -14,7 +14,10 @@ Words = tuple[str, ...]
 _WORD = r"[^\W_]+(?:['’][sS]\b|\+\+|#)?"
 _WORDS = re.compile(_WORD)
 _WORDS_AND_STOPS = re.compile(_WORD + r"|[.,;:!?()\[\]\n]")
-_IN_ASCII = re.compile(_WORDS_AND_STOPS.pattern.replace(r"[^\W_]", "[A-Za-z0-9]"))  # is quicker
+_IN_ASCII = {  # these are quicker
+    each: re.compile(each.pattern.replace(r"[^\W_]", "[A-Za-z0-9]"))
+    for each in (_WORDS, _WORDS_AND_STOPS)
+}
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _LONGEST_TITLE = 250
 _QUALIFIED = re.compile(r"(.*?\S)(\s+\([^()]*\))?", re.DOTALL)
@@ -56,7 +59,12 @@ _MAY_BE_BRITISH = re.compile("is[aei]|our|[ao]e|re$|ll[ie]")
 
 def split(text: str) -> list[str]:
     """Return the words as they are written, with the punctuation that ends a phrase."""
-    pattern = _IN_ASCII if text.isascii() else _WORDS_AND_STOPS
+    return _find(_WORDS_AND_STOPS, text)
+
+
+def _find(pattern: re.Pattern[str], text: str) -> list[str]:
+    if text.isascii():
+        return _IN_ASCII[pattern].findall(text)
     return pattern.findall(unicodedata.normalize("NFKC", text))
 
 
@@ -77,7 +85,7 @@ def without_accents(word: str) -> str:
 
 def words_in(text: str) -> list[str]:
     """Return the words as they are written. Hyphens separate words."""
-    return _WORDS.findall(unicodedata.normalize("NFKC", text))
+    return _find(_WORDS, text)
 
 
 def tokenize(text: str) -> list[str]:

@@ -165,3 +165,10 @@ def test_the_tree_of_a_vocabulary_without_papers(workspace, cli, tmp_path):
     (tmp_path / "flat.tsv").write_text(f"<{EX}1>\tTax\n<{EX}2>\tClimate\n")
     cli("import", tmp_path / "flat.tsv")
     assert cli("show", "--tree").out == "Climate  (0 papers)\nTax  (0 papers)\n"
+
+
+def test_a_label_that_has_only_an_index_is_not_held(workspace, cypher):
+    cypher("CREATE (:Paper {id: 'a'})-[:CITES]->(:Paper {id: 'b'})")
+    graph = workspace.graph
+    assert [*map(graph.count, ("Paper", "CITES", "Concept", "TAGGED"))] == [2, 1, 0, 0]
+    assert graph.holds("Concept", "CITES") and not graph.holds("Concept", "TAGGED")

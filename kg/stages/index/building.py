@@ -2,8 +2,9 @@
 
 import json
 import logging
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from kg.graph.shards import PAPERS_PER_SHARD, PaperShard, id_shards, read_shard
 from kg.support.arrays import Array
 from kg.support.parallel import ahead
 from kg.support.progress import track
-from kg.support.sparse import Matrix, matrix, number_words, row_of, unit_rows, with_values
+from kg.support.sparse import Matrix, matrix, row_of, unit_rows, with_values
 from kg.support.spilling import Spill
 from kg.text.paper_vectors import PaperEncoder, paper_text
 from kg.text.tokens import tokenize
@@ -32,13 +33,13 @@ class _Counts:
     """Counts things in papers, on disk. Things are numbered as they first appear."""
 
     def __init__(self) -> None:
-        self.numbers: dict[str, int] = {}
+        self.numbers: dict[str, int] = defaultdict(count().__next__)
         self._shards = Spill[Matrix]()
 
     def add(self, papers: Sequence[Sequence[str]]) -> None:
-        for thing in dict.fromkeys(chain.from_iterable(papers)):
-            self.numbers.setdefault(thing, len(self.numbers))
-        self._shards.append(matrix(*number_words(papers, self.numbers)))
+        columns = np.fromiter(map(self.numbers.__getitem__, chain.from_iterable(papers)), np.int32)
+        rows = np.repeat(np.arange(len(papers), dtype=np.int32), [*map(len, papers)])
+        self._shards.append(matrix(rows, columns, (len(papers), len(self.numbers))))
 
     def __iter__(self) -> Iterator[Matrix]:
         for shard in self._shards:
@@ -78,7 +79,7 @@ def build(graph: Graph, folder: Path, encoder: PaperEncoder) -> None:
         vectors[len(years) : len(years) + len(papers)] = encoded
         keys.append(encoder.keys(texts))
         years += papers.years
-        citations += [count for _, count in cited]
+        citations += [times for _, times in cited]
         works.add([own for own, _ in cited])
         authors.add(shard.authors)
         words.add(found := list(map(_words, papers.titles, papers.abstracts, papers.keywords)))
