@@ -87,7 +87,8 @@ def empty_workspace(home):
         "MATCH (s:KgStore) SET s = {id: s.id, format: s.format, schema: s.schema}"
     )
     drop_index_unless_sized(graph, DIMENSIONS)
-    shutil.rmtree(workspace.models, ignore_errors=True)
+    for folder in (workspace.models, workspace.demo):
+        shutil.rmtree(folder, ignore_errors=True)
     return workspace
 
 
