@@ -100,7 +100,8 @@ def suggest_for_files(
     with meanwhile([lambda: load().space.concept_vectors]):
         ids, papers = zip(*read_loose(as_paths(workspace, paths)), strict=True)
         top(matrix([], [], (1, 1)), 1)  # has numba set itself up while the model is unpacked
-    records = Records.of_texts([Text.of_record(paper, load().minds_language) for paper in papers])
+    minds_language = load().minds_language
+    records = Records.of_texts([Text.of_record(paper, minds_language) for paper in papers])
     keep, titles = TagFilter(limit, threshold, scheme), [paper.title for paper in papers]
     rows = _suggest(workspace, replace(records, ids=list(ids)), range(len(ids)), keep, language)
     places = rows["paper"].tolist()
