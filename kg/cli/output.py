@@ -2,11 +2,14 @@
 
 import logging
 import sys
+from collections.abc import Iterable
 from math import isnan
 from typing import TYPE_CHECKING, TextIO
 
 from rich import box
 from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
@@ -36,6 +39,12 @@ def stdout(stream: TextIO | None = None) -> Console:
 def say(message: str) -> None:
     """Print a result that is a sentence."""
     stdout().print(plain(message), soft_wrap=True)
+
+
+def print_pieces(pieces: Iterable[tuple[str, str]]) -> None:
+    """Print texts with their styles, without the layout that takes a second for a long tree."""
+    segments = (Segment(CONTROL.sub(" ", text), Style.parse(style)) for text, style in pieces)
+    stdout().print(Segments(segments), crop=False)
 
 
 def print_rows(

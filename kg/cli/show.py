@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from kg.cli.commands import EXPLORE, Workspace, api, app, argument, flag, option, refuse
 from kg.cli.options import ConceptTypeOption, Format, FormatOption, LabelsOption
-from kg.cli.output import plain, print_rows, say_if_cut, stdout
+from kg.cli.output import plain, print_pieces, print_rows, say, say_if_cut, stdout
 from kg.errors import InputError
 from kg.filters import PaperFilter
 from kg.support.wording import plural
@@ -79,15 +79,16 @@ def _print_concept(rows: "DataFrame") -> None:
 
 
 def _print_tree(rows: "DataFrame") -> None:
-    console = stdout()
     if rows.empty:
-        console.print("There are no concepts yet. Import a vocabulary, or papers and `kg run`.")
+        say("There are no concepts yet. Import a vocabulary, or papers and `kg run`.")
+    pieces: list[tuple[str, str]] = []
     groups: list[str] = []  # of the last row at each depth
     for row in rows.itertuples():
         if row.group and groups[row.depth : row.depth + 1] != [row.group]:
-            console.print(plain(f"{'  ' * row.depth}[{plural(row.group)}]", "dim"))
+            pieces.append((f"{'  ' * row.depth}[{plural(row.group)}]\n", "dim"))
         groups[row.depth :] = [row.group]
         kind = f", {row.concept if row.kind == 'theme' else row.kind}" if row.kind else ""
         own = f", {row.own_papers:,} its own" if row.own_papers < row.papers else ""
-        name = plain("  " * row.depth + row.name, "" if row.depth else "bold")
-        console.print(name + plain(f"  ({row.papers:,} papers{own}{kind})", "dim"))
+        pieces.append(("  " * row.depth + row.name, "" if row.depth else "bold"))
+        pieces.append((f"  ({row.papers:,} papers{own}{kind})\n", "dim"))
+    print_pieces(pieces)
